@@ -1,0 +1,51 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forcetypeassert
+    - makezero
+    - misspell
+    - nilerr
+    - nolintlint
+    - predeclared
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    depguard:
+      rules:
+        framework-only:
+          deny:
+            - pkg: github.com/hashicorp/terraform-plugin-sdk
+              desc: use terraform-plugin-framework and terraform-plugin-testing
+        domain:
+          files: ["**/internal/andyx/*.go", "!$test"]
+          deny:
+            - { pkg: terraform-provider-andyx, desc: the domain is the bottom layer }
+            - { pkg: github.com/hashicorp, desc: the domain knows no Terraform }
+            - { pkg: net/http, desc: the domain does no I/O }
+        client:
+          files: ["**/internal/client/*.go", "!$test"]
+          deny:
+            - { pkg: terraform-provider-andyx/internal/provider, desc: imports run one way }
+            - { pkg: terraform-provider-andyx/internal/export, desc: imports run one way }
+            - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client knows no schema }
+        sandbox:
+          files: ["**/internal/sandbox/*.go", "!$test"]
+          deny:
+            - { pkg: terraform-provider-andyx, desc: a mistake shared with the provider would cancel out }
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,51 @@
+package andyx
+
+import "slices"
+
+// Chain is an object and its ancestors, from the tenant down.
+type Chain []Object
+
+// LevelRetention is a retention and the level that holds it. The zero value keeps messages for ever.
+type LevelRetention struct {
+	Source Path
+	Retention
+}
+
+// Retentions lists the levels that have a policy, nearest first. Levels are never merged: the first
+// decides alone and overrides the rest.
+func (c Chain) Retentions() []LevelRetention {
+	var found []LevelRetention
+	for _, level := range slices.Backward(c) {
+		if level.Retention.IsSet() {
+			found = append(found, LevelRetention{level.Path, level.Retention})
+		}
+	}
+	return found
+}
+
+// Retention is what applies at the end of the chain.
+func (c Chain) Retention() LevelRetention {
+	if found := c.Retentions(); len(found) > 0 {
+		return found[0]
+	}
+	return LevelRetention{}
+}
+
+// RequiredTokens lists the levels with authorization on, top down. A client needs a token for each.
+func (c Chain) RequiredTokens() []Path {
+	var levels []Path
+	for _, level := range c {
+		if level.Authorization {
+			levels = append(levels, level.Path)
+		}
+	}
+	return levels
+}
+
+// Level finds the object of a kind, which is absent when the chain ends above it.
+func (c Chain) Level(kind Kind) (Object, bool) {
+	if i := kind.Depth() - 1; i < len(c) {
+		return c[i], true
+	}
+	return Object{}, false
+}

@@ -1,0 +1,55 @@
+// Package andyx is the domain: paths, TTLs, retention, inheritance and a version's limits.
+// It does no I/O and knows nothing of Terraform.
+package andyx
+
+// Kind is a level of the hierarchy. The zero Kind is the node itself.
+type Kind int
+
+// The levels, top down.
+const (
+	Node Kind = iota
+	Tenant
+	Product
+	Component
+	Topic
+	Producer
+	Subscription
+)
+
+// Kinds lists the kinds of object, top down.
+var Kinds = []Kind{Tenant, Product, Component, Topic, Producer, Subscription}
+
+func (k Kind) String() string {
+	return [...]string{"node", "tenant", "product", "component", "topic", "producer", "subscription"}[k]
+}
+
+// Depth is the number of names in an id of this kind.
+func (k Kind) Depth() int { return int(min(k, Producer)) }
+
+// Parent is the kind that holds this one.
+func (k Kind) Parent() Kind { return Kind(max(k.Depth()-1, 0)) }
+
+// Children lists the kinds that this one holds.
+func (k Kind) Children() []Kind {
+	switch {
+	case k < Topic:
+		return []Kind{k + 1}
+	case k == Topic:
+		return []Kind{Producer, Subscription}
+	}
+	return nil
+}
+
+// IsLevel reports whether the kind has retention, authorization and tokens.
+func (k Kind) IsLevel() bool { return k >= Tenant && k <= Component }
+
+// IsLeaf reports whether the kind holds nothing. A leaf has no settings route and no update.
+func (k Kind) IsLeaf() bool { return k > Topic }
+
+// Form shows the shape of an id, such as "tenant/product".
+func (k Kind) Form() string {
+	if k <= Tenant {
+		return k.String()
+	}
+	return k.Parent().Form() + "/" + k.String()
+}

@@ -1,0 +1,146 @@
+package andyx
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+const scheme = "andyx://"
+
+// Path names one object. It carries the kind because a producer and a subscription can share an id.
+// The zero Path is the node. Every Path has a URL; Validate says whether it is also safe to create.
+type Path struct {
+	kind Kind
+	id   string
+}
+
+// ParsePath reads the id of an object of the given kind, with or without "andyx://" and a trailing slash.
+func ParsePath(kind Kind, text string) (Path, error) {
+	p, err := ParsePathWithin(kind, kind, text)
+	if err != nil {
+		return Path{}, err
+	}
+	p.kind = kind
+	return p, nil
+}
+
+// ParsePathWithin reads an id whose depth lies between those of two kinds, and takes its kind from the
+// depth. Five names read as a producer.
+func ParsePathWithin(top, bottom Kind, text string) (Path, error) {
+	id := TrimID(text)
+	form := top.Form()
+	if top != bottom {
+		form = fmt.Sprintf("%s, down to %s", form, bottom.Form())
+	}
+	if id == "" {
+		return Path{}, fmt.Errorf("the id is empty; write it as %s", form)
+	}
+	if depth := strings.Count(id, "/") + 1; depth < top.Depth() || depth > bottom.Depth() {
+		return Path{}, fmt.Errorf("%s has %s%s; write it as %s", Quote(text), Count(depth, "name"), idOf(depth), form)
+	}
+	var p Path
+	for name := range strings.SplitSeq(id, "/") {
+		var err error
+		if p, err = p.Child(p.kind+1, name); err != nil {
+			return Path{}, fmt.Errorf("in %s, %w", Quote(text), err)
+		}
+	}
+	return p, nil
+}
+
+func idOf(depth int) string {
+	switch {
+	case depth <= Topic.Depth():
+		return fmt.Sprintf(", so it is the id of a %s", Kind(depth))
+	case depth == Producer.Depth():
+		return ", so it is the id of a producer or subscription"
+	}
+	return ""
+}
+
+// TrimID drops what may surround an id: "andyx://" and a trailing slash.
+func TrimID(text string) string {
+	if len(text) >= len(scheme) && strings.EqualFold(text[:len(scheme)], scheme) {
+		text = text[len(scheme):]
+	}
+	return strings.TrimSuffix(text, "/")
+}
+
+// Child is the path of an object in p. It fails for a name that no URL reaches.
+func (p Path) Child(kind Kind, name string) (Path, error) {
+	if err := checkAddressable(name); err != nil {
+		return Path{}, err
+	}
+	if p.kind == Node {
+		return Path{kind, name}, nil
+	}
+	return Path{kind, p.id + "/" + name}, nil
+}
+
+// Kind is the kind of object that p names.
+func (p Path) Kind() Kind { return p.kind }
+
+// ID is the names from the tenant down, joined by slashes.
+func (p Path) ID() string { return p.id }
+
+// URI is the id as Andy X clients write it.
+func (p Path) URI() string { return scheme + p.id }
+
+// Name is the last name of the path.
+func (p Path) Name() string { return p.id[strings.LastIndexByte(p.id, '/')+1:] }
+
+// Parent is the path that holds p.
+func (p Path) Parent() Path {
+	return Path{p.kind.Parent(), p.id[:max(strings.LastIndexByte(p.id, '/'), 0)]}
+}
+
+// Lineage lists the paths from the tenant down to p itself.
+func (p Path) Lineage() []Path {
+	if p.kind == Node {
+		return nil
+	}
+	return append(p.Parent().Lineage(), p)
+}
+
+// Compare orders paths by id, and a producer before the subscription of the same name.
+func (p Path) Compare(q Path) int {
+	return cmp.Or(strings.Compare(p.id, q.id), cmp.Compare(p.kind, q.kind))
+}
+
+// String names the object in a sentence: topic "default/shop/orders/placed".
+func (p Path) String() string {
+	if p.kind == Node {
+		return "the node"
+	}
+	return fmt.Sprintf("%s %q", p.kind, p.id)
+}
+
+// Validate reports why creating the object, or anything in it, could harm the node.
+func (p Path) Validate() error {
+	for _, level := range p.Lineage() {
+		if err := ValidateName(level.Name()); err != nil {
+			return err
+		}
+	}
+	if len(p.id) > MaxIDBytes {
+		return fmt.Errorf("the id %s has %d bytes and the limit is %d: the node builds file paths from it, "+
+			"and one that is too long stops the node from starting again; shorten one of its names",
+			Quote(p.id), len(p.id), MaxIDBytes)
+	}
+	return nil
+}
+
+func checkAddressable(name string) error {
+	switch {
+	case name == "":
+		return errors.New("a name is empty; give it at least one character")
+	case name == "." || name == "..":
+		return fmt.Errorf("the name %q would send the request to another route of the node; choose another name", name)
+	case strings.Contains(name, "/"):
+		return fmt.Errorf(`the name %s holds "/", which separates the names of an id and which the node would store `+
+			`as "%%2F"; use "-", "_" or "." instead`, Quote(name))
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package andyx
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// The limits that keep a node able to start and a request within its 8,192-byte request line.
+const (
+	MaxNameBytes        = 128
+	MaxIDBytes          = 255
+	MaxDescriptionBytes = 7000
+)
+
+// ValidateName reports what a name would do to the node, which checks none itself.
+func ValidateName(name string) error {
+	if len(name) > MaxNameBytes {
+		return fmt.Errorf("the name %s has %d bytes and the limit is %d: the node builds file paths from it, "+
+			"and one that is too long stops the node from starting again; shorten it", Quote(name), len(name), MaxNameBytes)
+	}
+	if err := checkAddressable(name); err != nil {
+		return err
+	}
+	switch {
+	case strings.Contains(name, ";"):
+		return fmt.Errorf(`the name %q holds ";": the node puts names into SQLite connection strings, and this one `+
+			`would stop it from starting again; use "-", "_" or "." instead`, name)
+	case strings.Contains(name, ":"):
+		return fmt.Errorf(`the name %q holds ":": the node splits its internal keys there and would look up the `+
+			`wrong topic; use "-", "_" or "." instead`, name)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("the name %q holds a control character, which the node would write into its file paths; "+
+			"remove it", name)
+	case strings.TrimSpace(name) != name:
+		return fmt.Errorf("the name %q starts or ends with a space: the node would keep it for ever as an object "+
+			"apart from %q; remove the space", name, strings.TrimSpace(name))
+	}
+	return nil
+}
+
+// ValidateDescription reports a description that does not fit in a URL.
+func ValidateDescription(text string) error {
+	if size := len(Escape(text)); size > MaxDescriptionBytes {
+		return fmt.Errorf("the description has %d bytes once percent-encoded and the limit is %d: it travels in the "+
+			"URL, and the node refuses a long one with status 414; shorten it", size, MaxDescriptionBytes)
+	}
+	return nil
+}
+
+// StoredDescription is a description as the node keeps it: a blank one is none.
+func StoredDescription(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return text
+}
+
+// Escape percent-encodes all but the unreserved characters, for a path segment or a query value.
+func Escape(text string) string {
+	return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+}
+
+// Quote shows users' text in a message, cut short if it is long.
+func Quote(text string) string {
+	const most = 300
+	if len(text) > most {
+		return strconv.Quote(strings.ToValidUTF8(text[:most], "")) + "..."
+	}
+	return strconv.Quote(text)
+}
+
+// Count writes "1 topic" or "3 topics".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

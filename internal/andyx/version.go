@@ -1,0 +1,55 @@
+package andyx
+
+import (
+	"regexp"
+	"slices"
+)
+
+// Version is the version that a node reports, such as "v3.0.0".
+type Version string
+
+// Limits is what a version is known not to do. A version without an entry is tried and read back.
+type Limits struct {
+	// KeepsDeleted: a deleted object is still served, and its name stays taken.
+	KeepsDeleted bool
+	// Fixed settings can never change under the same name.
+	Fixed map[Kind][]Setting
+	// Dropped settings are accepted and forgotten, so they always have their default.
+	Dropped []Setting
+	// NeedsRestart settings are stored at once and reach clients after the node's next start.
+	NeedsRestart []Setting
+	// Inert settings are stored, and nothing acts on them.
+	Inert []Setting
+}
+
+var (
+	v30       = regexp.MustCompile(`^[vV]?3\.0(\.|$)`)
+	v30Limits = Limits{
+		KeepsDeleted: true,
+		Fixed: map[Kind][]Setting{
+			Component:    {SettingDescription},
+			Topic:        {SettingStorage},
+			Producer:     {SettingAccessMode, SettingDescription},
+			Subscription: {SettingType, SettingMode, SettingPosition},
+		},
+		Dropped:      []Setting{SettingComponentAutoCreation},
+		NeedsRestart: []Setting{SettingActive, SettingProductAutoCreation, SettingTopicAutoCreation},
+		Inert:        []Setting{SettingEncryption, SettingSchemaValidation},
+	}
+)
+
+// Limits looks the version up.
+func (v Version) Limits() Limits {
+	if v30.MatchString(string(v)) {
+		return v30Limits
+	}
+	return Limits{}
+}
+
+// Among keeps the changes to these settings, or to what is nested in them.
+func (c Changes) Among(settings []Setting) Changes {
+	return slices.DeleteFunc(slices.Clone(c), func(change Change) bool {
+		outer, _ := change.Setting.Split()
+		return !slices.Contains(settings, outer)
+	})
+}
