@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -132,8 +133,17 @@ func (f *fixture) issue(owner, body string) string {
 	return follow(f.t, f.want(post, owner+"/tokens", body, 200), "/key")
 }
 
-// pass lets time pass on synctest's clock.
-func pass(d time.Duration) { time.Sleep(d) }
+// simulate runs a test against a populated node on a fake clock, which moves only when every goroutine waits.
+func simulate(t *testing.T, opts Options, test func(*testing.T, *fixture)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) { test(t, direct(t, opts).populate()) })
+}
+
+// pass moves the fake clock on, and lets what was due finish.
+func pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
 
 func parse[T any](t *testing.T, text string) T {
 	t.Helper()

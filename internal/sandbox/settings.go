@@ -29,12 +29,12 @@ type componentSettings struct {
 }
 
 type topicSettings struct {
-	WriteBufferSize      int64 `json:"writeBufferSizeInBytes"`
-	MaxWriteBuffers      int64 `json:"maxWriteBufferNumber"`
-	MaxSizeToMaintain    int64 `json:"maxWriteBufferSizeToMaintain"`
-	MinBuffersToMerge    int64 `json:"minWriteBufferNumberToMerge"`
-	MaxCompactionThreads int64 `json:"maxBackgroundCompactionsThreads"`
-	MaxFlushThreads      int64 `json:"maxBackgroundFlushesThreads"`
+	WriteBufferSize      uint64 `json:"writeBufferSizeInBytes"`
+	MaxWriteBuffers      int32  `json:"maxWriteBufferNumber"`
+	MaxSizeToMaintain    int32  `json:"maxWriteBufferSizeToMaintain"`
+	MinBuffersToMerge    int32  `json:"minWriteBufferNumberToMerge"`
+	MaxCompactionThreads int32  `json:"maxBackgroundCompactionsThreads"`
+	MaxFlushThreads      int32  `json:"maxBackgroundFlushesThreads"`
 }
 
 var shippedTopicSettings = topicSettings{

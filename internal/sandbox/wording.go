@@ -1,3 +1,4 @@
+//nolint:misspell // The node's answers are reproduced letter for letter.
 package sandbox
 
 import (
