@@ -57,11 +57,9 @@ func Defaults(kind Kind) Settings {
 // Validate reports all that puts the object outside the limits.
 func (o Object) Validate() error {
 	errs := []error{o.Path.Validate(), ValidateDescription(o.Description), o.Retention.Validate()}
-	for _, field := range o.Storage.Fields() {
-		if n, ok := field.Value.(Number); ok {
-			if err := ValidateStorage(field.Setting, int64(n)); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", field.Setting, err))
-			}
+	for setting, n := range o.Storage.Numbers() {
+		if err := ValidateStorage(setting, *n); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", setting, err))
 		}
 	}
 	return errors.Join(errs...)

@@ -86,7 +86,11 @@ func (s Settings) Fields(kind Kind) []Field {
 			{SettingProducerAutoCreation, Flag(s.ProducerAutoCreation)}, soft, hard,
 		}
 	case Topic:
-		return append([]Field{description}, s.Storage.Fields()...)
+		fields := []Field{description}
+		for setting, n := range s.Storage.Numbers() {
+			fields = append(fields, Field{setting, Number(*n)})
+		}
+		return fields
 	case Producer:
 		return []Field{{SettingAccessMode, Text(s.AccessMode)}, description}
 	case Subscription:

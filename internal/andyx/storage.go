@@ -2,6 +2,7 @@ package andyx
 
 import (
 	"fmt"
+	"iter"
 	"math"
 )
 
@@ -30,15 +31,15 @@ const (
 
 const maxThreads = 256
 
-// Fields lists the six settings.
-func (s Storage) Fields() []Field {
-	return []Field{
-		{SettingWriteBufferSize, Number(s.WriteBufferSizeBytes)},
-		{SettingMaxWriteBuffers, Number(s.MaxWriteBufferNumber)},
-		{SettingBufferToMaintain, Number(s.MaxWriteBufferSizeToMaintain)},
-		{SettingBuffersToMerge, Number(s.MinWriteBufferNumberToMerge)},
-		{SettingCompactionThreads, Number(s.MaxBackgroundCompactions)},
-		{SettingFlushThreads, Number(s.MaxBackgroundFlushes)},
+// Numbers yields the six settings in order, each with its place in s.
+func (s *Storage) Numbers() iter.Seq2[Setting, *int64] {
+	return func(yield func(Setting, *int64) bool) {
+		_ = yield(SettingWriteBufferSize, &s.WriteBufferSizeBytes) &&
+			yield(SettingMaxWriteBuffers, &s.MaxWriteBufferNumber) &&
+			yield(SettingBufferToMaintain, &s.MaxWriteBufferSizeToMaintain) &&
+			yield(SettingBuffersToMerge, &s.MinWriteBufferNumberToMerge) &&
+			yield(SettingCompactionThreads, &s.MaxBackgroundCompactions) &&
+			yield(SettingFlushThreads, &s.MaxBackgroundFlushes)
 	}
 }
 

@@ -1,0 +1,72 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// What errors.Is can tell about a failure.
+var (
+	ErrMissing      = errors.New("does not exist")
+	ErrExists       = errors.New("exists already")
+	ErrUnauthorized = errors.New("the credentials were refused")
+	ErrForbidden    = errors.New("the role may not do this")
+	ErrDamaged      = errors.New("is damaged")
+	ErrNotStored    = errors.New("the node accepted the write and did not store it")
+	ErrFixed        = errors.New("cannot change under the same name")
+)
+
+// RequestError is a request that did not end as the API promises. It holds no secret.
+type RequestError struct {
+	Method, URL string
+	Status      int    // 0 when nothing was answered
+	Detail      string // the server's own words, bounded, or why none came
+	Hint        string // the likely cause and the way out
+	class       error
+}
+
+func (e *RequestError) Error() string {
+	if e.Status == 0 {
+		return fmt.Sprintf("%s %s was not answered: %s", e.Method, e.URL, e.Detail)
+	}
+	return fmt.Sprintf("%s %s answered %d %s", e.Method, e.URL, e.Status, e.Detail)
+}
+
+func (e *RequestError) Unwrap() error { return e.class }
+
+const repair = "Another writer probably collided with its creation: a run on another machine, or a client creating " +
+	"something as it connected. A node with a damaged topic will not start again, so do not restart it before the repair.\n\n" +
+	"No API call repairs it. For a topic, stop the node, back up data/active/tenants_log.andx, run this on that SQLite file, " +
+	"start the node and apply again:\n\n" +
+	"  DELETE FROM Topics WHERE Id NOT IN (SELECT TopicId FROM TopicSettings);\n\n" +
+	"That was tried only on topics without messages or children. For any other object no repair is known: use a new name."
+
+// Advice says what probably caused an error and what to do about it, where the client can tell.
+func Advice(err error) string {
+	var failed *RequestError
+	switch {
+	case errors.Is(err, context.Canceled):
+		return "The run was interrupted. Run it again to finish."
+	case errors.Is(err, ErrDamaged):
+		return repair
+	case errors.Is(err, ErrNotStored):
+		return "This version of the node may not support the change, or something else is writing to the object. " +
+			"Put the value back, or declare the object under a new name."
+	case errors.As(err, &failed):
+		return failed.Hint
+	}
+	return ""
+}
+
+func is(path andyx.Path, class error) error { return fmt.Errorf("%s %w", path, class) }
+
+// notStored adds what the node holds to ErrNotStored, and passes any other error on.
+func notStored(err error, have andyx.Object, want andyx.Settings) error {
+	if changes := andyx.Diff(have.Path.Kind(), have.Settings, want); errors.Is(err, ErrNotStored) && changes != nil {
+		return fmt.Errorf("%w: it has not changed %s", err, changes)
+	}
+	return err
+}

@@ -1,0 +1,168 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+const notTheNode = "That is not an answer of Andy X's admin API. Check that endpoint has the right port and path, and that " +
+	"no gateway or login page answers in the node's place or cuts its answers short."
+
+// failure turns an answer that cannot be used into an error.
+func (c *Client) failure(a answer) *RequestError {
+	e := &RequestError{Method: a.method, URL: c.endpoint.String() + apiRoot + a.route, Status: a.status()}
+	if a.err != nil {
+		cause := a.err
+		if wrapped, ok := errors.AsType[*url.Error](cause); ok {
+			cause = wrapped.Err // the wrapper repeats the URL, with its query
+		}
+		e.Detail, e.Hint = c.redactor.Replace(cause.Error()), c.unansweredHint(a.err)
+		if errors.Is(cause, context.Canceled) {
+			e.class = context.Canceled
+		}
+		return e
+	}
+	e.Detail, e.Hint = c.words(a), c.statusHint(a)
+	switch {
+	case e.Status == http.StatusUnauthorized:
+		e.class = ErrUnauthorized
+	case e.Status == http.StatusForbidden:
+		e.class = ErrForbidden
+	case a.saysMissing():
+		e.class = ErrMissing
+	}
+	return e
+}
+
+// sentence is the body when it is a JSON string, which is how the node itself words a refusal.
+func (a answer) sentence() (string, bool) {
+	var text *string
+	if json.Unmarshal(a.body, &text) != nil || text == nil {
+		return "", false
+	}
+	return *text, true
+}
+
+// saysMissing recognises the node's own "does not exist". The wording varies, and any other 404 comes
+// from a wrong path, a gateway or an API that is switched off.
+func (a answer) saysMissing() bool {
+	if a.method != http.MethodGet || a.status() != http.StatusNotFound {
+		return false
+	}
+	_, ok := a.sentence()
+	return ok
+}
+
+func (c *Client) words(a answer) string {
+	text, ok := a.sentence()
+	switch {
+	case len(a.body) == 0:
+		return "with an empty body"
+	case a.secret && (!ok || a.status() < http.StatusBadRequest):
+		return "with a body that is not shown, because it may hold a secret"
+	case !ok:
+		text = string(a.body)
+	}
+	return "with " + andyx.Quote(strings.TrimSpace(c.redactor.Replace(text)))
+}
+
+func (c *Client) statusHint(a answer) string {
+	_, fromNode := a.sentence()
+	switch status := a.status(); {
+	case status == http.StatusUnauthorized:
+		return "The username or password is wrong. Check username and password, or ANDYX_USERNAME and ANDYX_PASSWORD."
+	case status == http.StatusForbidden && a.method == http.MethodGet:
+		return "Both the admin and the readonly role may read, so either the user has neither role or a gateway refused " +
+			"the request. Check username and headers."
+	case status == http.StatusForbidden:
+		return "The user probably has the readonly role, which can plan but not write. Use a user with the admin role."
+	case status == http.StatusNotFound && !fromNode:
+		return "This is not the node's \"does not exist\". Either endpoint has the wrong path, or the admin API is " +
+			"switched off (ANDYX_EXPOSE_CONFIG_ENDPOINTS=false on the node)."
+	case status == http.StatusInternalServerError && a.method != http.MethodGet:
+		return "The node most often fails like this when another writer is at work: a run on another machine, or a " +
+			"client creating something as it connects. The write was not sent again. Stop the other writer, then apply again."
+	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
+		return "The node, or a gateway in front of it, is failing or overloaded. Check its log and try again, or raise max_retries."
+	case status == http.StatusBadRequest && !fromNode && c.endpoint.Scheme == "http":
+		return "Check that endpoint is not an HTTPS port addressed with http://, and that no gateway rewrites the request."
+	case status >= http.StatusBadRequest:
+		return ""
+	case status >= http.StatusMultipleChoices:
+		return c.redirectHint(a.resp)
+	}
+	return notTheNode
+}
+
+func (c *Client) redirectHint(resp *http.Response) string {
+	const why = "Redirects are not followed, because the credentials would go along. "
+	to, err := resp.Location()
+	if err != nil {
+		return why + notTheNode
+	}
+	base, _, isAPI := strings.Cut(to.EscapedPath(), apiRoot+"/")
+	address := c.redactor.Replace(to.Scheme + "://" + to.Host + base)
+	if !isAPI {
+		return fmt.Sprintf("%sThis one leads to %q, which looks like a login page. Set endpoint to the node's own "+
+			"address, or give the gateway what it needs in headers.", why, address)
+	}
+	return fmt.Sprintf("%sIf you trust it, set endpoint to %q.", why, address)
+}
+
+func (c *Client) unansweredHint(err error) string {
+	var untrusted *tls.CertificateVerificationError
+	var network *net.OpError
+	var slow net.Error
+	switch {
+	case errors.Is(err, errTooLarge):
+		return notTheNode
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return "The endpoint uses HTTPS on an HTTP port. Write http://, or use the node's HTTPS port (6541 as shipped)."
+	case errors.As(err, &untrusted):
+		return "The server's certificate is not trusted for this address. Give its authority in ca_certificate, and use a " +
+			"host name that the certificate lists."
+	case errors.As(err, &network) && network.Op == "remote error":
+		return "The server refused the TLS handshake. If it wants mutual TLS, check client_certificate and client_key."
+	case errors.As(err, &slow) && slow.Timeout():
+		return fmt.Sprintf("The request timed out after %s. Check that the node is reachable and not overloaded, or raise "+
+			"request_timeout.", c.timeout)
+	}
+	return "Check that the node is running, and that endpoint has its scheme, host and port (as shipped, 6540 for " +
+		"http:// and 6541 for https://)."
+}
+
+// newRedactor hides the secrets that a server may echo, in the forms that it may give them.
+func newRedactor(cfg config) *strings.Replacer {
+	secrets := []string{cfg.password, base64.StdEncoding.EncodeToString([]byte(cfg.username + ":" + cfg.password))}
+	for name := range cfg.headers {
+		value := cfg.headers.Get(name)
+		_, credential, _ := strings.Cut(value, " ") // as in "Bearer credential"
+		secrets = append(secrets, value, credential)
+	}
+	var forms []string
+	for _, secret := range slices.DeleteFunc(secrets, func(s string) bool { return s == "" }) {
+		quoted, _ := json.Marshal(secret)
+		forms = append(forms, secret, string(quoted[1:len(quoted)-1]), html.EscapeString(secret),
+			url.QueryEscape(secret), andyx.Escape(secret))
+	}
+	// The longest goes first, so that a secret which starts with another is hidden whole.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, form := range forms {
+		pairs = append(pairs, form, "***")
+	}
+	return strings.NewReplacer(pairs...)
+}

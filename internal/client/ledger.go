@@ -1,0 +1,55 @@
+package client
+
+import (
+	"sync"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// deed is the last thing that this run did to an object.
+type deed int
+
+const (
+	untouched deed = iota
+	claimed        // created, adopted or taken back
+	deleted
+)
+
+// ledger is what this run has written.
+type ledger struct {
+	mu    sync.Mutex
+	deeds map[andyx.Path]deed
+	// crashed holds the writes that were answered with a 500. Only the holder of the write lock uses it.
+	crashed map[fingerprint]error
+}
+
+type fingerprint struct{ method, route, query, body string }
+
+func (r request) fingerprint() fingerprint {
+	return fingerprint{r.method, r.route, r.query, string(r.body)}
+}
+
+func (l *ledger) record(path andyx.Path, d deed) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.deeds == nil {
+		l.deeds = map[andyx.Path]deed{}
+	}
+	l.deeds[path] = d
+}
+
+func (l *ledger) last(path andyx.Path) deed {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.deeds[path]
+}
+
+func (l *ledger) recordCrash(r request, err error) {
+	if l.crashed == nil {
+		l.crashed = map[fingerprint]error{}
+	}
+	l.crashed[r.fingerprint()] = err
+}
+
+// JustDeleted reports whether this run has deleted the object, which Create will then take back.
+func (c *Client) JustDeleted(path andyx.Path) bool { return c.ledger.last(path) == deleted }

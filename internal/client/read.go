@@ -1,0 +1,126 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// getter fetches the JSON of a target: Client.fresh from the node, Client.cached at most once a run.
+type getter func(context.Context, target) ([]byte, error)
+
+func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
+	a := c.do(ctx, t.request(http.MethodGet), c.transient)
+	switch {
+	case a.status() == http.StatusNoContent && t.facet == facetSettings:
+		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, ErrDamaged))
+	case a.status() != http.StatusOK || !json.Valid(a.body):
+		return nil, c.failure(a)
+	}
+	return a.body, nil
+}
+
+func (c *Client) cached(ctx context.Context, t target) ([]byte, error) {
+	return c.cache.get(ctx, t, c.fresh)
+}
+
+// read fetches a target and decodes it. On failure *into is left as it was.
+func read[T any](ctx context.Context, c *Client, get getter, t target, into *T, decode func([]byte, *T) error) error {
+	body, err := get(ctx, t)
+	if err != nil {
+		return err
+	}
+	decoded := *into
+	if err := decode(body, &decoded); err != nil {
+		c.cache.forget(t)
+		failed := c.failure(answer{request: t.request(http.MethodGet), resp: &http.Response{StatusCode: http.StatusOK}, body: body})
+		failed.Detail += ": " + c.redactor.Replace(err.Error())
+		return failed
+	}
+	*into = decoded
+	return nil
+}
+
+// Get reads an object with its settings and its own retention.
+func (c *Client) Get(ctx context.Context, path andyx.Path) (andyx.Object, error) {
+	return c.readObject(ctx, c.cached, path)
+}
+
+func (c *Client) readObject(ctx context.Context, get getter, path andyx.Path) (andyx.Object, error) {
+	o := andyx.Object{Path: path}
+	err := c.readHead(ctx, get, &o)
+	if err == nil && !path.Kind().IsLeaf() {
+		err = c.readSettings(ctx, get, &o)
+	}
+	if err == nil && path.Kind().IsLevel() {
+		_, err = c.readRetention(ctx, get, &o)
+	}
+	return o, err
+}
+
+func (c *Client) readHead(ctx context.Context, get getter, o *andyx.Object) error {
+	return read(ctx, c, get, target{o.Path, facetSelf}, o, decodeHead)
+}
+
+func (c *Client) readSettings(ctx context.Context, get getter, o *andyx.Object) error {
+	return read(ctx, c, get, target{o.Path, facetSettings}, o, decodeSettings)
+}
+
+// isGone reports whether the node says that the object does not exist.
+func (c *Client) isGone(ctx context.Context, path andyx.Path) (bool, error) {
+	err := c.readHead(ctx, c.fresh, &andyx.Object{Path: path})
+	if errors.Is(err, ErrMissing) {
+		return true, nil
+	}
+	return false, err
+}
+
+// Chain reads an object and its ancestors. ErrMissing names the highest level that is missing.
+func (c *Client) Chain(ctx context.Context, path andyx.Path) (andyx.Chain, error) {
+	var chain andyx.Chain
+	for _, level := range path.Lineage() {
+		o, err := c.Get(ctx, level)
+		if errors.Is(err, ErrMissing) {
+			return nil, is(level, ErrMissing)
+		}
+		if err != nil {
+			return nil, err
+		}
+		chain = append(chain, o)
+	}
+	return chain, nil
+}
+
+// NameMissing returns ErrMissing for the highest level of path that is missing, or else fallback.
+func (c *Client) NameMissing(ctx context.Context, path andyx.Path, fallback error) error {
+	for _, level := range path.Lineage() {
+		gone, err := c.isGone(ctx, level)
+		if err != nil {
+			break
+		}
+		if gone {
+			return is(level, ErrMissing)
+		}
+	}
+	return fallback
+}
+
+// Version reads the version that the node reports.
+func (c *Client) Version(ctx context.Context) (andyx.Version, error) {
+	var version andyx.Version
+	err := read(ctx, c, c.cached, target{facet: facetVersion}, &version, func(body []byte, into *andyx.Version) error {
+		var about struct {
+			Version andyx.Version `json:"version"`
+		}
+		if json.Unmarshal(body, &about) != nil || about.Version == "" {
+			return errors.New("it names no version")
+		}
+		*into = about.Version
+		return nil
+	})
+	return version, err
+}

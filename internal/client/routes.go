@@ -1,0 +1,43 @@
+package client
+
+import (
+	"net/http"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// facet is one of the routes below an object, or below the node.
+type facet string
+
+const (
+	facetSelf       facet = ""
+	facetSettings   facet = "/settings"
+	facetRetentions facet = "/retentions"
+	facetVersion    facet = "/node/version"
+)
+
+// facetOf is the list of an object's children of one kind.
+func facetOf(kind andyx.Kind) facet { return facet("/" + kind.String() + "s") }
+
+// target is something that can be read.
+type target struct {
+	path  andyx.Path
+	facet facet
+}
+
+func (t target) route() string {
+	var route string
+	for _, level := range t.path.Lineage() {
+		route += string(facetOf(level.Kind())) + "/" + andyx.Escape(level.Name())
+	}
+	return route + string(t.facet)
+}
+
+func (t target) request(method string) request { return request{method: method, route: t.route()} }
+
+func deleteRequest(path andyx.Path) request {
+	if path.Kind() <= andyx.Product {
+		return target{path, "/delete"}.request(http.MethodDelete)
+	}
+	return target{path, facetSelf}.request(http.MethodDelete)
+}

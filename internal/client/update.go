@@ -1,0 +1,87 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// Update brings an object to the configuration. Also with an error it returns what the node was last
+// seen to hold, or nil if it could not be read.
+func (c *Client) Update(ctx context.Context, path andyx.Path, configure Configure) (*andyx.Object, error) {
+	var seen *andyx.Object
+	err := c.exclusively(ctx, func(ctx context.Context, t turn) error {
+		defer c.cache.forgetObject(path)
+		have, err := t.readObject(ctx, t.fresh, path)
+		if errors.Is(err, ErrMissing) {
+			return t.NameMissing(ctx, path, err)
+		}
+		if err != nil {
+			return err
+		}
+		seen = &have
+		return t.converge(ctx, seen, configure.Over(have.Settings))
+	})
+	return seen, err
+}
+
+// converge writes what differs, and keeps have at what each confirming read showed.
+func (t turn) converge(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+	steps := []func(context.Context, *andyx.Object, andyx.Settings) error{
+		t.writeDescription, t.writeSettings, t.writeRetention, t.writeActive,
+	}
+	if have.Path.Kind().IsLeaf() {
+		steps = nil
+	}
+	for _, step := range steps {
+		if err := step(ctx, have, want); err != nil {
+			return notStored(err, *have, want)
+		}
+	}
+	if have.Settings != want {
+		return notStored(ErrNotStored, *have, want)
+	}
+	return nil
+}
+
+// ensure sends r unless holds is true already, and rereads until it is.
+func (t turn) ensure(ctx context.Context, r request, holds func() bool, reread func(context.Context) error) error {
+	if holds() {
+		return nil
+	}
+	_, err := t.send(ctx, write{request: r, landed: func(ctx context.Context) (bool, error) {
+		err := reread(ctx)
+		return err == nil && holds(), err
+	}})
+	return err
+}
+
+func (t turn) writeDescription(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+	r := target{have.Path, facetSelf}.request(http.MethodPut)
+	r.query = descriptionQuery(want.Description)
+	return t.ensure(ctx, r,
+		func() bool { return have.Description == want.Description },
+		func(ctx context.Context) error { return t.readHead(ctx, t.fresh, have) })
+}
+
+func (t turn) writeSettings(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+	kind := have.Path.Kind()
+	r := target{have.Path, facetSettings}.request(http.MethodPut)
+	r.body = encodeSettings(kind, want)
+	return t.ensure(ctx, r,
+		func() bool { return bytes.Equal(encodeSettings(kind, have.Settings), r.body) },
+		func(ctx context.Context) error { return t.readSettings(ctx, t.fresh, have) })
+}
+
+func (t turn) writeActive(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+	route := target{have.Path, "/deactivate"}
+	if want.Active {
+		route.facet = "/activate"
+	}
+	return t.ensure(ctx, route.request(http.MethodPut),
+		func() bool { return have.Active == want.Active },
+		func(ctx context.Context) error { return t.readHead(ctx, t.fresh, have) })
+}

@@ -1,0 +1,171 @@
+package client
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// head is what an object's own route answers.
+type head struct {
+	Name             string    `json:"name"`
+	Description      string    `json:"description"`
+	CreatedDate      time.Time `json:"createdDate"`
+	IsActive         *bool     `json:"isActive"`
+	InstanceType     string    `json:"instanceType"`
+	SubscriptionType string    `json:"subscriptionType"`
+	SubscriptionMode string    `json:"subscriptionMode"`
+	InitialPosition  string    `json:"initialPosition"`
+}
+
+func decodeHead(body []byte, into *andyx.Object) error {
+	var h head
+	if err := json.Unmarshal(body, &h); err != nil {
+		return err
+	}
+	kind := into.Path.Kind()
+	if h.Name != into.Path.Name() || kind == andyx.Tenant && h.IsActive == nil {
+		return fmt.Errorf("it does not describe %s", into.Path)
+	}
+	into.CreatedAt, into.Description = h.CreatedDate, h.Description
+	switch kind {
+	case andyx.Tenant:
+		into.Active = *h.IsActive
+	case andyx.Producer:
+		return decodeEnum(andyx.AccessModes, h.InstanceType, &into.AccessMode)
+	case andyx.Subscription:
+		return errors.Join(
+			decodeEnum(andyx.SubscriptionTypes, h.SubscriptionType, &into.Type),
+			decodeEnum(andyx.SubscriptionModes, h.SubscriptionMode, &into.Mode),
+			decodeEnum(andyx.Positions, h.InitialPosition, &into.Position))
+	}
+	return nil
+}
+
+func decodeEnum[T ~string](enum andyx.Enum[T], text string, into *T) (err error) {
+	*into, err = enum.Parse(text)
+	return err
+}
+
+// encodeEnum writes non_resilient as NonResilient.
+func encodeEnum[T ~string](value T) string {
+	var out string
+	for word := range strings.FieldsFuncSeq(string(value), func(r rune) bool { return r == '_' }) {
+		out += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return out
+}
+
+// Only a node that has this flag reports it. Without it, clients can always create components.
+const componentFlag = "isComponentAutomaticCreationAllowed"
+
+// flags maps the JSON fields of a level's settings route onto s.
+func flags(kind andyx.Kind, s *andyx.Settings) map[string]*bool {
+	fields := map[string]*bool{"isAuthorizationEnabled": &s.Authorization}
+	switch kind {
+	case andyx.Tenant:
+		fields["isProductAutomaticCreationAllowed"] = &s.ProductAutoCreation
+		fields["isEncryptionEnabled"] = &s.Encryption
+	case andyx.Product:
+		fields[componentFlag] = &s.ComponentAutoCreation
+	case andyx.Component:
+		fields["enforceSchemaValidation"] = &s.SchemaValidation
+		fields["isTopicAutomaticCreationAllowed"] = &s.TopicAutoCreation
+		fields["isSubscriptionAutomaticCreationAllowed"] = &s.SubscriptionAutoCreation
+		fields["isProducerAutomaticCreationAllowed"] = &s.ProducerAutoCreation
+	}
+	return fields
+}
+
+// numbers maps the JSON fields of a topic's settings route onto s.
+func numbers(s *andyx.Storage) map[string]*int64 {
+	return map[string]*int64{
+		"writeBufferSizeInBytes":          &s.WriteBufferSizeBytes,
+		"maxWriteBufferNumber":            &s.MaxWriteBufferNumber,
+		"maxWriteBufferSizeToMaintain":    &s.MaxWriteBufferSizeToMaintain,
+		"minWriteBufferNumberToMerge":     &s.MinWriteBufferNumberToMerge,
+		"maxBackgroundCompactionsThreads": &s.MaxBackgroundCompactions,
+		"maxBackgroundFlushesThreads":     &s.MaxBackgroundFlushes,
+	}
+}
+
+// encodeSettings writes every field, because the node stores false or 0 for an omitted one.
+func encodeSettings(kind andyx.Kind, s andyx.Settings) []byte {
+	if kind == andyx.Topic {
+		return encode(numbers(&s.Storage))
+	}
+	return encode(flags(kind, &s))
+}
+
+func decodeSettings(body []byte, into *andyx.Object) error {
+	kind := into.Path.Kind()
+	if kind == andyx.Topic {
+		return decodeFields(body, numbers(&into.Storage))
+	}
+	into.ComponentAutoCreation = andyx.Defaults(kind).ComponentAutoCreation
+	return decodeFields(body, flags(kind, &into.Settings))
+}
+
+// decodeFields insists on each field, so that a stranger's JSON never reads as "all false".
+func decodeFields[T bool | int64](body []byte, fields map[string]*T) error {
+	var got map[string]json.RawMessage
+	if err := json.Unmarshal(body, &got); err != nil {
+		return err
+	}
+	for name, into := range fields {
+		raw, ok := got[name]
+		if !ok && name == componentFlag {
+			continue
+		}
+		if string(raw) == "null" || json.Unmarshal(raw, into) != nil {
+			return fmt.Errorf("it lacks a usable %s", name)
+		}
+	}
+	return nil
+}
+
+// decodeList refuses null, which would otherwise read as an empty list.
+func decodeList[T any](body []byte, into *[]T) error {
+	if err := json.Unmarshal(body, into); err != nil {
+		return err
+	}
+	if *into == nil {
+		return errors.New("it is not a list")
+	}
+	return nil
+}
+
+// encode is for the wire types of this package, none of which can fail to marshal.
+func encode[T any](value T) []byte {
+	body, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return body
+}
+
+func descriptionQuery(text string) string { return "description=" + andyx.Escape(text) }
+
+func createRequest(o andyx.Object) request {
+	r := target{o.Path, facetSelf}.request(http.MethodPost)
+	var query []string
+	if o.Description != "" {
+		query = append(query, descriptionQuery(o.Description))
+	}
+	switch kind := o.Path.Kind(); kind {
+	case andyx.Producer:
+		query = append(query, "instanceType="+encodeEnum(o.AccessMode))
+	case andyx.Subscription:
+		query = append(query, "subscriptionType="+encodeEnum(o.Type), "subscriptionMode="+encodeEnum(o.Mode),
+			"initialPosition="+encodeEnum(o.Position))
+	default:
+		r.body = encodeSettings(kind, o.Settings)
+	}
+	r.query = strings.Join(query, "&")
+	return r
+}

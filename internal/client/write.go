@@ -1,0 +1,154 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+)
+
+// grace is how long a write in flight, and the read that confirms it, may go on after Ctrl-C.
+const grace = 850 * time.Millisecond
+
+// turn is the right to write. All writes go through one, because two at once corrupt the node.
+type turn struct {
+	*Client
+	interrupted context.Context // ends at Ctrl-C, when no further write may start
+}
+
+// exclusively runs work under the write lock. Its context outlives ctx by the grace period.
+func (c *Client) exclusively(ctx context.Context, work func(context.Context, turn) error) error {
+	if err := c.lock.acquire(ctx); err != nil {
+		return err
+	}
+	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
+	return errors.Join(work(graceful, turn{c, ctx}), c.lock.release())
+}
+
+// write is a request that changes the node, with the read that proves it.
+type write struct {
+	request
+	// landed reads whether the change is on the node. It is nil when no read can tell.
+	landed func(context.Context) (bool, error)
+	// patience is how long an accepted write may take to show. It defaults to Pace.Brief.
+	patience time.Duration
+	// parse takes the body of a success. If it fails, the answer counts as lost.
+	parse func([]byte) error
+}
+
+// outcome is what is known of a write, also of one that failed.
+type outcome struct {
+	accepted bool // the node answered with success
+	doubted  bool // some attempt may have been applied without such an answer
+}
+
+// send makes a write and settles it by reading. It tries again only once reading has shown, for as long
+// as the write could still be running, that it did not land; and never after a 500.
+func (t turn) send(ctx context.Context, w write) (outcome, error) {
+	var out outcome
+	if err := t.ledger.crashed[w.fingerprint()]; err != nil {
+		return out, fmt.Errorf("earlier in this run, %w", err)
+	}
+	for attempt := 0; ; attempt++ {
+		if err := t.interrupted.Err(); err != nil {
+			return out, err
+		}
+		a, sent := t.once(ctx, w.request)
+		if a.status()/100 == 2 && (w.parse == nil || w.parse(a.body) == nil) {
+			out.accepted = true
+			return out, t.confirm(ctx, w)
+		}
+		failed := t.failure(a)
+		if a.status() == http.StatusInternalServerError {
+			t.ledger.recordCrash(w.request, failed)
+		}
+		bound, doubtful, repeatable := t.judge(ctx, a, sent)
+		if out.doubted = out.doubted || doubtful; out.doubted {
+			landed, err := t.settle(ctx, w, bound)
+			if landed {
+				return out, nil
+			}
+			if err != nil {
+				return out, fmt.Errorf("%w; reading what became of it: %w", failed, err)
+			}
+		}
+		if !repeatable || attempt >= t.retries {
+			return out, failed
+		}
+		if err := sleep(t.interrupted, t.pause(attempt, a.resp)); err != nil {
+			return out, err
+		}
+	}
+}
+
+// once sends a request a single time, and reports whether it can have left this machine.
+func (t turn) once(ctx context.Context, r request) (a answer, sent bool) {
+	var connected atomic.Bool
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	a = t.do(httptrace.WithClientTrace(ctx, trace), r, never)
+	return a, connected.Load()
+}
+
+// judge says of a failed attempt how long to read for it, whether it may have been applied, and whether
+// it may be sent again.
+func (t turn) judge(ctx context.Context, a answer, sent bool) (bound time.Duration, doubtful, repeatable bool) {
+	repeatable, _ = t.transient(ctx, a.resp, a.err)
+	switch status := a.status(); {
+	case !sent:
+		return 0, false, repeatable
+	case status == 0 || status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
+		return t.pace.Settle, true, repeatable // unanswered by the node, where it may still be running
+	case status == http.StatusServiceUnavailable:
+		return t.pace.Brief, true, repeatable // some gateways say this of a request that they did pass on
+	case status >= http.StatusInternalServerError:
+		return t.pace.Brief, true, false
+	case status < http.StatusMultipleChoices:
+		return t.pace.Brief, true, true // a success that could not be parsed
+	}
+	return 0, false, repeatable
+}
+
+// confirm reads back a write that the node accepted.
+func (t turn) confirm(ctx context.Context, w write) error {
+	if w.landed == nil {
+		return nil
+	}
+	landed, err := poll(ctx, max(w.patience, t.pace.Brief), w.landed)
+	if err == nil && !landed {
+		return ErrNotStored
+	}
+	return err
+}
+
+// settle reads for a write that may still be running. A failed read does not end the wait, because the
+// lock must be held regardless; it is reported if it is the last.
+func (t turn) settle(ctx context.Context, w write, bound time.Duration) (bool, error) {
+	if w.landed == nil {
+		return false, sleep(ctx, bound)
+	}
+	var last error
+	landed, err := poll(ctx, bound, func(ctx context.Context) (landed bool, _ error) {
+		landed, last = w.landed(ctx)
+		return landed, nil
+	})
+	return landed, errors.Join(last, err)
+}
+
+// poll asks at once, and then at growing intervals until the answer is yes or the bound has passed.
+func poll(ctx context.Context, bound time.Duration, ask func(context.Context) (bool, error)) (bool, error) {
+	deadline := time.Now().Add(bound)
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 500*time.Millisecond) {
+		left := time.Until(deadline)
+		if yes, err := ask(ctx); yes || err != nil || left <= 0 {
+			return yes, err
+		}
+		if err := sleep(ctx, min(pause, left)); err != nil {
+			return false, err
+		}
+	}
+}
