@@ -1,0 +1,103 @@
+package provider
+
+import (
+	"fmt"
+
+	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// argument is one attribute as a resource takes it and as the matching data source reports it.
+type argument struct {
+	name       andyx.Setting
+	resource   schema.Attribute
+	dataSource datasourceschema.Attribute
+}
+
+const (
+	fixedDoc   = " Fixed at creation on v3.0.x."
+	omittedDoc = " Left out, it is %s on a new object and keeps the node's value on an existing one."
+	restartDoc = " On v3.0.x a change reaches clients only after the node restarts."
+	inertDoc   = " v3.0.x stores this flag and does not act on it."
+)
+
+func attributePath(setting andyx.Setting) path.Path {
+	outer, nested := setting.Split()
+	if nested == "" {
+		return path.Root(string(outer))
+	}
+	return path.Root(string(outer)).AtName(nested)
+}
+
+func flagArgument(name andyx.Setting, fallback bool, doc string) argument {
+	return argument{name,
+		schema.BoolAttribute{
+			MarkdownDescription: fmt.Sprintf("%s Defaults to `%t`.", doc, fallback),
+			Optional:            true, Computed: true, Default: booldefault.StaticBool(fallback),
+		},
+		datasourceschema.BoolAttribute{MarkdownDescription: doc, Computed: true},
+	}
+}
+
+func authorizationArgument(kind andyx.Kind) argument {
+	return flagArgument(andyx.SettingAuthorization, false, fmt.Sprintf(
+		"Whether clients need a token of this %s, besides one for each other level that asks for it.", kind))
+}
+
+// spelled is a string attribute that is validated and compared through its spelling.
+func spelled(s spelling, a schema.StringAttribute) schema.StringAttribute {
+	a.Validators = append([]validator.String{s}, a.Validators...)
+	a.PlanModifiers = append([]planmodifier.String{s}, a.PlanModifiers...)
+	return a
+}
+
+func stringArgument(name andyx.Setting, s spelling, doc, usage string, a schema.StringAttribute) argument {
+	a.MarkdownDescription = doc + usage
+	return argument{name, spelled(s, a), datasourceschema.StringAttribute{MarkdownDescription: doc, Computed: true}}
+}
+
+func requiredFixedArgument(name andyx.Setting, s spelling, doc string) argument {
+	return stringArgument(name, s, doc, fixedDoc, schema.StringAttribute{Required: true})
+}
+
+// fixedArgument has no default in the schema: one would plan a change that v3.0.x cannot make to an
+// imported or adopted object.
+func fixedArgument(name andyx.Setting, s spelling, doc, fallback string) argument {
+	return stringArgument(name, s, doc, fixedDoc+fmt.Sprintf(omittedDoc, fallback), schema.StringAttribute{
+		Optional: true, Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
+	})
+}
+
+const descriptionDoc = "Free text of at most 7,000 bytes once percent-encoded. An absent one is `\"\"`."
+
+func descriptionArgument() argument {
+	return stringArgument(andyx.SettingDescription, descriptionSpelling, descriptionDoc, "", schema.StringAttribute{
+		Optional: true, Computed: true, Default: stringdefault.StaticString(""),
+	})
+}
+
+func fixedDescriptionArgument() argument {
+	return fixedArgument(andyx.SettingDescription, descriptionSpelling, descriptionDoc, "empty")
+}
+
+// identifyingArgument is a part of the id.
+func identifyingArgument(name andyx.Setting, s spelling, doc, usage string) argument {
+	return stringArgument(name, s, doc, usage+" A change replaces the resource.", schema.StringAttribute{
+		Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+	})
+}
+
+func computedArgument(name andyx.Setting, doc string, modifiers ...planmodifier.String) argument {
+	return argument{name,
+		schema.StringAttribute{MarkdownDescription: doc, Computed: true, PlanModifiers: modifiers},
+		datasourceschema.StringAttribute{MarkdownDescription: doc, Computed: true},
+	}
+}

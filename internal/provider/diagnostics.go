@@ -1,0 +1,105 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
+)
+
+// sentence capitalises text, unless it starts with an attribute's name.
+func sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); strings.Contains(word, "_") {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+func invalid(at path.Path, err error) diag.Diagnostic {
+	return diag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), sentence(err.Error())+".")
+}
+
+// explain translates an error of the client: what to do next, then the cause.
+func explain(err error, notes ...string) string {
+	advice := client.Advice(err)
+	switch {
+	case advice != "":
+	case errors.Is(err, client.ErrFixed):
+		advice = "Set the argument to the node's value, or give the object a new name."
+	case errors.Is(err, client.ErrMissing):
+		advice = "Check the id, in which case matters. If this configuration creates the missing object, refer to its " +
+			"id attribute, so that Terraform waits for it; if it has just been removed, plan again."
+	}
+	return paragraphs(advice, paragraphs(notes...), "Cause: "+err.Error()+".")
+}
+
+// failure is the diagnostic for any error of the client. Its summary says what was tried.
+func failure(verb string, what fmt.Stringer, err error, notes ...string) diag.Diagnostic {
+	return diag.NewErrorDiagnostic(fmt.Sprintf("Could not %s %s", verb, what), explain(err, notes...))
+}
+
+func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnostic {
+	switch {
+	case errors.Is(err, client.ErrExists):
+		return diag.NewErrorDiagnostic(sentence(p.String())+" exists already", paragraphs(
+			"It was left as it is. A client may have created it by connecting, or it was deleted on a node that keeps "+
+				"deleted names taken. "+takeOver(p),
+			"If this resource is tainted and create_before_destroy applies to it, the object in the way is its own: "+
+				"run `terraform untaint` on it, then apply again."))
+	case origin != client.NotOurs:
+		return failure("finish creating", p, err, "It is kept in state as tainted, and the next apply will finish it.")
+	}
+	return failure("create", p, err)
+}
+
+var notInLabel = regexp.MustCompile(`^[^A-Za-z_]+|[^A-Za-z0-9_-]+`)
+
+// takeOver gives the two ways to manage an object that exists. A provider is never told a resource's
+// address, so the import block can only guess it. The CLI does not rewrap indented lines.
+func takeOver(p andyx.Path) string {
+	return fmt.Sprintf("To manage it, set adopt_existing = true in the provider block, or paste this block with the "+
+		"resource's address after \"to\":\n\n  import {\n    to = %s.%s\n    id = %s\n  }",
+		resourceType(p.Kind()), notInLabel.ReplaceAllString(p.Name(), "_"), hclwrite.TokensForValue(cty.StringVal(p.ID())).Bytes())
+}
+
+func takenBack(p andyx.Path) diag.Diagnostic {
+	kept := "Its messages are still there"
+	if p.Kind().IsLeaf() {
+		kept = "Its topic's messages are still there, and its clients carry on where they were"
+	}
+	return diag.NewWarningDiagnostic(sentence(p.String())+" was taken back, not made anew", fmt.Sprintf(
+		"This run deleted the %s, but the node does not free a deleted name. So the provider took the same %[1]s back and "+
+			"brought it to the configuration. %s. For a fresh one, use a new name.", p.Kind(), kept))
+}
+
+func stillServed(kind andyx.Kind) string {
+	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted: the %s is still served to clients, and its name "+
+		"stays taken. To manage it again, import it or set adopt_existing.", kind)
+	if kind == andyx.Subscription {
+		text += " It also goes on blocking the soft TTL, so only a hard TTL deletes the messages that it has not consumed."
+	}
+	return text
+}
+
+func protected(p andyx.Path) diag.Diagnostic {
+	return diag.NewErrorDiagnostic(sentence(p.String())+" is protected from deletion",
+		"Its deletion_protection is true, and this would destroy or replace it. If that is meant, first apply "+
+			"deletion_protection = false alone, with the resource's block in place and its name and parent unchanged. "+
+			"If the resource is tainted, run `terraform untaint` on it before that.")
+}

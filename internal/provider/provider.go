@@ -1,0 +1,153 @@
+// Package provider holds the schemas, plans and diagnostics of the Terraform provider.
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/client"
+)
+
+// Address is the provider's source address. No registry has this host, so it cannot resolve to a stranger's.
+const Address = "terraform.local/andyx/andyx"
+
+const typeName = "andyx"
+
+// Provider is the Andy X provider.
+type Provider struct {
+	Version string
+	Now     func() time.Time
+	Pace    client.Pace
+}
+
+// New returns the provider with the real clock.
+func New(version string) *Provider {
+	return &Provider{Version: version, Now: time.Now, Pace: client.DefaultPace}
+}
+
+type providerModel struct {
+	Endpoint           types.String       `tfsdk:"endpoint"`
+	Username           types.String       `tfsdk:"username"`
+	Password           types.String       `tfsdk:"password"`
+	CACertificate      types.String       `tfsdk:"ca_certificate"`
+	ClientCertificate  types.String       `tfsdk:"client_certificate"`
+	ClientKey          types.String       `tfsdk:"client_key"`
+	InsecureSkipVerify types.Bool         `tfsdk:"insecure_skip_verify"`
+	Headers            map[string]*string `tfsdk:"headers"`
+	RequestTimeout     types.String       `tfsdk:"request_timeout"`
+	MaxRetries         types.Int64        `tfsdk:"max_retries"`
+	AdoptExisting      types.Bool         `tfsdk:"adopt_existing"`
+}
+
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = typeName, p.Version
+}
+
+func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	attributes := map[string]schema.Attribute{
+		string(client.OptionHeaders): schema.MapAttribute{
+			MarkdownDescription: "Extra headers for a gateway, sent with every request. `Authorization` is not allowed, " +
+				"because it carries the node's credentials.",
+			ElementType: types.StringType, Optional: true, Sensitive: true,
+		},
+		string(client.OptionMaxRetries): schema.Int64Attribute{
+			MarkdownDescription: withEnv(client.OptionMaxRetries, "How often a read or a repeatable write is tried again, "+
+				"from 0 to 100. Defaults to 4."),
+			Optional: true,
+		},
+	}
+	for option, doc := range map[client.Option]string{
+		client.OptionEndpoint: "Address of one node, such as `http://localhost:6540`. A path prefix, a trailing slash " +
+			"and a trailing `/api/v3` all work. Required.",
+		client.OptionUsername:          "User of the admin API. The `readonly` role can plan; `admin` can apply. Required.",
+		client.OptionPassword:          "That user's password. The node never accepts one that holds `:`. Required.",
+		client.OptionCACertificate:     "PEM text of the authorities to trust, in place of the system's.",
+		client.OptionClientCertificate: "PEM text of the certificate for mutual TLS.",
+		client.OptionClientKey:         "PEM text of the key of `client_certificate`.",
+		client.OptionRequestTimeout:    "How long one request may take, such as `10s` or `2m`. Defaults to `30s`.",
+	} {
+		attributes[string(option)] = schema.StringAttribute{
+			MarkdownDescription: withEnv(option, doc), Optional: true,
+			Sensitive: option == client.OptionPassword || option == client.OptionClientKey,
+		}
+	}
+	for option, doc := range map[client.Option]string{
+		client.OptionInsecureSkipVerify: "Accept any server certificate. Defaults to `false`.",
+		client.OptionAdoptExisting: "When creating an object that exists, take it over and bring it to the " +
+			"configuration instead of failing. Defaults to `false`.",
+	} {
+		attributes[string(option)] = schema.BoolAttribute{MarkdownDescription: withEnv(option, doc), Optional: true}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages the tenants, products, components, topics, producers, subscriptions and tokens of an Andy X node.",
+		Attributes:          attributes,
+	}
+}
+
+func withEnv(option client.Option, doc string) string {
+	return fmt.Sprintf("%s Also read from `%s`.", doc, option.Env())
+}
+
+// Configure starts a run. Tests reuse one process, so nothing that a run learns is kept anywhere else.
+func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	r := &run{now: p.Now}
+	resp.ResourceData, resp.DataSourceData = r, r
+	if !req.Config.Raw.IsFullyKnown() {
+		return
+	}
+	var m providerModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	headers := map[string]string{}
+	for name, value := range m.Headers {
+		if value != nil {
+			headers[name] = *value
+		}
+	}
+	var err error
+	r.client, err = client.New(client.Options{
+		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
+		CACertificate: m.CACertificate.ValueString(), ClientCertificate: m.ClientCertificate.ValueString(),
+		ClientKey: m.ClientKey.ValueString(), InsecureSkipVerify: asWritten(m.InsecureSkipVerify),
+		RequestTimeout: m.RequestTimeout.ValueString(), MaxRetries: asWritten(m.MaxRetries),
+		AdoptExisting: asWritten(m.AdoptExisting), Headers: headers,
+		UserAgent: "terraform-provider-andyx/" + p.Version, Pace: p.Pace,
+	})
+	problems, _ := errors.AsType[client.OptionErrors](err)
+	for _, problem := range problems {
+		resp.Diagnostics.AddAttributeError(path.Root(string(problem.Option)),
+			"Invalid provider argument "+string(problem.Option), problem.Error()+".")
+	}
+}
+
+func asWritten(value attr.Value) string {
+	if value.IsNull() {
+		return ""
+	}
+	return value.String()
+}
+
+func (p *Provider) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{
+		newTenantResource, newProductResource, newComponentResource,
+		newTopicResource, newProducerResource, newSubscriptionResource,
+	}
+}
+
+func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		newTenantDataSource, newProductDataSource, newComponentDataSource,
+		newTopicDataSource, newProducerDataSource, newSubscriptionDataSource,
+	}
+}

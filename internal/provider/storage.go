@@ -1,0 +1,84 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/objectplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+var storageDocs = map[andyx.Setting]string{
+	andyx.SettingWriteBufferSize:   "Size of one in-memory write buffer, in bytes.",
+	andyx.SettingMaxWriteBuffers:   "Most write buffers held in memory.",
+	andyx.SettingBufferToMaintain:  "Bytes of flushed write buffers to keep in memory.",
+	andyx.SettingBuffersToMerge:    "Fewest write buffers merged into one flush.",
+	andyx.SettingCompactionThreads: "Compaction threads, at most 256. The node starts every one.",
+	andyx.SettingFlushThreads:      "Flush threads, at most 256. The node starts every one.",
+}
+
+func storageArgument() argument {
+	const doc = "The topic's RocksDB settings."
+	taken, reported := map[string]schema.Attribute{}, map[string]datasourceschema.Attribute{}
+	defaults := andyx.DefaultStorage
+	for setting, fallback := range defaults.Numbers() {
+		taken[nestedName(setting)] = schema.Int64Attribute{
+			MarkdownDescription: fmt.Sprintf("%s The default is `%d`.", storageDocs[setting], *fallback),
+			Optional:            true, Computed: true,
+			Validators:    []validator.Int64{storageValidator(setting)},
+			PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
+		}
+		reported[nestedName(setting)] = datasourceschema.Int64Attribute{MarkdownDescription: storageDocs[setting], Computed: true}
+	}
+	return argument{andyx.SettingStorage,
+		schema.SingleNestedAttribute{
+			MarkdownDescription: doc + fixedDoc + " None may be negative. One that is left out gets its default on a new " +
+				"topic, and keeps the node's value on an existing one.",
+			Optional: true, Computed: true, Attributes: taken,
+			PlanModifiers: []planmodifier.Object{objectplanmodifier.UseStateForUnknown()},
+		},
+		datasourceschema.SingleNestedAttribute{MarkdownDescription: doc, Computed: true, Attributes: reported},
+	}
+}
+
+func bindStorage(attribute *types.Object, field *andyx.Storage) binding {
+	return binding{
+		store: func() {
+			for setting, number := range field.Numbers() {
+				if value := nested[types.Int64](*attribute, setting); isSet(value) {
+					*number = value.ValueInt64()
+				}
+			}
+		},
+		load: func() {
+			kinds, values := map[string]attr.Type{}, map[string]attr.Value{}
+			for setting, number := range field.Numbers() {
+				kinds[nestedName(setting)], values[nestedName(setting)] = types.Int64Type, types.Int64Value(*number)
+			}
+			*attribute = types.ObjectValueMust(kinds, values)
+		},
+	}
+}
+
+type storageValidator andyx.Setting
+
+func (storageValidator) Description(context.Context) string { return "A number that the node can use." }
+
+func (v storageValidator) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
+
+func (v storageValidator) ValidateInt64(_ context.Context, req validator.Int64Request, resp *validator.Int64Response) {
+	if !isSet(req.ConfigValue) {
+		return
+	}
+	if err := andyx.ValidateStorage(andyx.Setting(v), req.ConfigValue.ValueInt64()); err != nil {
+		resp.Diagnostics.Append(invalid(req.Path, err))
+	}
+}

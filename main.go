@@ -1,0 +1,59 @@
+// Command terraform-provider-andyx is the Terraform provider for Andy X, and its command-line tools.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+
+	"terraform-provider-andyx/internal/provider"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+const usage = `terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
+The CLI starts it by itself once a configuration requires ` + provider.Address + `.
+
+It also has commands of its own. Each takes --help.
+
+  terraform-provider-andyx sandbox       serve an in-memory node to test against
+  terraform-provider-andyx --version     print the version
+`
+
+func main() {
+	if err := run(os.Args[1:], os.Stdout, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string, stdout, stderr io.Writer) error {
+	// Terraform sets this for every plugin that it starts.
+	if len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
+		return tf6server.Serve(provider.Address, providerserver.NewProtocol6(provider.New(version)))
+	}
+	if len(args) == 0 {
+		args = []string{"help"}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	switch args[0] {
+	case "sandbox":
+		return sandbox.Run(ctx, args[1:], stdout, stderr)
+	case "--version", "-version", "version":
+		fmt.Fprintln(stdout, "terraform-provider-andyx", version)
+	case "--help", "-help", "-h", "help":
+		fmt.Fprint(stdout, usage)
+	default:
+		return fmt.Errorf("unknown command %q\n\n%s", args[0], usage)
+	}
+	return nil
+}
