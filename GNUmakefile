@@ -1,0 +1,25 @@
+VERSION := 0.1.0
+BINARY  := bin/terraform-provider-andyx$(shell go env GOEXE)
+
+.PHONY: build demo test testacc lint docs
+
+build:
+	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(BINARY) .
+
+demo: build
+	@go run ./internal/tools/demo $(BINARY)
+
+# The tests use TF_ACC_TERRAFORM_PATH, or else the terraform or tofu on PATH.
+test:
+	go test -count=1 -timeout 40m $(TESTFLAGS) ./...
+
+# Against the node in ANDYX_ENDPOINT. What these tests create there stays for ever on v3.0.x.
+testacc:
+	$(foreach name,ANDYX_ENDPOINT ANDYX_USERNAME ANDYX_PASSWORD,$(if $($(name)),,$(error Set $(name) for the node to test)))
+	ACCTEST_LIVE=1 go test -count=1 -timeout 40m -run '^TestAcc' $(TESTFLAGS) ./internal/provider
+
+lint:
+	golangci-lint run ./...
+
+docs:
+	go tool tfplugindocs generate --provider-name andyx --rendered-provider-name 'Andy X'

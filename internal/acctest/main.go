@@ -1,0 +1,90 @@
+// Package acctest is what the tests share: a node to run against, and the real CLI.
+package acctest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/provider"
+)
+
+const (
+	liveEnv  = "ACCTEST_LIVE"
+	clockEnv = "ACCTEST_NOW"
+)
+
+// QuickPace keeps tests that run into a bound short. Settle stays long enough for a busy machine.
+var QuickPace = client.Pace{Retry: 2 * time.Millisecond, Settle: time.Second, Brief: 30 * time.Millisecond, Gone: 3 * time.Second}
+
+// Live reports whether the tests run against the node in ANDYX_ENDPOINT instead of a sandbox.
+func Live() bool { return os.Getenv(liveEnv) != "" }
+
+// NewProvider is the provider as the tests run it.
+func NewProvider() *provider.Provider {
+	p := provider.New("test")
+	if !Live() {
+		p.Pace = QuickPace
+	}
+	if now, err := time.Parse(time.RFC3339, os.Getenv(clockEnv)); err == nil {
+		p.Now = func() time.Time { return now }
+	}
+	return p
+}
+
+// Main is TestMain for a package whose tests run the CLI. The CLI starts the test binary itself as the
+// provider, so each run is a process of its own, under the race detector when the tests are.
+func Main(m *testing.M) {
+	var err error
+	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
+		if err = tf6server.Serve(provider.Address, providerserver.NewProtocol6(NewProvider())); err == nil {
+			return
+		}
+	} else if err = prepareEnvironment(); err == nil {
+		m.Run()
+		return
+	}
+	fmt.Fprintln(os.Stderr, err)
+	os.Exit(1)
+}
+
+func prepareEnvironment() error {
+	cli, err := harness.FindCLI()
+	if err != nil {
+		return err
+	}
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANDYX_") && !Live() {
+			if err := os.Unsetenv(name); err != nil {
+				return err
+			}
+		}
+	}
+	settings := map[string]string{
+		"TF_ACC": "1", "TF_ACC_TERRAFORM_PATH": cli, "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.DevNull,
+		"GORACE": "halt_on_error=1 atexit_sleep_ms=0",
+	}
+	if IsOpenTofu() {
+		settings["TF_ACC_PROVIDER_HOST"], settings["TF_ACC_PROVIDER_NAMESPACE"] = "registry.opentofu.org", "hashicorp"
+	}
+	for name, value := range settings {
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsOpenTofu reports whether the CLI under test is OpenTofu.
+func IsOpenTofu() bool {
+	cli, _ := harness.FindCLI()
+	return strings.HasPrefix(filepath.Base(cli), "tofu")
+}

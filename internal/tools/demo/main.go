@@ -1,0 +1,133 @@
+// Command demo applies the quickstart to a sandbox with the real CLI, and shows drift being caught.
+// It takes the path of the provider's binary, and runs from the root of the repository.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/provider"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[len(os.Args)-1])
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, binary string) error {
+	dir, err := os.MkdirTemp("", "andyx-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	w, err := prepare(dir, binary)
+	if err != nil {
+		return err
+	}
+	endpoint, stop, err := startSandbox(ctx, binary)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	w.Connect(endpoint, "admin", "admin")
+
+	heading("Apply examples/quickstart to a sandbox at " + endpoint)
+	if output, err := w.Command(ctx, "init", "-no-color").CombinedOutput(); err != nil {
+		return fmt.Errorf("init: %w\n%s", err, output)
+	}
+	if err := show(ctx, w, 0, "apply", "-auto-approve"); err != nil {
+		return err
+	}
+
+	heading("The output above is what the topic inherits. Now someone gives its component a hard TTL of one hour, by hand")
+	route, policy := harness.Route("default/shop/orders")+"/retentions", `{"name":"oops","type":"HARD_TTL","timeToLiveInMinutes":60}`
+	fmt.Printf("POST /api/v3%s %s\n", route, policy)
+	if _, err := (harness.Hand{Endpoint: endpoint, Username: "admin", Password: "admin"}).Must(http.MethodPost, route, policy); err != nil {
+		return err
+	}
+
+	heading("The next plan catches it")
+	if err := show(ctx, w, 2, "plan", "-detailed-exitcode"); err != nil {
+		return err
+	}
+	heading("Done: stopping the sandbox and removing the working directory")
+	return nil
+}
+
+// prepare copies the quickstart to dir, with the provider in a mirror beside it.
+func prepare(dir, binary string) (*harness.Workspace, error) {
+	mirror := filepath.Join(dir, "mirror")
+	w, err := harness.NewWorkspace(dir, fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %s }\n}\n", strconv.Quote(mirror)))
+	if err != nil {
+		return nil, err
+	}
+	plugins := filepath.Join(mirror, provider.Address, "0.0.1", runtime.GOOS+"_"+runtime.GOARCH)
+	return w, errors.Join(
+		os.MkdirAll(plugins, 0o700),
+		copyFile(binary, filepath.Join(plugins, filepath.Base(binary))),
+		copyFile("examples/quickstart/main.tf", filepath.Join(dir, "main.tf")))
+}
+
+func copyFile(from, to string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o700)
+}
+
+func startSandbox(ctx context.Context, binary string) (endpoint string, stop func(), err error) {
+	cmd := exec.CommandContext(ctx, binary, "sandbox", "--listen", "127.0.0.1:0")
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return "", nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return "", nil, err
+	}
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		return "", nil, fmt.Errorf("the sandbox did not start: %w", errors.Join(err, cmd.Wait()))
+	}
+	endpoint = strings.TrimSpace(line)
+	return endpoint, func() {
+		if address, err := url.Parse(endpoint); err == nil {
+			_ = os.Remove(client.LockPath(address))
+		}
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}, nil
+}
+
+func heading(text string) { fmt.Printf("\n==> %s\n\n", text) }
+
+func show(ctx context.Context, w *harness.Workspace, wantStatus int, args ...string) error {
+	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		args = append(args, "-no-color")
+	}
+	cmd := w.Command(ctx, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != wantStatus {
+		return errors.Join(fmt.Errorf("%s should have ended with status %d", args[0], wantStatus), err)
+	}
+	return nil
+}
