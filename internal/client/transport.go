@@ -140,7 +140,7 @@ func (c *Client) do(ctx context.Context, r request, again retryablehttp.CheckRet
 			return c.pause(attempt, resp)
 		},
 	}
-	return r.answered(retrying.Do(req)) //nolint:bodyclose // answered closes it
+	return r.answered(retrying.Do(req))
 }
 
 func never(context.Context, *http.Response, error) (bool, error) { return false, nil }

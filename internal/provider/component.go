@@ -55,16 +55,20 @@ func (m *componentModel) bind(s *andyx.Settings) []binding {
 	}
 }
 
+type componentResourceModel struct {
+	componentModel
+	managed
+}
+
+type componentDataModel struct {
+	componentModel
+	inherited
+}
+
 func newComponentResource() resource.Resource {
-	return newObjectResource[struct {
-		componentModel
-		managed
-	}](componentType)
+	return newObjectResource[componentResourceModel](componentType)
 }
 
 func newComponentDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		componentModel
-		inherited
-	}](componentType)
+	return newObjectDataSource[componentDataModel](componentType)
 }

@@ -32,7 +32,15 @@ func paragraphs(texts ...string) string {
 }
 
 func invalid(at path.Path, err error) diag.Diagnostic {
-	return diag.NewAttributeErrorDiagnostic(at, "Invalid "+at.String(), sentence(err.Error())+".")
+	return diag.NewAttributeErrorDiagnostic(outermost(at), "Invalid "+at.String(), sentence(err.Error())+".")
+}
+
+// outermost is the argument that holds a nested attribute. Given the nested one, the CLI points at the whole block.
+func outermost(at path.Path) path.Path {
+	for len(at.Steps()) > 1 {
+		at = at.ParentPath()
+	}
+	return at
 }
 
 // explain translates an error of the client: what to do next, then the cause.

@@ -37,16 +37,20 @@ func (m *producerModel) bind(s *andyx.Settings) []binding {
 	}
 }
 
+type producerResourceModel struct {
+	producerModel
+	managed
+}
+
+type producerDataModel struct {
+	producerModel
+	inherited
+}
+
 func newProducerResource() resource.Resource {
-	return newObjectResource[struct {
-		producerModel
-		managed
-	}](producerType)
+	return newObjectResource[producerResourceModel](producerType)
 }
 
 func newProducerDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		producerModel
-		inherited
-	}](producerType)
+	return newObjectDataSource[producerDataModel](producerType)
 }

@@ -42,16 +42,20 @@ func (m *productModel) bind(s *andyx.Settings) []binding {
 	}
 }
 
+type productResourceModel struct {
+	productModel
+	managed
+}
+
+type productDataModel struct {
+	productModel
+	inherited
+}
+
 func newProductResource() resource.Resource {
-	return newObjectResource[struct {
-		productModel
-		managed
-	}](productType)
+	return newObjectResource[productResourceModel](productType)
 }
 
 func newProductDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		productModel
-		inherited
-	}](productType)
+	return newObjectDataSource[productDataModel](productType)
 }

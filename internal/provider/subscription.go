@@ -44,16 +44,20 @@ func (m *subscriptionModel) bind(s *andyx.Settings) []binding {
 	}
 }
 
+type subscriptionResourceModel struct {
+	subscriptionModel
+	managed
+}
+
+type subscriptionDataModel struct {
+	subscriptionModel
+	inherited
+}
+
 func newSubscriptionResource() resource.Resource {
-	return newObjectResource[struct {
-		subscriptionModel
-		managed
-	}](subscriptionType)
+	return newObjectResource[subscriptionResourceModel](subscriptionType)
 }
 
 func newSubscriptionDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		subscriptionModel
-		inherited
-	}](subscriptionType)
+	return newObjectDataSource[subscriptionDataModel](subscriptionType)
 }

@@ -45,16 +45,18 @@ func (m *tenantModel) bind(s *andyx.Settings) []binding {
 	}
 }
 
-func newTenantResource() resource.Resource {
-	return newObjectResource[struct {
-		tenantModel
-		managed
-	}](tenantType)
+type tenantResourceModel struct {
+	tenantModel
+	managed
 }
 
+type tenantDataModel struct {
+	tenantModel
+	inherited
+}
+
+func newTenantResource() resource.Resource { return newObjectResource[tenantResourceModel](tenantType) }
+
 func newTenantDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		tenantModel
-		inherited
-	}](tenantType)
+	return newObjectDataSource[tenantDataModel](tenantType)
 }

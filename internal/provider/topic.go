@@ -27,16 +27,18 @@ func (m *topicModel) bind(s *andyx.Settings) []binding {
 	return []binding{bindDescription(&m.Description, &s.Description), bindStorage(&m.Storage, &s.Storage)}
 }
 
-func newTopicResource() resource.Resource {
-	return newObjectResource[struct {
-		topicModel
-		managed
-	}](topicType)
+type topicResourceModel struct {
+	topicModel
+	managed
 }
 
+type topicDataModel struct {
+	topicModel
+	inherited
+}
+
+func newTopicResource() resource.Resource { return newObjectResource[topicResourceModel](topicType) }
+
 func newTopicDataSource() datasource.DataSource {
-	return newObjectDataSource[struct {
-		topicModel
-		inherited
-	}](topicType)
+	return newObjectDataSource[topicDataModel](topicType)
 }
