@@ -1,7 +1,7 @@
 VERSION := 0.1.0
 BINARY  := bin/terraform-provider-andyx$(shell go env GOEXE)
 
-.PHONY: build demo test testacc lint docs
+.PHONY: build demo test testacc lint docs docs-check
 
 build:
 	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(BINARY) .
@@ -21,5 +21,12 @@ testacc:
 lint:
 	golangci-lint run ./...
 
+# Needs Terraform 1.14 or later on PATH; an older one leaves out the list and identity pages.
+DOCS_DIR ?= docs
 docs:
-	go tool tfplugindocs generate --provider-name andyx --rendered-provider-name 'Andy X'
+	CHECKPOINT_DISABLE=1 go tool tfplugindocs generate --provider-name andyx --rendered-provider-name 'Andy X' \
+		--rendered-website-dir $(DOCS_DIR)
+
+docs-check:
+	@$(MAKE) --no-print-directory docs DOCS_DIR=bin/docs >/dev/null
+	@diff -ru docs bin/docs || { echo 'docs/ is not what templates/, examples/ and the schemas give: run make docs'; exit 1; }

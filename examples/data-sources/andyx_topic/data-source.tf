@@ -1,0 +1,7 @@
+data "andyx_topic" "placed" {
+  id = "default/shop/orders/placed"
+}
+
+output "hard_ttl" {
+  value = data.andyx_topic.placed.effective.retention.hard_ttl
+}

@@ -1,0 +1,1 @@
+terraform import andyx_component.orders default/shop/orders

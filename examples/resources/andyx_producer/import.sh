@@ -1,0 +1,1 @@
+terraform import andyx_producer.checkout default/shop/orders/placed/checkout

@@ -1,0 +1,1 @@
+terraform import andyx_subscription.billing default/shop/orders/placed/billing

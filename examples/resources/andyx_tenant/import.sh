@@ -1,0 +1,1 @@
+terraform import andyx_tenant.retail retail

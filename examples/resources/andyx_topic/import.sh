@@ -1,0 +1,1 @@
+terraform import andyx_topic.placed default/shop/orders/placed
