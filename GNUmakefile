@@ -1,7 +1,7 @@
 VERSION := 0.1.0
 BINARY  := bin/terraform-provider-andyx$(shell go env GOEXE)
 
-.PHONY: build demo test testacc lint docs docs-check
+.PHONY: build demo test testacc soak bench lint docs docs-check
 
 build:
 	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(BINARY) .
@@ -17,6 +17,15 @@ test:
 testacc:
 	$(foreach name,ANDYX_ENDPOINT ANDYX_USERNAME ANDYX_PASSWORD,$(if $($(name)),,$(error Set $(name) for the node to test)))
 	ACCTEST_LIVE=1 go test -count=1 -timeout 40m -run '^TestAcc' $(TESTFLAGS) ./internal/provider
+
+# The convergence property on new seeds, and the fuzzers.
+soak:
+	go test -count=1 -timeout 4h -run Converge ./internal/provider -rapid.checks=300 -rapid.seed=0
+	go test -run '^$$' -fuzz FuzzParsePath -fuzztime 1m ./internal/andyx
+	go test -run '^$$' -fuzz FuzzParseTTL -fuzztime 1m ./internal/andyx
+
+bench: build
+	@go run ./internal/tools/bench $(BENCHFLAGS) $(BINARY)
 
 lint:
 	golangci-lint run ./...

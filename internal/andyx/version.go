@@ -46,6 +46,11 @@ func (v Version) Limits() Limits {
 	return Limits{}
 }
 
+// Drops lists the settings in s that the node would accept and forget.
+func (l Limits) Drops(kind Kind, s Settings) Changes {
+	return Diff(kind, Defaults(kind), s).Among(l.Dropped)
+}
+
 // Among keeps the changes to these settings, or to what is nested in them.
 func (c Changes) Among(settings []Setting) Changes {
 	return slices.DeleteFunc(slices.Clone(c), func(change Change) bool {

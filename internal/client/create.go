@@ -45,6 +45,9 @@ func (c *Client) Create(ctx context.Context, path andyx.Path, configure Configur
 	if err != nil {
 		return Creation{}, err
 	}
+	if dropped := version.Limits().Drops(path.Kind(), want.Settings); len(dropped) > 0 {
+		return Creation{}, fmt.Errorf("a %s node would accept and ignore the change of %s", version, dropped)
+	}
 	result := Creation{Object: bare(want)}
 	err = c.exclusively(ctx, func(ctx context.Context, t turn) error {
 		defer c.cache.forgetObject(path)
@@ -95,6 +98,9 @@ func (t turn) create(ctx context.Context, version andyx.Version, want andyx.Obje
 		return t.remake(ctx, want, result)
 	}
 	if err := t.converge(ctx, &result.Object, want.Settings); err != nil {
+		if done := andyx.Diff(path.Kind(), have.Settings, result.Settings); len(done) > 0 {
+			return fmt.Errorf("%w. The %s existed, and taking it over has already changed %s", err, path.Kind(), done)
+		}
 		return err
 	}
 	result.Origin = Adopted

@@ -62,11 +62,3 @@ func Advice(err error) string {
 }
 
 func is(path andyx.Path, class error) error { return fmt.Errorf("%s %w", path, class) }
-
-// notStored adds what the node holds to ErrNotStored, and passes any other error on.
-func notStored(err error, have andyx.Object, want andyx.Settings) error {
-	if changes := andyx.Diff(have.Path.Kind(), have.Settings, want); errors.Is(err, ErrNotStored) && changes != nil {
-		return fmt.Errorf("%w: it has not changed %s", err, changes)
-	}
-	return err
-}

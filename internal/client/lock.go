@@ -20,7 +20,10 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-const lockPoll = 5 * time.Millisecond
+const (
+	lockPoll     = 5 * time.Millisecond
+	lockPatience = 5 * time.Second
+)
 
 // writeLock admits one writer to a node from this machine. The operating system drops the file lock when
 // its process dies, so the file is never stale and is never removed.
@@ -53,16 +56,18 @@ func (l *writeLock) acquire(ctx context.Context) error {
 	select {
 	case l.queue <- struct{}{}:
 	case <-ctx.Done():
-		return ctx.Err()
+		return fmt.Errorf("waiting for the write lock: %w", ctx.Err())
 	}
-	tflog.Trace(ctx, "Taking the write lock", map[string]any{"file": l.file.Path()})
-	err := createReadable(l.file.Path())
+	defer time.AfterFunc(lockPatience, func() {
+		tflog.Warn(ctx, "Waiting for another run on this machine to finish writing", map[string]any{"lock": l.file.Path()})
+	}).Stop()
+	err := createShared(l.file.Path())
 	if err == nil {
 		_, err = l.file.TryLockContext(ctx, lockPoll)
 	}
 	if err != nil {
 		<-l.queue
-		return fmt.Errorf("taking the write lock %s, which every user of this machine must be able to read: %w", l.file.Path(), err)
+		return fmt.Errorf("taking the write lock %s: %w", l.file.Path(), err)
 	}
 	return nil
 }
@@ -72,9 +77,40 @@ func (l *writeLock) release() error {
 	return l.file.Unlock()
 }
 
-// createReadable makes the file appear already readable by all, whatever the umask, so that a run killed
+// markInFlight notes on the lock file, by its size and time, that a write is running. The note outlasts a
+// run that is interrupted or killed before the write is settled.
+func (l *writeLock) markInFlight(running bool) error {
+	dir, err := os.OpenRoot(filepath.Dir(l.file.Path())) // so that no link leads out of the shared directory
+	if err != nil {
+		return err
+	}
+	defer func() { _ = dir.Close() }()
+	file, err := dir.OpenFile(filepath.Base(l.file.Path()), os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return fmt.Errorf("every user of this machine must be able to write to the lock file: %w", err)
+	}
+	if running {
+		err = file.Truncate(1)
+	}
+	return errors.Join(err, file.Close())
+}
+
+// awaitAbandoned gives a write that an earlier holder left running the rest of its bound.
+func (l *writeLock) awaitAbandoned(ctx context.Context, bound time.Duration) error {
+	info, err := l.file.Stat()
+	if err != nil || info.Size() == 0 {
+		return err
+	}
+	tflog.Info(ctx, "Waiting for a write that an interrupted run left unsettled")
+	if err := sleep(ctx, min(bound, bound-time.Since(info.ModTime()))); err != nil {
+		return err
+	}
+	return l.markInFlight(false)
+}
+
+// createShared makes the file appear already open to all, whatever the umask, so that a run killed
 // at any point cannot lock another user out.
-func createReadable(path string) error {
+func createShared(path string) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -83,7 +119,7 @@ func createReadable(path string) error {
 		return err
 	}
 	defer func() { _ = os.Remove(draft.Name()) }()
-	if err := errors.Join(draft.Chmod(0o644), draft.Close()); err != nil {
+	if err := errors.Join(draft.Chmod(0o666), draft.Close()); err != nil {
 		return err
 	}
 	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {

@@ -29,8 +29,8 @@ func TestMain(m *testing.M) {
 	if os.Getenv("LOCK_HOLDER_IS_NOBODY") != "" {
 		err = syscall.Setuid(65534)
 	}
-	if err == nil {
-		err = newWriteLock(endpoint).acquire(context.Background())
+	if lock := newWriteLock(endpoint); err == nil {
+		err = errors.Join(lock.acquire(context.Background()), lock.markInFlight(true))
 	}
 	fmt.Println(err)
 	_, _ = io.Copy(io.Discard, os.Stdin)
@@ -71,7 +71,7 @@ func TestAKilledRunLeavesNoStaleLock(t *testing.T) {
 		t.Fatalf("while another run held the lock: got %v", err)
 	}
 	kill()
-	if err := errors.Join(lock.acquire(t.Context()), lock.release()); err != nil {
+	if err := errors.Join(lock.acquire(t.Context()), lock.awaitAbandoned(t.Context(), 50*time.Millisecond), lock.release()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -80,12 +80,13 @@ func TestASecondUserIsNotLockedOut(t *testing.T) {
 	endpoint := unusedEndpoint(t)
 	holdLock(t, endpoint)()
 	info, err := os.Stat(LockPath(endpoint))
-	if err != nil || info.Mode().Perm() != 0o644 {
+	if err != nil || info.Mode().Perm() != 0o666 {
 		t.Fatalf("under umask 077 the lock file is %v, %v", info, err)
 	}
-	if os.Geteuid() == 0 { // only root can become someone else
-		holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")()
+	if os.Geteuid() != 0 {
+		t.Skip("the file is open to all; only root can go on to take it as another user")
 	}
+	holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")()
 }
 
 func TestSpellingsOfOneNodeShareALock(t *testing.T) {

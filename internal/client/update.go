@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -30,19 +31,20 @@ func (c *Client) Update(ctx context.Context, path andyx.Path, configure Configur
 
 // converge writes what differs, and keeps have at what each confirming read showed.
 func (t turn) converge(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
-	steps := []func(context.Context, *andyx.Object, andyx.Settings) error{
+	kind := have.Path.Kind()
+	if kind.IsLeaf() && have.Settings != want {
+		return fmt.Errorf("the node has no update for a %s, so this %w: %s", kind, ErrFixed, andyx.Diff(kind, have.Settings, want))
+	}
+	for _, step := range []func(context.Context, *andyx.Object, andyx.Settings) error{
 		t.writeDescription, t.writeSettings, t.writeRetention, t.writeActive,
-	}
-	if have.Path.Kind().IsLeaf() {
-		steps = nil
-	}
-	for _, step := range steps {
-		if err := step(ctx, have, want); err != nil {
-			return notStored(err, *have, want)
+	} {
+		// One setting that does not stick is no reason to hold back the others.
+		if err := step(ctx, have, want); err != nil && !errors.Is(err, ErrNotStored) {
+			return err
 		}
 	}
-	if have.Settings != want {
-		return notStored(ErrNotStored, *have, want)
+	if left := andyx.Diff(kind, have.Settings, want); len(left) > 0 {
+		return fmt.Errorf("%w: it has not changed %s", ErrNotStored, left)
 	}
 	return nil
 }

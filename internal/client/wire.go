@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"terraform-provider-andyx/internal/andyx"
 )
 
@@ -32,7 +34,8 @@ func decodeHead(body []byte, into *andyx.Object) error {
 	if h.Name != into.Path.Name() || kind == andyx.Tenant && h.IsActive == nil {
 		return fmt.Errorf("it does not describe %s", into.Path)
 	}
-	into.CreatedAt, into.Description = h.CreatedDate, h.Description
+	// Terraform keeps all text in NFC, so any other form would look like a change for ever.
+	into.CreatedAt, into.Description = h.CreatedDate, norm.NFC.String(h.Description)
 	switch kind {
 	case andyx.Tenant:
 		into.Active = *h.IsActive

@@ -24,6 +24,9 @@ func (c *Client) exclusively(ctx context.Context, work func(context.Context, tur
 	if err := c.lock.acquire(ctx); err != nil {
 		return err
 	}
+	if err := c.lock.awaitAbandoned(ctx, c.pace.Settle); err != nil {
+		return errors.Join(err, c.lock.release())
+	}
 	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
@@ -50,10 +53,19 @@ type outcome struct {
 // send makes a write and settles it by reading. It tries again only once reading has shown, for as long
 // as the write could still be running, that it did not land; and never after a 500.
 func (t turn) send(ctx context.Context, w write) (outcome, error) {
-	var out outcome
 	if err := t.ledger.crashed[w.fingerprint()]; err != nil {
-		return out, fmt.Errorf("earlier in this run, %w", err)
+		return outcome{}, fmt.Errorf("earlier in this run, %w", err)
 	}
+	if err := t.lock.markInFlight(true); err != nil {
+		return outcome{}, err
+	}
+	out, err := t.attempts(ctx, w)
+	abandoned := ctx.Err() != nil && out.doubted && !out.accepted
+	return out, errors.Join(err, t.lock.markInFlight(abandoned))
+}
+
+func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
+	var out outcome
 	for attempt := 0; ; attempt++ {
 		if err := t.interrupted.Err(); err != nil {
 			return out, err

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -94,11 +93,11 @@ func TestAFailedAdoptionSavesNoState(t *testing.T) {
 	n.Fill(n.Tenant)
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Path: "/retentions$", Status: http.StatusBadRequest, Body: `"no"`})
 	cli := acctest.NewCLI(t, n).Configure(n.Provider(adopt), everything.downTo(n, andyx.Tenant))
-	cli.Apply().Fails("Could not create tenant", `400 with "no"`)
+	cli.Apply().Fails("Could not create tenant", `400 with "no"`, "already changed authorization_enabled from false to true")
 	equal(t, "resources in state", len(cli.State()), 0)
 	n.ClearFaults()
 	cli.Apply().Plans(acctest.Changes{tenant: "create"})
-	equal(t, "a delete was sent", strings.Contains(fmt.Sprint(n.Writes()), "DELETE"), false)
+	equal(t, "deletes", deletes(n), 0)
 }
 
 func TestOtherVersionsAdoptAProducerByMakingItAgain(t *testing.T) {

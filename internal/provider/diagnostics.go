@@ -68,10 +68,11 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 		return diag.NewErrorDiagnostic(sentence(p.String())+" exists already", paragraphs(
 			"It was left as it is. A client may have created it by connecting, or it was deleted on a node that keeps "+
 				"deleted names taken. "+takeOver(p),
-			"If this resource is tainted and create_before_destroy applies to it, the object in the way is its own: "+
-				"run `terraform untaint` on it, then apply again."))
+			"If this resource is being replaced under create_before_destroy, which spreads from whatever depends on it, the "+
+				"object in the way is its own. If it is tainted, run `terraform untaint` on it and apply again; otherwise "+
+				"give it a new name."))
 	case origin != client.NotOurs:
-		return failure("finish creating", p, err, "It is kept in state as tainted, and the next apply will finish it.")
+		return failure("finish creating", p, err, "It is kept in state as tainted. Once the cause is mended, a plain apply finishes it.")
 	}
 	return failure("create", p, err)
 }

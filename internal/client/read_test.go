@@ -1,0 +1,137 @@
+package client_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+func TestOnlyTheNodesOwnWordsProveMissing(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault sandbox.Fault
+		says  []string
+	}{
+		"5xx":            {sandbox.Fault{Status: 502, Body: "upstream down"}, []string{`502 with "upstream down"`, "gateway"}},
+		"timeout":        {sandbox.Fault{Delay: time.Hour}, []string{"not answered", "raise request_timeout"}},
+		"dropped":        {sandbox.Fault{Drop: true}, []string{"not answered", "node is running"}},
+		"empty 404":      {sandbox.Fault{Status: 404}, []string{"404 with an empty body", "wrong path", "switched off"}},
+		"HTML 404":       {sandbox.Fault{Status: 404, Body: "<h1>Not Found</h1>"}, []string{"<h1>Not Found</h1>", "wrong path"}},
+		"JSON 404":       {sandbox.Fault{Status: 404, Body: `{"message":"no route"}`}, []string{"no route", "wrong path"}},
+		"null 404":       {sandbox.Fault{Status: 404, Body: "null"}, []string{"wrong path"}},
+		"HTML 200":       {sandbox.Fault{Status: 200, Body: "<html>Log in"}, []string{"200", "login page"}},
+		"cut-off JSON":   {sandbox.Fault{Truncate: true}, []string{"200", "cuts its answers short"}},
+		"foreign head":   {sandbox.Fault{Status: 200, Body: "{}"}, []string{"does not describe"}},
+		"empty settings": {sandbox.Fault{Path: "/settings$", Status: 200, Body: "{}"}, []string{"lacks a usable isAuthorizationEnabled"}},
+		"null policies":  {sandbox.Fault{Path: "/retentions$", Status: 200, Body: "null"}, []string{"not a list"}},
+		"too large":      {sandbox.Fault{Status: 200, Body: strings.Repeat(" ", 32<<20+1)}, []string{"larger than 32 MiB"}},
+		"long words":     {sandbox.Fault{Status: 500, Body: strings.Repeat("x", 9000)}, []string{`xxx"...`}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := client.Options{MaxRetries: "1"}
+			if c.fault.Delay > 0 {
+				options.RequestTimeout = "300ms"
+			}
+			n, node := start(t, options)
+			n.Inject(c.fault)
+			_, err := node.Get(t.Context(), shop)
+			says(t, err, append(c.says, "GET "+n.Endpoint+"/api/v3/tenants/default/products/shop")...)
+			equal(t, "reads as missing", errors.Is(err, client.ErrMissing), false)
+			equal(t, "is bounded", len(err.Error()) < 600, true)
+
+			n.ClearFaults()
+			_, err = node.Get(t.Context(), shop)
+			check(t, err) // the failure was not remembered
+		})
+	}
+}
+
+func TestErrorsAreTyped(t *testing.T) {
+	n, node := start(t, client.Options{})
+	_, missing := node.Get(t.Context(), placed)
+	_, exists := node.Create(t.Context(), shop, asIs)
+	_, unauthorized := connect(t, client.Options{Endpoint: n.Endpoint, Password: "wrong"}).Get(t.Context(), shop)
+	_, forbidden := connect(t, client.Options{Endpoint: n.Endpoint, Username: "readonly", Password: "readonly"}).Create(t.Context(), placed, asIs)
+	for want, got := range map[error]error{
+		client.ErrMissing: missing, client.ErrExists: exists, client.ErrUnauthorized: unauthorized, client.ErrForbidden: forbidden,
+	} {
+		if !errors.Is(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	says(t, unauthorized, "401", "password is wrong")
+	says(t, forbidden, "403", "readonly role")
+}
+
+func TestReadsRetryUpToTheLimit(t *testing.T) {
+	n, node := start(t, client.Options{MaxRetries: "2"})
+	n.Inject(sandbox.Fault{Status: 500, Times: 5})
+	_, err := node.Version(t.Context())
+	says(t, err, "500")
+	equal(t, "requests", len(n.Requests()), 3)
+	version, err := node.Version(t.Context())
+	check(t, err)
+	equal(t, "version", version, "v3.0.0")
+}
+
+func TestRetryAfterIsHonoured(t *testing.T) {
+	for _, method := range []string{http.MethodGet, http.MethodPut} {
+		t.Run(method, func(t *testing.T) {
+			n, node := start(t, client.Options{})
+			n.Inject(sandbox.Fault{Method: method, Times: 1, Status: 429, Header: http.Header{"Retry-After": {"1"}}})
+			began := time.Now()
+			_, err := node.Update(t.Context(), shop, describe("new"))
+			check(t, err)
+			equal(t, "waited as asked", time.Since(began) >= time.Second, true)
+
+			n.Inject(sandbox.Fault{Method: method, Status: 429, Header: http.Header{"Retry-After": {"86400"}}})
+			_, err = node.Update(t.Context(), shop, describe("newer"))
+			says(t, err, "429")
+		})
+	}
+}
+
+func TestConcurrentReadersShareOneRequestUntilAWrite(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Inject(sandbox.Fault{Delay: 10 * time.Millisecond})
+	var readers sync.WaitGroup
+	for range 20 {
+		readers.Go(func() {
+			if _, err := node.Chain(t.Context(), orders); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	readers.Wait()
+	equal(t, "requests for three levels", len(n.Requests()), 9)
+
+	_, err := node.Update(t.Context(), shop, describe("new"))
+	check(t, err)
+	n.ResetRequests()
+	chain, err := node.Chain(t.Context(), orders)
+	check(t, err)
+	equal(t, "description", chain[1].Description, "new")
+	equal(t, "requests for the level that was written", len(n.Requests()), 3)
+}
+
+func TestAReaderThatGivesUpDoesNotFailAnother(t *testing.T) {
+	n, node := start(t, client.Options{})
+	impatient, giveUp := context.WithCancel(t.Context())
+	other := make(chan error)
+	n.Inject(sandbox.Fault{Times: 1, Delay: time.Hour, Before: func() {
+		go func() {
+			_, err := node.Get(t.Context(), shop)
+			other <- err
+		}()
+		time.AfterFunc(20*time.Millisecond, giveUp)
+	}})
+	_, err := node.Get(impatient, shop)
+	equal(t, "cancelled", errors.Is(err, context.Canceled), true)
+	check(t, <-other)
+}

@@ -1,0 +1,243 @@
+package client_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+func TestACreateIsSettledByReading(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault  sandbox.Fault
+		writes int
+	}{
+		"answer lost":        {sandbox.Fault{Drop: true, Apply: true}, 1},
+		"request lost":       {sandbox.Fault{Drop: true}, 2},
+		"500 and whole":      {sandbox.Fault{Status: 500, Apply: true}, 1},
+		"504 and whole":      {sandbox.Fault{Status: 504, Apply: true}, 1},
+		"503":                {sandbox.Fault{Status: 503}, 2},
+		"briefly invisible":  {sandbox.Fault{Invisible: 100 * time.Millisecond}, 1},
+		"lost and invisible": {sandbox.Fault{Drop: true, Apply: true, Invisible: 100 * time.Millisecond}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, node := start(t, client.Options{})
+			c.fault.Method, c.fault.Times = http.MethodPost, 1
+			n.Inject(c.fault)
+			created, err := node.Create(t.Context(), placed, describe("mine"))
+			check(t, err)
+			equal(t, "origin", created.Origin, client.Made)
+			equal(t, "writes", len(n.Writes()), c.writes)
+			check(t, n.Holds(harness.Route(placed.ID()), `{"description":"mine"}`))
+		})
+	}
+}
+
+func TestAClientThatGetsThereFirstKeepsItsObject(t *testing.T) {
+	for name, fault := range map[string]sandbox.Fault{"answered": {}, "answer lost": {Drop: true, Apply: true}} {
+		t.Run(name, func(t *testing.T) {
+			n, node := start(t, client.Options{})
+			fault.Method, fault.Before = http.MethodPost, func() { n.Fill(placed.ID()) }
+			n.Inject(fault)
+			created, err := node.Create(t.Context(), placed, describe("mine"))
+			equal(t, "exists", errors.Is(err, client.ErrExists), true)
+			equal(t, "origin", created.Origin, client.NotOurs)
+			equal(t, "writes", len(n.Writes()), 1)
+		})
+	}
+}
+
+func TestACreateThatCannotBeReadBackIsKept(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Drop: true, Apply: true, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }})
+	created, err := node.Create(t.Context(), placed, asIs)
+	says(t, err, "not answered", "reading what became of it", "401")
+	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "writes", len(n.Writes()), 1)
+}
+
+func TestAWriteAnswered500IsNeverSentAgain(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Status: 500, Times: 1})
+	for range 2 {
+		created, err := node.Create(t.Context(), placed, asIs)
+		says(t, err, "500", "another writer")
+		equal(t, "origin", created.Origin, client.NotOurs)
+	}
+	equal(t, "writes", len(n.Writes()), 1)
+}
+
+// The sandbox fails the test if the second write arrives while the first still runs.
+func TestTheLockIsHeldWhileAnUnansweredWriteStillRuns(t *testing.T) {
+	pace := acctest.QuickPace
+	pace.Settle = time.Minute
+	n, node := start(t, client.Options{RequestTimeout: "300ms", Pace: pace})
+	var second sync.WaitGroup
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Delay: time.Second, Before: func() {
+		second.Go(func() {
+			if _, err := connect(t, client.Options{Endpoint: n.Endpoint}).Update(t.Context(), shop, describe("new")); err != nil {
+				t.Error(err)
+			}
+		})
+	}})
+	_, err := node.Create(t.Context(), placed, asIs)
+	check(t, err)
+	second.Wait()
+	equal(t, "writes", len(n.Writes()), 2)
+}
+
+func TestAHarmfulNameIsNeverSent(t *testing.T) {
+	n, node := start(t, client.Options{})
+	_, err := node.Create(t.Context(), mustPath(andyx.Topic, "default/shop/orders/a;b"), asIs)
+	says(t, err, "starting again")
+	equal(t, "requests", len(n.Requests()), 0)
+}
+
+func TestADeleteNeedsTheNodesOwnAnswer(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Inject(sandbox.Fault{Method: http.MethodDelete, Times: 1, Status: 200, Body: "<html>Log in"})
+	fate, err := node.Delete(t.Context(), orders)
+	check(t, err)
+	equal(t, "fate", fate, client.StillServed)
+	equal(t, "marked as deleted", n.Deleted(sandbox.Component, orders.ID()), true)
+}
+
+func TestChangingRetentionNeverDeletesWhatBothPoliciesKeep(t *testing.T) {
+	var all []andyx.Retention
+	for _, soft := range []andyx.Policy{{}, andyx.Keep(20), andyx.Keep(40)} {
+		for _, hard := range []andyx.Policy{{}, andyx.Keep(40), andyx.Keep(60)} {
+			all = append(all, andyx.Retention{Soft: soft, Hard: hard})
+		}
+	}
+	parent := acctest.Policies{acctest.Hard: 5}
+	deletes := func(own acctest.Policies, age int64, consumed bool) bool {
+		if len(own) == 0 {
+			own = parent
+		}
+		soft, hasSoft := own[acctest.Soft]
+		hard, hasHard := own[acctest.Hard]
+		return hasHard && age > hard || consumed && hasSoft && age > soft
+	}
+	n, node := start(t, client.Options{})
+	n.SetPolicies(shop.ID(), parent)
+	var mu sync.Mutex
+	var passed []acctest.Policies
+	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
+		n.Inject(sandbox.Fault{Method: method, Before: func() {
+			mu.Lock()
+			defer mu.Unlock()
+			passed = append(passed, n.Policies(orders.ID()))
+		}})
+	}
+	set := func(r andyx.Retention) (end acctest.Policies, onTheWay []acctest.Policies) {
+		seen, err := node.Update(t.Context(), orders, func(s *andyx.Settings) { s.Retention = r })
+		check(t, err)
+		equal(t, "retention", seen.Retention, r)
+		mu.Lock()
+		defer mu.Unlock()
+		onTheWay, passed = passed, nil
+		return n.Policies(orders.ID()), onTheWay
+	}
+	for _, from := range all {
+		for _, to := range all {
+			old, _ := set(from)
+			next, onTheWay := set(to)
+			equal(t, fmt.Sprint("writes were seen from ", from, " to ", to), len(onTheWay) > 0, from != to)
+			for _, between := range onTheWay {
+				for _, age := range []int64{10, 30, 50, 70} {
+					for _, consumed := range []bool{true, false} {
+						if deletes(between, age, consumed) && !deletes(old, age, consumed) && !deletes(next, age, consumed) {
+							t.Errorf("from %v to %v passes through %v", old, next, between)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAnInterruptLetsTheWriteInFlightFinishAndStartsNoOther(t *testing.T) {
+	n, node := start(t, client.Options{})
+	ctx, interrupt := context.WithCancel(t.Context())
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: interrupt, Delay: 20 * time.Millisecond})
+	created, err := node.Create(ctx, mustPath(andyx.Tenant, "new"), func(s *andyx.Settings) { s.Retention.Hard = andyx.Keep(60) })
+	says(t, err, "interrupted")
+	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "was read back", created.CreatedAt.IsZero(), false)
+	equal(t, "writes", len(n.Writes()), 1)
+}
+
+// Each wait would otherwise outlast the test.
+func TestAnInterruptEndsEveryWait(t *testing.T) {
+	for name, fault := range map[string]sandbox.Fault{
+		"to retry a read":    {Method: http.MethodGet, Status: 429},
+		"to retry a write":   {Method: http.MethodPut, Status: 429},
+		"for a lost write":   {Method: http.MethodPut, Drop: true},
+		"for a slow reading": {Method: http.MethodGet, Delay: time.Hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, node := start(t, client.Options{RequestTimeout: "1h", Pace: client.Pace{Retry: 40 * time.Second, Settle: time.Hour}})
+			ctx, interrupt := context.WithCancel(t.Context())
+			queued := make(chan error)
+			fault.Times, fault.Before = 1, func() {
+				go func() {
+					_, err := node.Update(ctx, orders, asIs)
+					queued <- err
+				}()
+				time.AfterFunc(20*time.Millisecond, interrupt)
+			}
+			n.Inject(fault)
+			_, err := node.Update(ctx, shop, describe("new"))
+			says(t, err, "interrupted")
+			says(t, <-queued, "interrupted", "write lock")
+		})
+	}
+}
+
+// The sandbox fails the test if the second run writes while the abandoned write still runs.
+func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
+	n, node := start(t, client.Options{})
+	ctx, interrupt := context.WithCancel(t.Context())
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: interrupt, Delay: 1300 * time.Millisecond})
+	created, err := node.Create(ctx, placed, asIs)
+	says(t, err, "interrupted")
+	equal(t, "origin", created.Origin, client.Made)
+
+	pace := acctest.QuickPace
+	pace.Settle = 3 * time.Second
+	_, err = connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace}).Update(t.Context(), shop, describe("new"))
+	check(t, err)
+}
+
+func TestASettingThatDoesNotStickHoldsBackNoOther(t *testing.T) {
+	_, node := start(t, client.Options{})
+	seen, err := node.Update(t.Context(), orders, func(s *andyx.Settings) { s.Description, s.Retention.Hard = "new", andyx.Keep(60) })
+	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: it has not changed description from "" to "new"`)
+	equal(t, "hard TTL", seen.Retention.Hard, andyx.Keep(60))
+}
+
+func TestAnAdoptionThatCannotWorkWritesNothing(t *testing.T) {
+	n, node := start(t, client.Options{AdoptExisting: "true"})
+	_, err := node.Create(t.Context(), shop, func(s *andyx.Settings) { s.Authorization, s.ComponentAutoCreation = true, false })
+	says(t, err, "accept and ignore", "component_auto_creation")
+	_, err = node.Create(t.Context(), orders, func(s *andyx.Settings) { s.Authorization, s.Description = true, "new" })
+	says(t, err, "cannot change under the same name", "description")
+	equal(t, "writes", len(n.Writes()), 0)
+}
+
+func TestADecomposedDescriptionReadsAsTerraformKeepsIt(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.ByHand(http.MethodPut, harness.Route(shop.ID())+"?description=e%CC%81", "")
+	o, err := node.Get(t.Context(), shop)
+	check(t, err)
+	equal(t, "description", o.Description, "\u00e9")
+}

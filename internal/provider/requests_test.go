@@ -1,0 +1,31 @@
+package provider_test
+
+import (
+	"testing"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+func TestARefreshReadsEachRouteOnce(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, everything.hcl(n), dataSources(), `
+		resource "andyx_topic" "many" {
+			count = 20
+			component_id = andyx_component.it.id
+			name = "t${count.index}"
+		}
+		data "andyx_topic" "many" {
+			count = 20
+			id = andyx_topic.many[count.index].id
+		}`)
+	n.ResetRequests()
+	cli.ReadOnlyPlan().Empty()
+	seen := map[sandbox.Request]bool{}
+	for _, request := range n.Requests() {
+		equal(t, request.Path+" was asked for before", seen[request], false)
+		seen[request] = true
+	}
+	const levels, topics, leaves = 3, 21, 2
+	equal(t, "requests", len(seen), 3*levels+2*topics+leaves)
+}

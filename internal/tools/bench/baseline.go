@@ -1,0 +1,63 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	framework "github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+
+	"terraform-provider-andyx/internal/provider"
+)
+
+func serveBaseline() error {
+	return tf6server.Serve(provider.Address, providerserver.NewProtocol6(baseline{provider.New("baseline")}))
+}
+
+// baseline has the provider's schemas, and sends no request.
+type baseline struct{ framework.Provider }
+
+func (baseline) Configure(context.Context, framework.ConfigureRequest, *framework.ConfigureResponse) {
+}
+
+func (b baseline) Resources(ctx context.Context) []func() resource.Resource {
+	resources := b.Provider.Resources(ctx)
+	for i, create := range resources {
+		resources[i] = func() resource.Resource { return idle{create()} }
+	}
+	return resources
+}
+
+// idle keeps a resource's name and schema. Embedding the interface hides its validation and planning.
+type idle struct{ resource.Resource }
+
+func (idle) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
+
+// Create fills in a topic, so that the CLI has as much state to write as with the real provider.
+func (idle) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m struct {
+		ID          types.String `tfsdk:"id"`
+		URI         types.String `tfsdk:"uri"`
+		CreatedAt   types.String `tfsdk:"created_at"`
+		Name        string       `tfsdk:"name"`
+		ComponentID string       `tfsdk:"component_id"`
+		Description string       `tfsdk:"description"`
+		Protection  bool         `tfsdk:"deletion_protection"`
+		Storage     types.Object `tfsdk:"storage"`
+	}
+	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	id, numbers := m.ComponentID+"/"+m.Name, map[string]attr.Value{}
+	for name := range m.Storage.AttributeTypes(ctx) {
+		numbers[name] = types.Int64Value(1)
+	}
+	m.ID, m.URI, m.CreatedAt = types.StringValue(id), types.StringValue("andyx://"+id), types.StringValue("2026-01-01T00:00:00Z")
+	m.Storage = types.ObjectValueMust(m.Storage.AttributeTypes(ctx), numbers)
+	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+}

@@ -1,0 +1,41 @@
+//go:build unix
+
+// Command bench measures the provider beside one that does nothing, with the real CLI and a sandbox.
+// It also plays two parts when the CLI starts it as a plugin: that baseline, and a meter around either.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+)
+
+const baselineArg = "baseline"
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	switch {
+	case len(os.Args) > 1 && os.Args[1] == baselineArg:
+		return serveBaseline()
+	case os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
+		return meter()
+	}
+	rounds := flag.Int("rounds", 3, "runs of each measurement, of which the median is shown")
+	flag.Parse()
+	binary, err := filepath.Abs(flag.Arg(0))
+	if err != nil || flag.NArg() != 1 || *rounds < 1 {
+		return fmt.Errorf("usage: bench [-rounds N] PROVIDER-BINARY")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	return benchTerraform(ctx, binary, *rounds)
+}

@@ -1,0 +1,91 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+const (
+	programEnv = "BENCH_PROGRAM" // the provider to meter; the baseline when empty
+	usageEnv   = "BENCH_USAGE"   // the file that each metered process adds a line to
+)
+
+// sample is one run of one command.
+type sample struct {
+	Wall, CPU time.Duration
+	PeakMiB   float64
+	Requests  int
+}
+
+func usageOf(state *os.ProcessState) sample {
+	s := sample{CPU: state.UserTime() + state.SystemTime()}
+	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
+		s.PeakMiB = float64(usage.Maxrss) / 1024
+		if runtime.GOOS == "darwin" { // which counts bytes, not KiB
+			s.PeakMiB /= 1024
+		}
+	}
+	return s
+}
+
+// meter stands between the CLI and a provider, because only a parent learns what a process used.
+func meter() error {
+	cmd := exec.Command(os.Getenv(programEnv))
+	if os.Getenv(programEnv) == "" {
+		cmd = exec.Command(os.Args[0], baselineArg)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(os.Getenv(usageEnv), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(file).Encode(usageOf(cmd.ProcessState)), file.Close())
+}
+
+// collect sums the CPU, and takes the highest peak, of the processes metered since the last call.
+func collect(file string) (sample, error) {
+	lines, err := os.ReadFile(file)
+	var total sample
+	for decoder := json.NewDecoder(bytes.NewReader(lines)); err == nil; {
+		var s sample
+		err = decoder.Decode(&s)
+		total.CPU, total.PeakMiB = total.CPU+s.CPU, max(total.PeakMiB, s.PeakMiB)
+	}
+	if !errors.Is(err, io.EOF) {
+		return total, err
+	}
+	return total, os.Remove(file)
+}
+
+// summarise takes the median of each figure, and the highest peak.
+func summarise(samples []sample) sample {
+	return sample{
+		Wall:     median(samples, func(s sample) time.Duration { return s.Wall }),
+		CPU:      median(samples, func(s sample) time.Duration { return s.CPU }),
+		Requests: median(samples, func(s sample) int { return s.Requests }),
+		PeakMiB:  slices.MaxFunc(samples, func(a, b sample) int { return cmp.Compare(a.PeakMiB, b.PeakMiB) }).PeakMiB,
+	}
+}
+
+func median[T cmp.Ordered](samples []sample, figure func(sample) T) T {
+	var values []T
+	for _, s := range samples {
+		values = append(values, figure(s))
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
