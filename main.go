@@ -9,9 +9,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-
 	"terraform-provider-andyx/internal/provider"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -36,9 +33,8 @@ func main() {
 }
 
 func run(args []string, stdout, stderr io.Writer) error {
-	// Terraform sets this for every plugin that it starts.
-	if len(args) == 0 && os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
-		return tf6server.Serve(provider.Address, providerserver.NewProtocol6(provider.New(version)))
+	if len(args) == 0 && provider.StartedByCLI() {
+		return provider.Serve(provider.New(version))
 	}
 	if len(args) == 0 {
 		args = []string{"help"}

@@ -9,9 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/provider"
@@ -44,8 +41,8 @@ func NewProvider() *provider.Provider {
 // provider, so each run is a process of its own, under the race detector when the tests are.
 func Main(m *testing.M) {
 	var err error
-	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
-		if err = tf6server.Serve(provider.Address, providerserver.NewProtocol6(NewProvider())); err == nil {
+	if provider.StartedByCLI() {
+		if err = provider.Serve(NewProvider()); err == nil {
 			return
 		}
 	} else if err = prepareEnvironment(); err == nil {

@@ -7,17 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	framework "github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"terraform-provider-andyx/internal/provider"
 )
 
-func serveBaseline() error {
-	return tf6server.Serve(provider.Address, providerserver.NewProtocol6(baseline{provider.New("baseline")}))
-}
+// serveBaseline is served as the provider is, so that its tuning does not flatter the ratio.
+func serveBaseline() error { return provider.Serve(baseline{provider.New("baseline")}) }
 
 // baseline has the provider's schemas, and sends no request.
 type baseline struct{ framework.Provider }

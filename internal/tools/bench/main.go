@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+
+	"terraform-provider-andyx/internal/provider"
 )
 
 const baselineArg = "baseline"
@@ -26,7 +28,7 @@ func run() error {
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == baselineArg:
 		return serveBaseline()
-	case os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "":
+	case provider.StartedByCLI():
 		return meter()
 	}
 	rounds := flag.Int("rounds", 3, "runs of each measurement, of which the median is shown")

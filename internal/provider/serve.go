@@ -1,0 +1,71 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+// StartedByCLI reports whether Terraform or OpenTofu started this process as a plugin.
+func StartedByCLI() bool { return os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" }
+
+// Serve answers the CLI until it hangs up.
+//
+// The plugin libraries write trace logs even when the CLI will discard them, and the framework holds on to
+// every call's context, loggers and all, until the process ends. At a thousand resources that is half of
+// the CPU and most of the memory, so both are avoided unless a log was asked for.
+func Serve(p provider.Provider) error {
+	server := providerserver.NewProtocol6(p)()
+	logged := slices.ContainsFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "TF_LOG") && !strings.HasSuffix(entry, "=")
+	})
+	if whole, ok := server.(frameworkServer); ok && !logged {
+		if err := errors.Join(os.Setenv("TF_LOG_SDK", "OFF"), os.Setenv("TF_LOG_PROVIDER_ANDYX", "OFF")); err != nil {
+			return err
+		}
+		server = unlogged{whole}
+	}
+	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return server })
+}
+
+type frameworkServer interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+}
+
+// unlogged strips the loggers from the calls that are made once for each resource.
+type unlogged struct{ frameworkServer }
+
+func withoutLoggers[Request, Response any](ctx context.Context, req Request, call func(context.Context, Request) (Response, error)) (Response, error) {
+	bare, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return call(bare, req)
+}
+
+func (s unlogged) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.ValidateResourceConfig)
+}
+
+func (s unlogged) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.UpgradeResourceState)
+}
+
+func (s unlogged) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.ReadResource)
+}
+
+func (s unlogged) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.PlanResourceChange)
+}
+
+func (s unlogged) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.ApplyResourceChange)
+}
