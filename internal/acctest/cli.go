@@ -74,6 +74,15 @@ func (c *CLI) Configure(parts ...string) *CLI {
 	return c
 }
 
+// Load replaces the configuration with a copy of a directory.
+func (c *CLI) Load(dir string) *CLI {
+	c.t.Helper()
+	if err := errors.Join(os.Remove(filepath.Join(c.Dir, "versions.tf")), os.CopyFS(c.Dir, os.DirFS(dir))); err != nil {
+		c.t.Fatal(err)
+	}
+	return c
+}
+
 // Run calls the CLI.
 func (c *CLI) Run(args ...string) Result {
 	c.t.Helper()

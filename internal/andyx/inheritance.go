@@ -1,6 +1,9 @@
 package andyx
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Chain is an object and its ancestors, from the tenant down.
 type Chain []Object
@@ -9,6 +12,19 @@ type Chain []Object
 type LevelRetention struct {
 	Source Path
 	Retention
+}
+
+func (r LevelRetention) String() string {
+	if !r.IsSet() {
+		return "none (kept for ever)"
+	}
+	return fmt.Sprintf("%s (set on %s)", r.Retention, r.Source)
+}
+
+// Escaped is the retention above whose hard TTL the last level escapes, by having a policy without one.
+func (c Chain) Escaped() (LevelRetention, bool) {
+	own, above := c[len(c)-1].Retention, c[:len(c)-1].Retention()
+	return above, own.IsSet() && !own.Hard.Set && above.Hard.Set
 }
 
 // Retentions lists the levels that have a policy, nearest first. Levels are never merged: the first

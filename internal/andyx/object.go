@@ -54,6 +54,15 @@ func Defaults(kind Kind) Settings {
 	return Settings{}
 }
 
+// KeepingFixed returns s with the settings that an existing object keeps when they are left out.
+func (s Settings) KeepingFixed(kind Kind, existing Settings) Settings {
+	s.Storage, s.Mode, s.Position = existing.Storage, existing.Mode, existing.Position
+	if kind == Component || kind == Producer {
+		s.Description = existing.Description
+	}
+	return s
+}
+
 // Validate reports all that puts the object outside the limits.
 func (o Object) Validate() error {
 	errs := []error{o.Path.Validate(), ValidateDescription(o.Description), o.Retention.Validate()}

@@ -108,19 +108,3 @@ func (c *Client) NameMissing(ctx context.Context, path andyx.Path, fallback erro
 	}
 	return fallback
 }
-
-// Version reads the version that the node reports.
-func (c *Client) Version(ctx context.Context) (andyx.Version, error) {
-	var version andyx.Version
-	err := read(ctx, c, c.cached, target{facet: facetVersion}, &version, func(body []byte, into *andyx.Version) error {
-		var about struct {
-			Version andyx.Version `json:"version"`
-		}
-		if json.Unmarshal(body, &about) != nil || about.Version == "" {
-			return errors.New("it names no version")
-		}
-		*into = about.Version
-		return nil
-	})
-	return version, err
-}

@@ -14,6 +14,8 @@ const (
 	facetSettings   facet = "/settings"
 	facetRetentions facet = "/retentions"
 	facetVersion    facet = "/node/version"
+	facetRole       facet = "/node/users/role"
+	facetCluster    facet = "/clusters"
 )
 
 // facetOf is the list of an object's children of one kind.
@@ -33,7 +35,9 @@ func (t target) route() string {
 	return route + string(t.facet)
 }
 
-func (t target) request(method string) request { return request{method: method, route: t.route()} }
+func (t target) request(method string) request {
+	return request{method: method, route: t.route(), secret: t.facet == facetCluster}
+}
 
 func deleteRequest(path andyx.Path) request {
 	if path.Kind() <= andyx.Product {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -130,6 +131,22 @@ func decodeFields[T bool | int64](body []byte, fields map[string]*T) error {
 		}
 	}
 	return nil
+}
+
+// listedName is an entry of a list of children: a name, or for subscriptions an object with one.
+type listedName string
+
+func (n *listedName) UnmarshalJSON(entry []byte) error {
+	if !bytes.HasPrefix(entry, []byte("{")) {
+		return json.Unmarshal(entry, (*string)(n))
+	}
+	var object struct {
+		Name json.RawMessage `json:"name"`
+	}
+	if err := json.Unmarshal(entry, &object); err != nil {
+		return err
+	}
+	return json.Unmarshal(object.Name, (*string)(n))
 }
 
 // decodeList refuses null, which would otherwise read as an empty list.

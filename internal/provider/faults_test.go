@@ -97,7 +97,7 @@ func TestCreateBeforeDestroyPointsToUntaint(t *testing.T) {
 
 func TestARunNeverDeletesWhatItHasJustAdopted(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
-	cli := applied(t, n, n.Provider(adopt), stack{andyx.Topic: createFirst}.hcl(n))
+	cli := applied(t, n, n.Provider(adopt), stack{andyx.Topic: createFirst}.downTo(n, andyx.Topic))
 	cli.Apply("-replace=" + topic).OK().Warns("was not deleted")
 	equal(t, "deletes", deletes(n), 0)
 	cli.Plan().Empty()

@@ -2,35 +2,159 @@ package provider
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
 )
 
-// ModifyPlan makes the id known, and replaces a producer or subscription whose arguments change.
+// predecessor is the resource in state. Terraform plans a replacement twice: first as a change, then as a
+// create without a prior state, whose warnings it drops. With -replace the first call sees no change at
+// all. Only private state goes from one call to the other, so it carries this.
+type predecessor struct {
+	ID        string `json:"id"`
+	Protected bool   `json:"protected"`
+}
+
+const predecessorKey = "predecessor"
+
+// ModifyPlan makes the id known, refuses what cannot work, and says what a change will cost.
 func (r *objectResource[M, P]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.Plan.Raw.IsNull() {
-		return
-	}
-	m := P(new(M))
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, m)...); resp.Diagnostics.HasError() {
-		return
-	}
-	m.common().ID, m.common().URI = types.StringUnknown(), types.StringUnknown()
-	p, known := declaredPath(r.kind, m.parent(), m.common().Name)
-	if known {
-		m.common().setPath(p)
-	}
-	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
-	if !r.kind.IsLeaf() || req.State.Raw.IsNull() || resp.Plan.Raw.Equal(req.State.Raw) || r.client == nil {
-		return
-	}
-	version, err := r.client.Version(ctx)
-	if err != nil {
-		resp.Diagnostics.Append(failure("plan", p, err))
-	} else if !version.Limits().KeepsDeleted {
-		for _, field := range settingsOf(r.kind, m).Fields(r.kind) {
-			resp.RequiresReplace.Append(attributePath(field.Setting))
+	if req.State.Raw.IsNull() {
+		if !req.Plan.Raw.IsNull() {
+			r.planCreate(ctx, req, resp)
 		}
+		return
+	}
+	var prior predecessor
+	resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root("id"), &prior.ID)...)
+	resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root(protectionName), &prior.Protected)...)
+	p, err := andyx.ParsePath(r.kind, prior.ID)
+	if err != nil {
+		resp.Diagnostics.Append(invalid(path.Root("id"), err))
+		return
+	}
+	if !req.Plan.Raw.IsNull() {
+		marker, _ := json.Marshal(prior) // a string and a flag always marshal
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
+		// Most of a large plan is unchanged topics, which need not even be decoded.
+		if r.kind.IsLevel() || r.planned.above(p, isEmptied) || !req.Plan.Raw.Equal(req.State.Raw) {
+			r.planChange(ctx, req, resp)
+		}
+	} else if prior.Protected {
+		resp.Diagnostics.Append(protected(p))
+	} else if v, ok := r.review(ctx, p, &resp.Diagnostics); ok {
+		v.destroy(p)
+	}
+}
+
+// planID fills in the id, and returns the planned model. Its path is the node's while it is unknown.
+func (r *objectResource[M, P]) planID(ctx context.Context, resp *resource.ModifyPlanResponse) (P, andyx.Path) {
+	m := P(new(M))
+	resp.Diagnostics.Append(resp.Plan.Get(ctx, m)...)
+	p, known := declaredPath(r.kind, m.parent(), m.common().Name)
+	if known && m.common().ID.ValueString() != p.ID() {
+		m.common().setPath(p)
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+	}
+	return m, p
+}
+
+func (r *objectResource[M, P]) planCreate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	m, p := r.planID(ctx, resp)
+	marker, diags := req.Private.GetKey(ctx, predecessorKey)
+	resp.Diagnostics.Append(diags...)
+	var prior predecessor
+	replacing := json.Unmarshal(marker, &prior) == nil
+	if prior.Protected {
+		resp.Diagnostics.Append(protected(p))
+	}
+	v, ok := r.review(ctx, p, &resp.Diagnostics)
+	switch {
+	case !ok:
+	case !replacing:
+		v.refuseDropped(r.kind, settingsOf(r.kind, m))
+		v.create(ctx, p, configure(m))
+	case prior.ID == p.ID():
+		r.planned.set(p, plannedObject{Settings: settingsOf(r.kind, m), emptied: !v.limits.KeepsDeleted})
+	}
+}
+
+func (r *objectResource[M, P]) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	prior, from, ok := r.decode(ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	m, to := r.planID(ctx, resp)
+	before := andyx.Object{Path: from, Settings: settingsOf(r.kind, prior)}
+	after := configure(m).Over(before.Settings)
+	remake := r.kind.IsLeaf() && (after != before.Settings || r.hasUnknownSetting(ctx, resp))
+	emptied := r.planned.above(from, isEmptied)
+	if to == from && after == before.Settings && !remake && !emptied {
+		if r.kind.IsLevel() && r.planned.above(from, isChanged) {
+			r.inheritance(&resp.Diagnostics).change(ctx, before, after)
+		}
+		return
+	}
+	// Only the version says whether this is an error or a replacement, and an apply may not turn one into the other.
+	if remake && to == from && !r.connected(&resp.Diagnostics) {
+		return
+	}
+	v, ok := r.review(ctx, from, &resp.Diagnostics)
+	remake = remake && !v.limits.KeepsDeleted
+	switch {
+	case (to != from || remake || emptied) && prior.protection().ValueBool():
+		resp.Diagnostics.Append(protected(from))
+	case !ok:
+	case to != from:
+		v.refuseDropped(r.kind, after)
+		v.rename(ctx, from, to, r.configureAfresh(ctx, req, resp, m))
+	case remake || emptied:
+		v.destroy(from)
+		r.requireReplacement(ctx, resp, emptied)
+	default:
+		v.refuseDropped(r.kind, after)
+		v.update(ctx, before, after)
+	}
+}
+
+func (r *objectResource[M, P]) settingPaths() (paths path.Paths) {
+	for _, field := range (andyx.Settings{}).Fields(r.kind) {
+		paths.Append(attributePath(field.Setting))
+	}
+	return paths
+}
+
+func (r *objectResource[M, P]) hasUnknownSetting(ctx context.Context, resp *resource.ModifyPlanResponse) bool {
+	return slices.ContainsFunc(r.settingPaths(), func(at path.Path) bool {
+		var value attr.Value
+		return !resp.Plan.GetAttribute(ctx, at, &value).HasError() && value.IsUnknown()
+	})
+}
+
+// requireReplacement names attributes, of which Terraform heeds those that change. An object that goes
+// with its ancestor has none, but for its time of creation.
+func (r *objectResource[M, P]) requireReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, emptied bool) {
+	if !emptied {
+		resp.RequiresReplace.Append(r.settingPaths()...)
+		return
+	}
+	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("created_at"), types.StringUnknown())...)
+	resp.RequiresReplace.Append(path.Root("created_at"))
+}
+
+// configureAfresh is the plan as it will be for a new id. This call's plan still has the old object's
+// values for the fixed arguments that are left out.
+func (r *objectResource[M, P]) configureAfresh(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, plan P) client.Configure {
+	config := P(new(M))
+	resp.Diagnostics.Append(req.Config.Get(ctx, config)...)
+	return func(s *andyx.Settings) {
+		*s = configure(config).Over(configure(plan).Over(*s).KeepingFixed(r.kind, *s))
 	}
 }

@@ -118,11 +118,12 @@ func (r *objectResource[M, P]) Read(ctx context.Context, req resource.ReadReques
 	switch o, err := r.client.Get(ctx, p); {
 	case errors.Is(err, client.ErrMissing):
 		resp.State.RemoveResource(ctx)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, nil)...) // what is planned next replaces nothing
 	case errors.Is(err, client.ErrDamaged):
 		resp.Diagnostics.AddWarning(sentence(p.String())+" is damaged", explain(err, "Its state was left as it was."))
 	case err != nil:
 		resp.Diagnostics.Append(failure("read", p, err))
-	default:
+	case o.Settings != settingsOf(r.kind, m) || !instant(o.CreatedAt).Equal(m.common().CreatedAt):
 		resp.Diagnostics.Append(r.save(ctx, m, o, &resp.State)...)
 	}
 }

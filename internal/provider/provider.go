@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -149,5 +150,14 @@ func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		newTenantDataSource, newProductDataSource, newComponentDataSource,
 		newTopicDataSource, newProducerDataSource, newSubscriptionDataSource,
+		newNodeDataSource,
+	}
+}
+
+func (p *Provider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{
+		func() function.Function { return parseIDFunction{} },
+		func() function.Function { return ttlMinutesFunction{} },
+		func() function.Function { return effectiveRetentionFunction{} },
 	}
 }

@@ -13,8 +13,9 @@ import (
 
 // run is what the resources and data sources of one plan or apply share.
 type run struct {
-	client *client.Client // nil while an argument of the provider is unknown
-	now    func() time.Time
+	client  *client.Client // nil while an argument of the provider is unknown
+	now     func() time.Time
+	planned plannedObjects
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the node cannot be asked."

@@ -1,0 +1,61 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// Version reads the version that the node reports. It proves no login.
+func (c *Client) Version(ctx context.Context) (andyx.Version, error) {
+	type about struct {
+		Version string `json:"version"`
+	}
+	node, err := readJSON(ctx, c, facetVersion, func(a about) string { return a.Version })
+	return andyx.Version(node.Version), err
+}
+
+// Role reads the caller's role.
+func (c *Client) Role(ctx context.Context) (string, error) {
+	return readJSON(ctx, c, facetRole, func(role string) string { return role })
+}
+
+// Cluster is what the node knows of its cluster. The answer also holds each node's credentials, which
+// have no field here, and so go no further.
+type Cluster struct {
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	Shards []struct {
+		Replicas []Replica `json:"replicas"`
+	} `json:"shards"`
+}
+
+// Replica is one node of a cluster.
+type Replica struct {
+	ID             string `json:"nodeId"`
+	Host           string `json:"host"`
+	Port           string `json:"port"`
+	ConnectionType string `json:"connectionType"`
+	Type           string `json:"type"`
+	Connected      bool   `json:"isConnected"`
+	Local          bool   `json:"isLocal"`
+}
+
+// Cluster reads the cluster.
+func (c *Client) Cluster(ctx context.Context) (Cluster, error) {
+	return readJSON(ctx, c, facetCluster, func(cluster Cluster) string { return cluster.Status })
+}
+
+// readJSON reads a route of the node itself. The answer is the node's only if proof finds something in it.
+func readJSON[T any](ctx context.Context, c *Client, f facet, proof func(T) string) (T, error) {
+	var value T
+	err := read(ctx, c, c.cached, target{facet: f}, &value, func(body []byte, into *T) error {
+		if json.Unmarshal(body, into) != nil || proof(*into) == "" {
+			return errors.New("it is not what this route answers")
+		}
+		return nil
+	})
+	return value, err
+}

@@ -1,0 +1,186 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// walkers bounds the requests that one walk has in flight.
+const walkers = 8
+
+// Walk says what to ask for at and below a scope.
+type Walk struct {
+	// Scope is the node when zero. Five names match both a producer and a subscription.
+	Scope andyx.Path
+	// List is the kinds to find. Only they and the levels above them are listed.
+	List []andyx.Kind
+	// Read is the kinds whose objects are also read, where they are found.
+	Read []andyx.Kind
+	// Skip is left out with all that it holds.
+	Skip andyx.Path
+	// Progress is told how many objects are done. Calls do not overlap.
+	Progress func(done int)
+}
+
+// Survey is what a walk found, in an order that does not depend on timing.
+type Survey struct {
+	Paths   []andyx.Path
+	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
+	Damaged map[andyx.Path]error
+	NoURL   []Unreachable
+}
+
+// Unreachable is an object that the node lists under a name which no URL reaches.
+type Unreachable struct {
+	Parent andyx.Path
+	Kind   andyx.Kind
+	Name   string
+}
+
+func (u Unreachable) String() string {
+	return fmt.Sprintf("%s %s in %s", u.Kind, andyx.Quote(u.Name), u.Parent)
+}
+
+// Of lists the paths of one kind.
+func (s *Survey) Of(kind andyx.Kind) []andyx.Path {
+	return slices.DeleteFunc(slices.Clone(s.Paths), func(p andyx.Path) bool { return p.Kind() != kind })
+}
+
+type walker struct {
+	*Client
+	spec Walk
+	mu   sync.Mutex
+	Survey
+}
+
+// Walk surveys a scope level by level. A failure anywhere fails it, so a survey is never partial.
+func (c *Client) Walk(ctx context.Context, spec Walk) (*Survey, error) {
+	w := &walker{Client: c, spec: spec}
+	w.Objects, w.Damaged = map[andyx.Path]andyx.Object{}, map[andyx.Path]error{}
+	level, err := w.start(ctx)
+	for len(level) > 0 && err == nil {
+		level, err = w.visitAll(ctx, level)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(w.Paths, andyx.Path.Compare)
+	slices.SortFunc(w.NoURL, func(a, b Unreachable) int { return cmp.Compare(a.String(), b.String()) })
+	return &w.Survey, nil
+}
+
+// start finds the scope. One that is to be read is looked up in its parent's list, where a double shows.
+func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
+	scope := w.spec.Scope
+	if scope.Kind() == andyx.Node {
+		return w.children(ctx, scope, nil)
+	}
+	var found []andyx.Path
+	var err error
+	if scope.Kind().IsLeaf() || slices.Contains(w.spec.Read, scope.Kind()) {
+		found, err = w.children(ctx, scope.Parent(), func(name string) bool { return name == scope.Name() })
+	} else {
+		found, err = []andyx.Path{scope}, w.readHead(ctx, w.cached, &andyx.Object{Path: scope})
+	}
+	if errors.Is(err, ErrMissing) || err == nil && len(found) == 0 {
+		return nil, w.NameMissing(ctx, scope.Parent(), fmt.Errorf("%s %w", describeScope(scope), ErrMissing))
+	}
+	return found, err
+}
+
+func describeScope(scope andyx.Path) string {
+	if scope.Kind().IsLeaf() {
+		return fmt.Sprintf("producer or subscription %q", scope.ID())
+	}
+	return scope.String()
+}
+
+func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx.Path, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(walkers)
+	for _, path := range level {
+		group.Go(func() error {
+			children, err := w.visit(ctx, path)
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			next, w.Paths = append(next, children...), append(w.Paths, path)
+			if w.spec.Progress != nil {
+				w.spec.Progress(len(w.Paths))
+			}
+			return err
+		})
+	}
+	err = group.Wait()
+	return next, err
+}
+
+func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if slices.Contains(w.spec.Read, path.Kind()) {
+		o, err := w.Get(ctx, path)
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			return nil, err
+		}
+		w.mu.Lock()
+		if err == nil {
+			w.Objects[path] = o
+		} else {
+			w.Damaged[path] = err
+		}
+		w.mu.Unlock()
+	}
+	return w.children(ctx, path, nil)
+}
+
+// children lists what the walk needs of a parent's children, or with match, any of that name.
+func (w *walker) children(ctx context.Context, parent andyx.Path, match func(name string) bool) ([]andyx.Path, error) {
+	var children []andyx.Path
+	for _, kind := range parent.Kind().Children() {
+		needed := slices.ContainsFunc(w.spec.List, func(k andyx.Kind) bool { return k == kind || k.Depth() > kind.Depth() })
+		if !needed && match == nil {
+			continue
+		}
+		names, err := w.names(ctx, parent, kind)
+		if err != nil {
+			return nil, err
+		}
+		w.mu.Lock()
+		for name, times := range names {
+			switch child, err := parent.Child(kind, name); {
+			case match != nil && !match(name):
+			case err != nil:
+				w.NoURL = append(w.NoURL, Unreachable{parent, kind, name})
+			case child != w.spec.Skip:
+				children = append(children, child)
+				if times > 1 {
+					w.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, ErrDamaged), times)
+				}
+			}
+		}
+		w.mu.Unlock()
+	}
+	return children, nil
+}
+
+// names counts how often a parent lists each name.
+func (c *Client) names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
+	var listed []listedName
+	if err := read(ctx, c, c.cached, target{parent, facetOf(kind)}, &listed, decodeList); err != nil {
+		return nil, err
+	}
+	counts := make(map[string]int, len(listed))
+	for _, name := range listed {
+		counts[string(name)]++
+	}
+	return counts, nil
+}
