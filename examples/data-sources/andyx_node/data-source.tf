@@ -1,0 +1,5 @@
+data "andyx_node" "this" {}
+
+output "version" {
+  value = data.andyx_node.this.version
+}

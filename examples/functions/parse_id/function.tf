@@ -1,0 +1,4 @@
+# "orders"
+output "component" {
+  value = provider::andyx::parse_id("andyx://default/shop/orders/placed").component
+}
