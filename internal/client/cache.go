@@ -70,7 +70,7 @@ func (c *cache) forget(targets ...target) {
 // forgetObject drops what a write to the object itself can change.
 func (c *cache) forgetObject(path andyx.Path) {
 	c.forget(target{path, facetSelf}, target{path, facetSettings}, target{path, facetRetentions},
-		target{path.Parent(), facetOf(path.Kind())})
+		target{path, facetTokens}, target{path.Parent(), facetOf(path.Kind())})
 	for _, kind := range path.Kind().Children() {
 		c.forget(target{path, facetOf(kind)})
 	}

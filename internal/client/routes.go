@@ -13,6 +13,7 @@ const (
 	facetSelf       facet = ""
 	facetSettings   facet = "/settings"
 	facetRetentions facet = "/retentions"
+	facetTokens     facet = "/tokens"
 	facetVersion    facet = "/node/version"
 	facetRole       facet = "/node/users/role"
 	facetCluster    facet = "/clusters"

@@ -35,3 +35,13 @@ func TestTheCheckExampleReportsWhatTheNodeHolds(t *testing.T) {
 	n.SetPolicies("production/shop", acctest.Policies{acctest.Hard: 30 * 24 * 60})
 	cli.ReadOnlyPlan().Empty()
 }
+
+func TestTheAuthorizationExampleIssuesExactlyTheRequiredTokens(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := acctest.NewCLI(t, n).Load(examples + "authorization")
+	cli.Apply().OK()
+	for scope, want := range map[string]int{"retail": 1, "retail/shop": 0, "retail/shop/orders": 1} {
+		equal(t, "live tokens of "+scope, len(n.ActiveKeys(scope)), want)
+	}
+	cli.ReadOnlyPlan().Empty()
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
@@ -102,7 +103,7 @@ func withEnv(option client.Option, doc string) string {
 // Configure starts a run. Tests reuse one process, so nothing that a run learns is kept anywhere else.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	r := &run{now: p.Now}
-	resp.ResourceData, resp.DataSourceData = r, r
+	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = r, r, r
 	if !req.Config.Raw.IsFullyKnown() {
 		return
 	}
@@ -142,8 +143,12 @@ func asWritten(value attr.Value) string {
 func (p *Provider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		newTenantResource, newProductResource, newComponentResource,
-		newTopicResource, newProducerResource, newSubscriptionResource,
+		newTopicResource, newProducerResource, newSubscriptionResource, newTokenResource,
 	}
+}
+
+func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return []func() ephemeral.EphemeralResource{newEphemeralToken}
 }
 
 func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {

@@ -28,6 +28,11 @@ var (
 		ttl, err := andyx.ParseTTL(text)
 		return ttl.String(), err
 	}
+
+	instantSpelling spelling = func(text string) (string, error) {
+		t, err := andyx.ParseInstant(text)
+		return instant(t).ValueString(), err
+	}
 )
 
 func enumSpelling[T ~string](enum andyx.Enum[T]) spelling {

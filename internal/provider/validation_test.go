@@ -31,10 +31,12 @@ func checkRefusals(t *testing.T, refusals []refusal) {
 
 func TestValidatePointsAtTheAttributeOffline(t *testing.T) {
 	const (
-		aTenant, aTopic = `resource "andyx_tenant"`, `resource "andyx_topic"`
-		named           = `name = "x"`
-		inComponent     = named + "\ncomponent_id = \"a/b/c\""
-		inTopic         = named + "\ntopic_id = \"a/b/c/d\""
+		aTenant, aTopic   = `resource "andyx_tenant"`, `resource "andyx_topic"`
+		aToken            = `resource "andyx_token"`
+		expiring, granted = "valid_for = \"1d\"\n", "scope_id = \"a/b\"\nroles = [\"produce\"]"
+		named             = `name = "x"`
+		inComponent       = named + "\ncomponent_id = \"a/b/c\""
+		inTopic           = named + "\ntopic_id = \"a/b/c/d\""
 	)
 	long := strings.Repeat("x", 125)
 	checkRefusals(t, []refusal{
@@ -60,6 +62,14 @@ func TestValidatePointsAtTheAttributeOffline(t *testing.T) {
 		{`resource "andyx_subscription"`, inTopic, `type = "key_shared"`, `"unique", "failover", "shared"`},
 		{`resource "andyx_subscription"`, inTopic + "\ntype = \"shared\"", `mode = "x"`, `"resilient", "non_resilient"`},
 		{`resource "andyx_subscription"`, inTopic + "\ntype = \"shared\"", `initial_position = "x"`, `"earliest", "latest"`},
+		{aToken, expiring + "scope_id = \"a\"", `roles = []`, "at least one"},
+		{aToken, expiring + "scope_id = \"a\"", `roles = ["produce", "admin"]`, `"produce", "consume"`},
+		{aToken, expiring + "roles = [\"produce\"]", `scope_id = "a/b/c/d"`, "id of a topic"},
+		{aToken, expiring + granted, `issued_for = "checkout"`, "Only a component's token"},
+		{aToken, granted + "\nexpires_at = \"2099-01-01T00:00:00Z\"", `valid_for = "1d"`, "exactly one"},
+		{aToken, granted, `expires_at = "2099-01-01"`, "RFC 3339"},
+		{aToken, granted + "\nexpires_at = \"2099-01-01T00:00:00Z\"", `rotate_before = "1d"`, "needs valid_for"},
+		{aToken, expiring + granted, `rotate_before = "24h"`, "not shorter"},
 		{`data "andyx_topic"`, "", `id = "a/b/c/d/e"`, "producer or subscription"},
 	})
 }

@@ -1,0 +1,105 @@
+package andyx
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Role is what a token lets a client do.
+type Role string
+
+// The roles.
+const (
+	Produce Role = "produce"
+	Consume Role = "consume"
+)
+
+// Roles is the enumeration of roles.
+var Roles = Enum[Role]{Produce, Consume}
+
+// ParseRoles reads roles in any spelling and order, and returns each once, in the order of Roles.
+func ParseRoles(texts []string) ([]Role, error) {
+	var given []Role
+	for _, text := range texts {
+		role, err := Roles.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		given = append(given, role)
+	}
+	return slices.DeleteFunc(slices.Clone(Roles), func(role Role) bool { return !slices.Contains(given, role) }), nil
+}
+
+// TokenID names a token by its owner and its key.
+type TokenID struct {
+	Scope Path
+	Key   string
+}
+
+var guid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// IsKey reports whether text is a key as the node writes one.
+func IsKey(text string) bool { return guid.MatchString(text) }
+
+// ParseTokenID reads the id of a tenant, product or component, a slash and a key.
+func ParseTokenID(text string) (TokenID, error) {
+	id := TrimID(text)
+	cut := strings.LastIndexByte(id, '/')
+	key := strings.ToLower(id[cut+1:])
+	if cut < 0 || !IsKey(key) {
+		// The text is left out, because a secret is easily pasted in a key's place.
+		return TokenID{}, fmt.Errorf("a token's id is the id of its scope, a slash and its key, such as %q",
+			"default/shop/5a6e6394-1276-49ec-a2a5-bcd44d2aca66")
+	}
+	scope, err := ParsePathWithin(Tenant, Component, id[:cut])
+	return TokenID{scope, key}, err
+}
+
+// ID is the scope's id, a slash and the key.
+func (t TokenID) ID() string { return t.Scope.ID() + "/" + t.Key }
+
+func (t TokenID) String() string { return fmt.Sprintf("token %q", t.ID()) }
+
+// Grant is what a token is issued with. None of it can change afterwards.
+type Grant struct {
+	Roles       []Role // as ParseRoles returns them
+	ExpiresAt   time.Time
+	Description string
+	IssuedFor   string // on a component, the one producer or subscription that may use it; empty for any
+}
+
+// Equal reports whether two grants are the same, in whichever time zones.
+func (g Grant) Equal(other Grant) bool {
+	return slices.Equal(g.Roles, other.Roles) && g.ExpiresAt.Equal(other.ExpiresAt) &&
+		g.Description == other.Description && g.IssuedFor == other.IssuedFor
+}
+
+// Expired reports whether the time is up.
+func (g Grant) Expired(now time.Time) bool { return !now.Before(g.ExpiresAt) }
+
+// Token is a token as a node holds it, which is without its secret.
+type Token struct {
+	TokenID
+	Grant
+	// Active stays true past the expiry, until a client presents the token.
+	Active bool
+	// Useless marks a component's token that was sent without issuedFor, which no client can use.
+	Useless bool
+}
+
+// Live reports whether the token is neither revoked nor expired.
+func (t Token) Live(now time.Time) bool { return t.Active && !t.Expired(now) }
+
+// ParseInstant reads an RFC 3339 time, and returns it as a node should get it: in UTC and whole seconds.
+func ParseInstant(text string) (time.Time, error) {
+	instant, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1))
+	instant = instant.UTC().Truncate(time.Second)
+	if err != nil || instant.Year() < 1 || instant.Year() > 9999 {
+		return time.Time{}, fmt.Errorf("%s is not an RFC 3339 time; give the date, the time and the zone, such as %q",
+			Quote(text), "2030-01-31T12:00:00Z")
+	}
+	return instant, nil
+}

@@ -1,0 +1,117 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// refreshedKey holds the time of the last refresh in private state.
+const refreshedKey = "refreshed"
+
+func (m *tokenResourceModel) expiresWithin(lead time.Duration, now time.Time) bool {
+	expiry, err := andyx.ParseInstant(m.ExpiresAt.ValueString())
+	return err == nil && !now.Add(lead).Before(expiry)
+}
+
+// ModifyPlan decides whether the token is replaced, and says why where the diff does not.
+func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	var m, config tokenResourceModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if req.State.Raw.IsNull() { // also the second call for a replacement
+		m.refusePast(r.now(), &resp.Diagnostics)
+		return
+	}
+	prior, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	m.ID, m.Key, m.Secret, m.Roles = prior.ID, prior.Key, prior.Secret, keepRoles(prior.Roles, m.Roles)
+	fixed := !config.ExpiresAt.IsNull()
+	if !fixed {
+		m.ExpiresAt = prior.ExpiresAt
+	}
+	resp.RequiresReplace = m.reissued(prior)
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+
+	var why string
+	switch now := r.planTime(ctx, req, resp); {
+	case resp.RequiresReplace.Contains(path.Root("rotation_triggers")):
+		why = "Its rotation_triggers changed."
+	case len(resp.RequiresReplace) > 0:
+	case fixed && m.expiresWithin(0, now):
+		resp.Diagnostics.AddAttributeWarning(path.Root("expires_at"), sentence(id.String())+" has expired",
+			fmt.Sprintf("It expired at %s, so its clients are refused. To get a new one, set expires_at to a later time "+
+				"or use valid_for instead; or remove the resource.", m.ExpiresAt.ValueString()))
+	case !fixed:
+		if why = m.due(prior, now); why != "" {
+			// Terraform heeds only an attribute that changes.
+			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("expires_at"), types.StringUnknown())...)
+			resp.RequiresReplace.Append(path.Root("expires_at"))
+		}
+	}
+	if why != "" {
+		resp.Diagnostics.AddWarning(sentence(id.String())+" will be rotated", why+" Its clients need the new key and secret.")
+	}
+}
+
+// planTime is the time by which the token is judged. An apply plans an update again, and may not turn it
+// into a replacement because time has passed: so an update goes by the refresh that both plans share.
+func (r *tokenResource) planTime(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) time.Time {
+	stamp, diags := req.Private.GetKey(ctx, refreshedKey)
+	resp.Diagnostics.Append(diags...)
+	var refreshed time.Time
+	if resp.Plan.Raw.Equal(req.State.Raw) || json.Unmarshal(stamp, &refreshed) != nil {
+		return r.now()
+	}
+	return refreshed
+}
+
+// firstAfterImport reports whether a value that only state holds is being recorded for an imported token.
+func (m *tokenResourceModel) firstAfterImport(value attr.Value) bool {
+	return m.Secret.IsNull() && value.IsNull()
+}
+
+// reissued lists the attributes whose change needs a new token.
+func (m *tokenResourceModel) reissued(prior tokenResourceModel) (changed path.Paths) {
+	isEmpty := func(triggers types.Map) bool { return !triggers.IsUnknown() && len(triggers.Elements()) == 0 }
+	for name, same := range map[string]bool{
+		"scope_id":    m.ScopeID.Equal(prior.ScopeID),
+		"roles":       m.Roles.Equal(prior.Roles),
+		"description": m.Description.Equal(prior.Description),
+		"issued_for":  m.IssuedFor.Equal(prior.IssuedFor),
+		"expires_at":  m.ExpiresAt.Equal(prior.ExpiresAt),
+		"valid_for":   m.ValidFor.Equal(prior.ValidFor) || m.ValidFor.IsNull() || prior.firstAfterImport(prior.ValidFor),
+		"rotation_triggers": m.RotationTriggers.Equal(prior.RotationTriggers) || prior.firstAfterImport(prior.RotationTriggers) ||
+			isEmpty(m.RotationTriggers) && isEmpty(prior.RotationTriggers),
+	} {
+		if !same {
+			changed.Append(path.Root(name))
+		}
+	}
+	return changed
+}
+
+// due says why a token under valid_for is to be rotated now, if it is.
+func (m *tokenResourceModel) due(prior tokenResourceModel, now time.Time) string {
+	lead, err := andyx.ParseTTL(m.RotateBefore.ValueString())
+	switch {
+	case m.expiresWithin(0, now):
+		return fmt.Sprintf("It expired at %s.", m.ExpiresAt.ValueString())
+	case err == nil && m.expiresWithin(lead.Duration(), now) && !prior.firstAfterImport(prior.ValidFor):
+		return fmt.Sprintf("It expires at %s, which is within rotate_before (%s).", m.ExpiresAt.ValueString(), lead)
+	}
+	return ""
+}
