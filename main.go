@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"terraform-provider-andyx/internal/export"
 	"terraform-provider-andyx/internal/provider"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -22,6 +23,7 @@ The CLI starts it by itself once a configuration requires ` + provider.Address +
 It also has commands of its own. Each takes --help.
 
   terraform-provider-andyx sandbox       serve an in-memory node to test against
+  terraform-provider-andyx export [ID]   print configuration and import blocks for what a node holds
   terraform-provider-andyx --version     print the version
 `
 
@@ -44,6 +46,8 @@ func run(args []string, stdout, stderr io.Writer) error {
 	switch args[0] {
 	case "sandbox":
 		return sandbox.Run(ctx, args[1:], stdout, stderr)
+	case "export":
+		return export.Run(ctx, args[1:], version, stdout, stderr)
 	case "--version", "-version", "version":
 		fmt.Fprintln(stdout, "terraform-provider-andyx", version)
 	case "--help", "-help", "-h", "help":

@@ -2,9 +2,12 @@
 package acctest
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -84,4 +87,12 @@ func prepareEnvironment() error {
 func IsOpenTofu() bool {
 	cli, _ := harness.FindCLI()
 	return strings.HasPrefix(filepath.Base(cli), "tofu")
+}
+
+// SeedProperties makes a package's property tests quick and repeatable, unless the command line says otherwise.
+// Call it from init, once rapid has declared its flags.
+func SeedProperties(checks int) {
+	if err := errors.Join(flag.Set("rapid.checks", strconv.Itoa(checks)), flag.Set("rapid.seed", "1")); err != nil {
+		panic(err)
+	}
 }

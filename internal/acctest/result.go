@@ -99,6 +99,21 @@ func (r Result) Empty() Result {
 	return r.Plans(nil).WarningCount(0)
 }
 
+// OnlyImports checks that a plan imports this many resources, with no change and no warning from the provider.
+func (r Result) OnlyImports(want int) Result {
+	r.t.Helper()
+	for address, action := range r.OK().Changes {
+		if action != "import" {
+			r.t.Fatalf("%s plans %s", address, action)
+		}
+	}
+	r.Warnings = slices.DeleteFunc(r.Warnings, func(d Diagnostic) bool { return d.Summary == "Config generation is experimental" })
+	if len(r.Changes) != want {
+		r.t.Fatalf("got %d imports, want %d: %v", len(r.Changes), want, r.Changes)
+	}
+	return r.WarningCount(0)
+}
+
 // Fails checks that the command failed with one error that holds all the fragments.
 func (r Result) Fails(fragments ...string) Result {
 	r.t.Helper()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -104,9 +105,9 @@ func (p Path) Lineage() []Path {
 	return append(p.Parent().Lineage(), p)
 }
 
-// Compare orders paths by id, and a producer before the subscription of the same name.
+// Compare orders paths as a tree, each before what it holds, and a producer before the subscription of its name.
 func (p Path) Compare(q Path) int {
-	return cmp.Or(strings.Compare(p.id, q.id), cmp.Compare(p.kind, q.kind))
+	return cmp.Or(slices.Compare(strings.Split(p.id, "/"), strings.Split(q.id, "/")), cmp.Compare(p.kind, q.kind))
 }
 
 // String names the object in a sentence: topic "default/shop/orders/placed".

@@ -24,18 +24,21 @@ type Walk struct {
 	List []andyx.Kind
 	// Read is the kinds whose objects are also read, where they are found.
 	Read []andyx.Kind
+	// Tokens lists the tokens of each tenant, product and component.
+	Tokens bool
 	// Skip is left out with all that it holds.
 	Skip andyx.Path
 	// Progress is told how many objects are done. Calls do not overlap.
 	Progress func(done int)
 }
 
-// Survey is what a walk found, in an order that does not depend on timing.
+// Survey is what a walk found, in an order that does not depend on timing unless said otherwise.
 type Survey struct {
 	Paths   []andyx.Path
 	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
 	Damaged map[andyx.Path]error
 	NoURL   []Unreachable
+	Tokens  []andyx.Token // in no order
 }
 
 // Unreachable is an object that the node lists under a name which no URL reaches.
@@ -139,6 +142,15 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 		}
 		w.mu.Unlock()
 	}
+	if w.spec.Tokens && path.Kind().IsLevel() {
+		tokens, err := w.Client.Tokens(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		w.mu.Lock()
+		w.Survey.Tokens = append(w.Survey.Tokens, tokens...)
+		w.mu.Unlock()
+	}
 	return w.children(ctx, path, nil)
 }
 
@@ -147,6 +159,7 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 	var children []andyx.Path
 	for _, kind := range parent.Kind().Children() {
 		needed := slices.ContainsFunc(w.spec.List, func(k andyx.Kind) bool { return k == kind || k.Depth() > kind.Depth() })
+		needed = needed || w.spec.Tokens && kind.IsLevel()
 		if !needed && match == nil {
 			continue
 		}

@@ -36,7 +36,7 @@ func decodeHead(body []byte, into *andyx.Object) error {
 		return fmt.Errorf("it does not describe %s", into.Path)
 	}
 	// Terraform keeps all text in NFC, so any other form would look like a change for ever.
-	into.CreatedAt, into.Description = h.CreatedDate, norm.NFC.String(h.Description)
+	into.CreatedAt, into.Description = h.CreatedDate, andyx.StoredDescription(norm.NFC.String(h.Description))
 	switch kind {
 	case andyx.Tenant:
 		into.Active = *h.IsActive

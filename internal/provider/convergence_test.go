@@ -1,7 +1,6 @@
 package provider_test
 
 import (
-	"flag"
 	"fmt"
 	"net/http"
 	"testing"
@@ -15,14 +14,7 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// Quick and repeatable, unless the command line says otherwise.
-func init() {
-	for name, value := range map[string]string{"rapid.checks": "10", "rapid.seed": "1", "rapid.shrinktime": "1m"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-}
+func init() { acctest.SeedProperties(10) }
 
 // world is a configuration, and the node that it is meant for.
 type world struct {

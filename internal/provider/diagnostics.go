@@ -62,6 +62,10 @@ func failure(verb string, what fmt.Stringer, err error, notes ...string) diag.Di
 	return diag.NewErrorDiagnostic(fmt.Sprintf("Could not %s %s", verb, what), explain(err, notes...))
 }
 
+func damaged(p andyx.Path, err error, consequence string) diag.Diagnostic {
+	return diag.NewWarningDiagnostic(sentence(p.String())+" is damaged", explain(err, consequence))
+}
+
 func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnostic {
 	switch {
 	case errors.Is(err, client.ErrExists):

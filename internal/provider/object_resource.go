@@ -97,6 +97,7 @@ func (r *objectResource[M, P]) Create(ctx context.Context, req resource.CreateRe
 	if !ok || !r.connected(&resp.Diagnostics) {
 		return
 	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	created, err := r.client.Create(ctx, p, configure(m))
 	if err != nil {
 		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
@@ -112,7 +113,10 @@ func (r *objectResource[M, P]) Create(ctx context.Context, req resource.CreateRe
 
 func (r *objectResource[M, P]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	m, p, ok := r.decode(ctx, req.State, &resp.Diagnostics)
-	if !ok || !r.canRefresh(&resp.Diagnostics) {
+	if !ok {
+		return
+	}
+	if resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...); !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
 	switch o, err := r.client.Get(ctx, p); {
@@ -120,7 +124,7 @@ func (r *objectResource[M, P]) Read(ctx context.Context, req resource.ReadReques
 		resp.State.RemoveResource(ctx)
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, nil)...) // what is planned next replaces nothing
 	case errors.Is(err, client.ErrDamaged):
-		resp.Diagnostics.AddWarning(sentence(p.String())+" is damaged", explain(err, "Its state was left as it was."))
+		resp.Diagnostics.Append(damaged(p, err, "Its state was left as it was."))
 	case err != nil:
 		resp.Diagnostics.Append(failure("read", p, err))
 	case o.Settings != settingsOf(r.kind, m) || !instant(o.CreatedAt).Equal(m.common().CreatedAt):
@@ -134,6 +138,7 @@ func (r *objectResource[M, P]) Update(ctx context.Context, req resource.UpdateRe
 	if !priorOK || !ok || !r.connected(&resp.Diagnostics) {
 		return
 	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	// Protection alone needs no node, so it can be lifted from an object that is damaged.
 	if settingsOf(r.kind, prior) == settingsOf(r.kind, m) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
@@ -180,7 +185,7 @@ func (r *objectResource[M, P]) Delete(ctx context.Context, req resource.DeleteRe
 }
 
 func (r *objectResource[M, P]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	p, err := andyx.ParsePath(r.kind, req.ID)
+	p, err := andyx.ParsePath(r.kind, importID(ctx, req, &resp.Diagnostics))
 	if err != nil {
 		resp.Diagnostics.AddError("Invalid import id", sentence(err.Error())+".")
 		return
@@ -196,6 +201,7 @@ func (r *objectResource[M, P]) ImportState(ctx context.Context, req resource.Imp
 		resp.Diagnostics.Append(failure("import", p, err))
 		return
 	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	resp.Diagnostics.Append(r.save(ctx, r.imported(), o, &resp.State)...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -103,7 +104,7 @@ func withEnv(option client.Option, doc string) string {
 // Configure starts a run. Tests reuse one process, so nothing that a run learns is kept anywhere else.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	r := &run{now: p.Now}
-	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = r, r, r
+	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = r, r, r, r
 	if !req.Config.Raw.IsFullyKnown() {
 		return
 	}
@@ -147,6 +148,16 @@ func (p *Provider) Resources(context.Context) []func() resource.Resource {
 	}
 }
 
+// ListResources has one for each resource that can list itself.
+func (p *Provider) ListResources(ctx context.Context) (lists []func() list.ListResource) {
+	for _, create := range p.Resources(ctx) {
+		if lister, ok := create().(interface{ newList() list.ListResource }); ok {
+			lists = append(lists, lister.newList)
+		}
+	}
+	return lists
+}
+
 func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return []func() ephemeral.EphemeralResource{newEphemeralToken}
 }
@@ -155,7 +166,7 @@ func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		newTenantDataSource, newProductDataSource, newComponentDataSource,
 		newTopicDataSource, newProducerDataSource, newSubscriptionDataSource,
-		newNodeDataSource,
+		newNodeDataSource, newInventoryDataSource,
 	}
 }
 

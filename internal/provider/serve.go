@@ -58,6 +58,10 @@ func (s unlogged) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 	return withoutLoggers(ctx, req, s.frameworkServer.UpgradeResourceState)
 }
 
+func (s unlogged) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+	return withoutLoggers(ctx, req, s.frameworkServer.UpgradeResourceIdentity)
+}
+
 func (s unlogged) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	return withoutLoggers(ctx, req, s.frameworkServer.ReadResource)
 }

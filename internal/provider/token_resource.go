@@ -90,13 +90,17 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 		resp.Diagnostics.Append(issueFailure(id, err))
 	}
 	if id.Key != "" {
+		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 	}
 }
 
 func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	m, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
-	if !ok || !r.canRefresh(&resp.Diagnostics) {
+	if !ok {
+		return
+	}
+	if resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...); !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
 	now := r.now()
@@ -121,8 +125,11 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 }
 
 // Update records what lives only in state. All else replaces the token.
-func (r *tokenResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	resp.State.Raw = req.Plan.Raw
+func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	if m, id, ok := decodeToken(ctx, req.Plan, &resp.Diagnostics); ok {
+		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	}
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -133,7 +140,7 @@ func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 }
 
 func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	id, err := andyx.ParseTokenID(req.ID)
+	id, err := andyx.ParseTokenID(importID(ctx, req, &resp.Diagnostics))
 	if err != nil {
 		resp.Diagnostics.AddError("Invalid import id", sentence(err.Error())+".")
 		return
@@ -153,6 +160,7 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 		resp.Diagnostics.AddWarning(sentence(id.String())+" can never work", "It was issued without issuedFor, and the node "+
 			"refuses every client that presents such a token. Replace it with -replace.")
 	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
 	m := tokenResourceModel{RotationTriggers: types.MapNull(types.StringType)}
 	m.load(token)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)

@@ -1,0 +1,4 @@
+list "andyx_tenant" "all" {
+  provider = andyx
+  limit    = 10000
+}

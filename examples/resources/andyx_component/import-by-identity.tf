@@ -1,0 +1,4 @@
+import {
+  to       = andyx_component.orders
+  identity = { id = "default/shop/orders" }
+}

@@ -1,0 +1,4 @@
+import {
+  to       = andyx_producer.checkout
+  identity = { id = "default/shop/orders/placed/checkout" }
+}

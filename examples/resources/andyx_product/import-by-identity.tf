@@ -1,0 +1,4 @@
+import {
+  to       = andyx_product.shop
+  identity = { id = "default/shop" }
+}

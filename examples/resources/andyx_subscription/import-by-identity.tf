@@ -1,0 +1,4 @@
+import {
+  to       = andyx_subscription.billing
+  identity = { id = "default/shop/orders/placed/billing" }
+}

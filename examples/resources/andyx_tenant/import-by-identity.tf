@@ -1,0 +1,4 @@
+import {
+  to       = andyx_tenant.retail
+  identity = { id = "retail" }
+}

@@ -1,0 +1,4 @@
+import {
+  to       = andyx_topic.placed
+  identity = { id = "default/shop/orders/placed" }
+}

@@ -1,0 +1,29 @@
+package acctest
+
+import (
+	"net/http"
+	"net/url"
+
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+// FillAsClientsDo fills the tenant default with what clients and operators leave behind, all of it valid.
+// It returns the id of each object at and below that tenant.
+func (n *Node) FillAsClientsDo() []string {
+	n.t.Helper()
+	const orders = "default/shop/orders"
+	ids := []string{
+		"default", "default/shop", "default/Shop", "default/1 st", orders, orders + "/placed", orders + "/Placed",
+		orders + "/9lives", orders + "/a ${b} c", orders + "/a_b_c", orders + "/placed/both",
+	}
+	n.Fill(ids...)
+	n.Check(n.Connect(sandbox.Subscription, orders+"/placed", "both"))
+	description := "?description=" + url.QueryEscape("say \"hi\"\nand %{if} ${x} \\ $${y}")
+	n.ByHand(http.MethodPost, harness.Route(orders+"/zeros")+description, "{}")
+	n.ByHand(http.MethodPut, harness.Route("default/Shop")+description, "")
+	n.ByHand(http.MethodPut, harness.Route(orders)+"/settings", `{"isAuthorizationEnabled":true,"enforceSchemaValidation":true}`)
+	n.SetPolicies("default/shop", Policies{Hard: 43200})
+	n.SetPolicies(orders, Policies{Soft: 90})
+	return append(ids, orders+"/placed/both", orders+"/zeros")
+}

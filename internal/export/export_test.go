@@ -1,0 +1,171 @@
+package export
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	"pgregory.net/rapid"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+func init() { acctest.SeedProperties(100) }
+
+func TestMain(m *testing.M) { acctest.Main(m) }
+
+func start(t *testing.T) *acctest.Node {
+	n := acctest.StartSandbox(t, sandbox.Recorded)
+	t.Setenv("ANDYX_ENDPOINT", n.Endpoint)
+	t.Setenv("ANDYX_USERNAME", "readonly")
+	t.Setenv("ANDYX_PASSWORD", "readonly")
+	t.Setenv("ANDYX_MAX_RETRIES", "0")
+	return n
+}
+
+func export(t *testing.T, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, warnings bytes.Buffer
+	if err := Run(t.Context(), args, "test", &out, &warnings); err != nil {
+		t.Fatal(err)
+	}
+	return out.String(), warnings.String()
+}
+
+func holds(t *testing.T, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("%q is not in:\n%s", fragment, text)
+		}
+	}
+}
+
+func TestAScopeIsWrittenWithReferencesAndWithoutDefaults(t *testing.T) {
+	n := start(t)
+	n.Fill("default/shop/orders", "default/other")
+	n.SetPolicies("default/shop/orders", acctest.Policies{acctest.Soft: 2160, acctest.Hard: 10080})
+	n.ByHand(http.MethodPost, harness.Route("default/shop/orders/placed"), `{"writeBufferSizeInBytes":64000000,
+		"maxWriteBufferNumber":4,"minWriteBufferNumberToMerge":2,"maxBackgroundCompactionsThreads":1}`)
+	n.IssueToken("default/shop/orders", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
+	const want = `resource "andyx_component" "default__shop__orders" {
+  product_id = "default/shop"
+  name       = "orders"
+  retention = {
+    soft_ttl = "1d12h"
+    hard_ttl = "7d"
+  }
+}
+
+import {
+  to = andyx_component.default__shop__orders
+  id = "default/shop/orders"
+}
+
+resource "andyx_topic" "default__shop__orders__placed" {
+  component_id = andyx_component.default__shop__orders.id
+  name         = "placed"
+  storage = {
+    max_background_flushes = 0
+  }
+}
+
+import {
+  to = andyx_topic.default__shop__orders__placed
+  id = "default/shop/orders/placed"
+}
+`
+	if got, warnings := export(t, "andyx://default/shop/orders/"); got != want || warnings != "" {
+		t.Errorf("got:\n%s\n%s", got, warnings)
+	}
+}
+
+func TestAnExportPlansImportsOnly(t *testing.T) {
+	n := start(t)
+	ids := n.FillAsClientsDo()
+	n.Fill("default/bad/a:b/t", "default/zero/c/t", "default/upside/c", "default/shop/broken/t", "default/shop/orders/twice", "default/e\u0301")
+	n.SetPolicies("default/zero", acctest.Policies{acctest.Hard: 0})
+	n.SetPolicies("default/upside/c", acctest.Policies{acctest.Soft: 600, acctest.Hard: 60})
+	n.Check(n.Damage(sandbox.Component, "default/shop/broken"))
+	n.Check(n.Duplicate(sandbox.Topic, "default/shop/orders/twice"))
+	n.Check(n.Connect(sandbox.Producer, "default/shop/orders/placed", "a/b\nresource"))
+	n.ResetRequests()
+
+	config, warnings := export(t)
+	for _, text := range []string{config, warnings} {
+		holds(t, text, `component "default/bad/a:b" is commented out`, `topic "default/bad/a:b/t" is commented out`,
+			"expire everything", "longer than hard_ttl", "answer 204", "lists it 2 times", "composed form", `producer "a/b\nresource"`)
+	}
+	holds(t, config, "\n  product_id = \"default/zero\"", "\n  component_id = \"default/shop/broken\"")
+	if again, _ := export(t); again != config || string(hclwrite.Format([]byte(config))) != config {
+		t.Error("the export is not stable and formatted")
+	}
+	if strings.Contains(config, "system") || len(n.Writes()) > 0 {
+		t.Errorf("it holds the system tenant, or it wrote %v", n.Writes())
+	}
+	// Besides those: the tenant public, two products, and the valid children of what is commented out.
+	acctest.NewCLI(t, n).Configure(config).ReadOnlyPlan().OnlyImports(len(ids) + 1 + 2 + 3)
+}
+
+func TestFiveNamesExportBothTheProducerAndTheSubscription(t *testing.T) {
+	start(t).FillAsClientsDo()
+	config, _ := export(t, "default/shop/orders/placed/both")
+	holds(t, config, `resource "andyx_producer"`, `resource "andyx_subscription"`)
+	if got := strings.Count(config, "import {"); got != 2 {
+		t.Errorf("got %d imports", got)
+	}
+}
+
+func TestAFailurePrintsNothingAndNamesTheCause(t *testing.T) {
+	n := start(t)
+	n.FillAsClientsDo()
+	n.Inject(sandbox.Fault{Path: "/subscriptions$", Status: 502})
+	for says, args := range map[string][]string{
+		"failing or overloaded": nil, `product "default/none" does not exist`: {"default/none/orders"},
+		"takes one id": {"default/my", "shop"}, "see export --help": {"--all"}, "a name is empty": {"/default"},
+	} {
+		var out bytes.Buffer
+		err := Run(t.Context(), args, "test", &out, &out)
+		if err == nil || out.Len() > 0 {
+			t.Fatalf("%q: got %v and %q", args, err, &out)
+		}
+		holds(t, err.Error(), says)
+	}
+	help, _ := export(t, "--help")
+	holds(t, help, "ANDYX_ENDPOINT")
+}
+
+var awkward = rapid.StringOfN(rapid.RuneFrom([]rune("aA1_-$%{}\"\\ \n\r\t#é\u2028")), 1, 6, -1)
+
+func TestUsersTextStaysTextAndLabelsStayApart(t *testing.T) {
+	labels := map[string]andyx.Path{}
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			p, _ := andyx.ParsePath(andyx.Product, awkward.Draw(t, "tenant")+"/"+awkward.Draw(t, "name"))
+			if other, taken := labels[label(p)]; taken && other != p {
+				t.Fatalf("%s and %s share the label %s", p, other, label(p))
+			}
+			labels[label(p)] = p
+			description := awkward.Draw(t, "description")
+			text := blocks(andyx.Object{Path: p, Settings: andyx.Settings{Description: description}}, false)
+			file, diags := hclsyntax.ParseConfig([]byte(text+comment(text)), "export.tf", hcl.InitialPos)
+			body, _ := file.Body.(*hclsyntax.Body)
+			if diags.HasErrors() || len(body.Blocks) != 2 {
+				t.Fatalf("%v in:\n%s", diags, text)
+			}
+			for name, want := range map[string]string{"name": p.Name(), "description": description} {
+				if got, _ := body.Blocks[0].Body.Attributes[name].Expr.Value(nil); !got.RawEquals(cty.StringVal(want)) {
+					t.Fatalf("%s reads back as %#v, want %q:\n%s", name, got, want, text)
+				}
+			}
+		}
+	})
+}

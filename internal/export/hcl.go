@@ -1,0 +1,119 @@
+package export
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/text/unicode/norm"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
+)
+
+// write prints one object at a time, each before those in it.
+func write(survey *client.Survey, stdout, stderr io.Writer) error {
+	out := bufio.NewWriter(stdout)
+	separator := ""
+	emit := func(text string) {
+		fmt.Fprint(out, separator, text)
+		separator = "\n"
+	}
+	declared := map[andyx.Path]bool{}
+	for _, p := range survey.Paths {
+		o, whole := survey.Objects[p]
+		if !whole {
+			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
+		}
+		text := blocks(o, declared[p.Parent()])
+		if err := errors.Join(survey.Damaged[p], o.Validate(), checkNormalised(p)); err != nil {
+			reason := fmt.Sprintf("%s is commented out: %s", p, strings.ReplaceAll(err.Error(), "\n", "; "))
+			fmt.Fprintln(stderr, "Warning:", reason)
+			text = comment(reason + "\n" + text)
+		} else {
+			declared[p] = true
+		}
+		emit(text)
+	}
+	for _, skipped := range survey.NoURL {
+		reason := fmt.Sprintf("%s is left out: no URL reaches that name\n", skipped)
+		fmt.Fprint(stderr, "Warning: ", reason)
+		emit(comment(reason))
+	}
+	if len(survey.Damaged) > 0 {
+		fmt.Fprintf(stderr, "\nAbout the damage: %s\n", client.Advice(client.ErrDamaged))
+	}
+	return out.Flush()
+}
+
+func checkNormalised(p andyx.Path) error {
+	if !norm.NFC.IsNormalString(p.ID()) {
+		return errors.New("its id is not in Unicode's composed form, so Terraform would rewrite it and name another object")
+	}
+	return nil
+}
+
+func comment(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(strings.TrimSpace("# "+line) + "\n")
+	}
+	return out.String()
+}
+
+func resourceType(p andyx.Path) string { return "andyx_" + p.Kind().String() }
+
+func address(p andyx.Path) hcl.Traversal {
+	return hcl.Traversal{hcl.TraverseRoot{Name: resourceType(p)}, hcl.TraverseAttr{Name: label(p)}}
+}
+
+// blocks is an object's resource and its import.
+func blocks(o andyx.Object, parentDeclared bool) string {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("resource", []string{resourceType(o.Path), label(o.Path)}).Body()
+	switch parent := o.Path.Parent(); {
+	case parentDeclared:
+		body.SetAttributeTraversal(parent.Kind().String()+"_id", append(address(parent), hcl.TraverseAttr{Name: "id"}))
+	case parent.Kind() != andyx.Node:
+		body.SetAttributeValue(parent.Kind().String()+"_id", cty.StringVal(parent.ID()))
+	}
+	body.SetAttributeValue("name", cty.StringVal(o.Path.Name()))
+	setArguments(body, o)
+
+	file.Body().AppendNewline()
+	body = file.Body().AppendNewBlock("import", nil).Body()
+	body.SetAttributeTraversal("to", address(o.Path))
+	body.SetAttributeValue("id", cty.StringVal(o.Path.ID()))
+	return string(file.Bytes())
+}
+
+// setArguments writes what differs from the defaults.
+func setArguments(body *hclwrite.Body, o andyx.Object) {
+	var nested []hclwrite.ObjectAttrTokens // a kind has at most one nested argument
+	for _, change := range andyx.Diff(o.Path.Kind(), andyx.Defaults(o.Path.Kind()), o.Settings) {
+		outer, inner := change.Setting.Split()
+		tokens := hclwrite.TokensForValue(value(change.To))
+		if inner != "" {
+			nested = append(nested, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(inner), Value: tokens})
+			tokens = hclwrite.TokensForObject(nested)
+		}
+		body.SetAttributeRaw(string(outer), tokens)
+	}
+}
+
+func value(v andyx.Value) cty.Value {
+	switch v := v.(type) {
+	case andyx.Flag:
+		return cty.BoolVal(bool(v))
+	case andyx.Number:
+		return cty.NumberIntVal(int64(v))
+	case andyx.Text:
+		return cty.StringVal(string(v))
+	}
+	return cty.StringVal(v.String()) // a TTL
+}
