@@ -67,6 +67,13 @@ func (c *cache) forget(targets ...target) {
 	}
 }
 
+// forgetAll drops all but the version, which no write changes.
+func (c *cache) forgetAll() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.entries, func(t target, _ *entry) bool { return t.facet != facetVersion })
+}
+
 // forgetObject drops what a write to the object itself can change.
 func (c *cache) forgetObject(path andyx.Path) {
 	c.forget(target{path, facetSelf}, target{path, facetSettings}, target{path, facetRetentions},

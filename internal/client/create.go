@@ -133,9 +133,12 @@ func (t turn) make(ctx context.Context, want andyx.Object, result *Creation) err
 	case err == nil:
 		result.Origin = Made
 		return t.converge(ctx, &result.Object, want.Settings)
-	case out.accepted || out.doubted && !missing:
+	case out.accepted || errors.Is(err, ErrDamaged):
 		result.Origin = Made
 		return err
+	case out.running || out.doubted && !missing:
+		result.Origin = Made
+		return fmt.Errorf("%w. Whether it was created is not known; the next refresh will tell", err)
 	}
 	return t.explainRefusal(ctx, path, err)
 }

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -30,6 +31,9 @@ func (c *Client) failure(a answer) *RequestError {
 			cause = wrapped.Err // the wrapper repeats the URL, with its query
 		}
 		e.Detail, e.Hint = c.redactor.Replace(cause.Error()), c.unansweredHint(a.err)
+		if broken, ok := errors.AsType[brokenBody](cause); ok {
+			e.Status, e.Detail = broken.status, "with a body that could not be read: "+e.Detail
+		}
 		if errors.Is(cause, context.Canceled) {
 			e.class = context.Canceled
 		}
@@ -74,9 +78,18 @@ func (c *Client) words(a answer) string {
 	case a.secret && (!ok || a.status() < http.StatusBadRequest):
 		return "with a body that is not shown, because it may hold a secret"
 	case !ok:
-		text = string(a.body)
+		text = unescaped(a.body)
 	}
 	return "with " + andyx.Quote(strings.TrimSpace(c.redactor.Replace(text)))
+}
+
+// unescaped undoes the escapes that a JSON body is free to use, behind which a secret would not be found.
+func unescaped(body []byte) string {
+	var value any
+	if json.Unmarshal(body, &value) != nil {
+		return string(body)
+	}
+	return string(encode(value))
 }
 
 func (c *Client) statusHint(a answer) string {
@@ -95,6 +108,9 @@ func (c *Client) statusHint(a answer) string {
 	case status == http.StatusInternalServerError && a.method != http.MethodGet:
 		return "The node most often fails like this when another writer is at work: a run on another machine, or a " +
 			"client creating something as it connects. The write was not sent again. Stop the other writer, then apply again."
+	case c.pause(0, a.resp) > maxRetryAfter:
+		return fmt.Sprintf("The server asks for a pause of %s, and the longest that is waited out is %s. Try again after it.",
+			c.pause(0, a.resp).Round(time.Second), maxRetryAfter)
 	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
 		return "The node, or a gateway in front of it, is failing or overloaded. Check its log and try again, or raise max_retries."
 	case status == http.StatusBadRequest && !fromNode && c.endpoint.Scheme == "http":
@@ -114,7 +130,7 @@ func (c *Client) redirectHint(resp *http.Response) string {
 		return why + notTheNode
 	}
 	base, _, isAPI := strings.Cut(to.EscapedPath(), apiRoot+"/")
-	address := c.redactor.Replace(to.Scheme + "://" + to.Host + base)
+	address := to.Scheme + "://" + to.Host + c.redactor.Replace(base)
 	if !isAPI {
 		return fmt.Sprintf("%sThis one leads to %q, which looks like a login page. Set endpoint to the node's own "+
 			"address, or give the gateway what it needs in headers.", why, address)
@@ -125,9 +141,8 @@ func (c *Client) redirectHint(resp *http.Response) string {
 func (c *Client) unansweredHint(err error) string {
 	var untrusted *tls.CertificateVerificationError
 	var network *net.OpError
-	var slow net.Error
 	switch {
-	case errors.Is(err, errTooLarge):
+	case errors.As(err, new(brokenBody)) && !timedOut(err):
 		return notTheNode
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return "The endpoint uses HTTPS on an HTTP port. Write http://, or use the node's HTTPS port (6541 as shipped)."
@@ -136,7 +151,7 @@ func (c *Client) unansweredHint(err error) string {
 			"host name that the certificate lists."
 	case errors.As(err, &network) && network.Op == "remote error":
 		return "The server refused the TLS handshake. If it wants mutual TLS, check client_certificate and client_key."
-	case errors.As(err, &slow) && slow.Timeout():
+	case timedOut(err):
 		return fmt.Sprintf("The request timed out after %s. Check that the node is reachable and not overloaded, or raise "+
 			"request_timeout.", c.timeout)
 	}
@@ -150,11 +165,12 @@ func newRedactor(cfg config) *strings.Replacer {
 	for name := range cfg.headers {
 		value := cfg.headers.Get(name)
 		_, credential, _ := strings.Cut(value, " ") // as in "Bearer credential"
-		secrets = append(secrets, value, credential)
+		// Hiding a value such as "1" would only garble the message.
+		secrets = append(secrets, slices.DeleteFunc([]string{value, credential}, func(s string) bool { return len(s) < 4 })...)
 	}
 	var forms []string
-	for _, secret := range slices.DeleteFunc(secrets, func(s string) bool { return s == "" }) {
-		quoted, _ := json.Marshal(secret)
+	for _, secret := range secrets {
+		quoted := encode(secret)
 		forms = append(forms, secret, string(quoted[1:len(quoted)-1]), html.EscapeString(secret),
 			url.QueryEscape(secret), andyx.Escape(secret))
 	}

@@ -30,11 +30,13 @@ const (
 type writeLock struct {
 	queue chan struct{} // orders this process's writers, so that only one of them polls the file
 	file  *flock.Flock
+	mark  *mark
 }
 
 func newWriteLock(endpoint *url.URL) *writeLock {
-	// Opened read-only and without O_CREATE, which is all that Linux allows on another user's file in /tmp.
-	return &writeLock{make(chan struct{}, 1), flock.New(LockPath(endpoint), flock.SetFlag(os.O_RDONLY))}
+	// Opened without O_CREATE, which Linux refuses on another user's file in /tmp.
+	path := LockPath(endpoint)
+	return &writeLock{make(chan struct{}, 1), flock.New(path, flock.SetFlag(os.O_RDONLY)), newMark(path)}
 }
 
 // LockPath is the lock file for a node. It ignores TMPDIR, which differs between users and between jobs.
@@ -77,37 +79,6 @@ func (l *writeLock) release() error {
 	return l.file.Unlock()
 }
 
-// markInFlight notes on the lock file, by its size and time, that a write is running. The note outlasts a
-// run that is interrupted or killed before the write is settled.
-func (l *writeLock) markInFlight(running bool) error {
-	dir, err := os.OpenRoot(filepath.Dir(l.file.Path())) // so that no link leads out of the shared directory
-	if err != nil {
-		return err
-	}
-	defer func() { _ = dir.Close() }()
-	file, err := dir.OpenFile(filepath.Base(l.file.Path()), os.O_WRONLY|os.O_TRUNC, 0)
-	if err != nil {
-		return fmt.Errorf("every user of this machine must be able to write to the lock file: %w", err)
-	}
-	if running {
-		err = file.Truncate(1)
-	}
-	return errors.Join(err, file.Close())
-}
-
-// awaitAbandoned gives a write that an earlier holder left running the rest of its bound.
-func (l *writeLock) awaitAbandoned(ctx context.Context, bound time.Duration) error {
-	info, err := l.file.Stat()
-	if err != nil || info.Size() == 0 {
-		return err
-	}
-	tflog.Info(ctx, "Waiting for a write that an interrupted run left unsettled")
-	if err := sleep(ctx, min(bound, bound-time.Since(info.ModTime()))); err != nil {
-		return err
-	}
-	return l.markInFlight(false)
-}
-
 // createShared makes the file appear already open to all, whatever the umask, so that a run killed
 // at any point cannot lock another user out.
 func createShared(path string) error {
@@ -119,7 +90,7 @@ func createShared(path string) error {
 		return err
 	}
 	defer func() { _ = os.Remove(draft.Name()) }()
-	if err := errors.Join(draft.Chmod(0o666), draft.Close()); err != nil {
+	if err := errors.Join(draft.Chmod(0o666), draft.Close(), os.Chtimes(draft.Name(), time.Now(), unmarked)); err != nil {
 		return err
 	}
 	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 		err = syscall.Setuid(65534)
 	}
 	if lock := newWriteLock(endpoint); err == nil {
-		err = errors.Join(lock.acquire(context.Background()), lock.markInFlight(true))
+		err = errors.Join(lock.acquire(context.Background()), lock.mark.set(true))
 	}
 	fmt.Println(err)
 	_, _ = io.Copy(io.Discard, os.Stdin)
@@ -71,7 +71,7 @@ func TestAKilledRunLeavesNoStaleLock(t *testing.T) {
 		t.Fatalf("while another run held the lock: got %v", err)
 	}
 	kill()
-	if err := errors.Join(lock.acquire(t.Context()), lock.awaitAbandoned(t.Context(), 50*time.Millisecond), lock.release()); err != nil {
+	if err := errors.Join(lock.acquire(t.Context()), lock.mark.await(t.Context(), 50*time.Millisecond), lock.release()); err != nil {
 		t.Fatal(err)
 	}
 }

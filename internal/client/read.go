@@ -25,6 +25,9 @@ func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
 }
 
 func (c *Client) cached(ctx context.Context, t target) ([]byte, error) {
+	if c.lock.mark.othersWrote() { // such as another alias of the provider
+		c.cache.forgetAll()
+	}
 	return c.cache.get(ctx, t, c.fresh)
 }
 
@@ -77,6 +80,12 @@ func (c *Client) isGone(ctx context.Context, path andyx.Path) (bool, error) {
 		return true, nil
 	}
 	return false, err
+}
+
+// AwaitUnsettled waits, within a bound, for a write that a run on this machine left unanswered. Until then,
+// "missing" does not prove that a create has failed.
+func (c *Client) AwaitUnsettled(ctx context.Context) error {
+	return c.lock.mark.await(ctx, c.pace.Settle)
 }
 
 // Chain reads an object and its ancestors. ErrMissing names the highest level that is missing.

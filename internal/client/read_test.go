@@ -30,6 +30,7 @@ func TestOnlyTheNodesOwnWordsProveMissing(t *testing.T) {
 		"foreign head":   {sandbox.Fault{Status: 200, Body: "{}"}, []string{"does not describe"}},
 		"empty settings": {sandbox.Fault{Path: "/settings$", Status: 200, Body: "{}"}, []string{"lacks a usable isAuthorizationEnabled"}},
 		"null policies":  {sandbox.Fault{Path: "/retentions$", Status: 200, Body: "null"}, []string{"not a list"}},
+		"cut-off body":   {sandbox.Fault{Status: 200, Body: "{", Header: http.Header{"Content-Length": {"99"}}}, []string{"answered 200", "cuts its answers short"}},
 		"too large":      {sandbox.Fault{Status: 200, Body: strings.Repeat(" ", 32<<20+1)}, []string{"larger than 32 MiB"}},
 		"long words":     {sandbox.Fault{Status: 500, Body: strings.Repeat("x", 9000)}, []string{`xxx"...`}},
 	} {
@@ -92,7 +93,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 
 			n.Inject(sandbox.Fault{Method: method, Status: 429, Header: http.Header{"Retry-After": {"86400"}}})
 			_, err = node.Update(t.Context(), shop, describe("newer"))
-			says(t, err, "429")
+			says(t, err, "429", "a pause of 24h0m0s")
 		})
 	}
 }
@@ -134,4 +135,24 @@ func TestAReaderThatGivesUpDoesNotFailAnother(t *testing.T) {
 	_, err := node.Get(impatient, shop)
 	equal(t, "cancelled", errors.Is(err, context.Canceled), true)
 	check(t, <-other)
+}
+
+func TestAWriteByAnotherAliasIsSeen(t *testing.T) {
+	n, node := start(t, client.Options{})
+	other := connect(t, client.Options{Endpoint: n.Endpoint})
+	for _, want := range []string{"one", "two"} {
+		_, err := other.Update(t.Context(), shop, describe(want))
+		check(t, err)
+		o, err := node.Get(t.Context(), shop)
+		check(t, err)
+		equal(t, "description", o.Description, want)
+		time.Sleep(20 * time.Millisecond) // a file's time moves in ticks
+	}
+}
+
+func TestASecretIsHiddenBehindJSONEscapesToo(t *testing.T) {
+	n, node := start(t, client.Options{Headers: map[string]string{"X-Key": "ab+cd/<key>", "X-Version": "1"}})
+	n.Inject(sandbox.Fault{Status: 400, Body: `{"code":1,"got":"ab\u002Bcd\/<key>"}`})
+	_, err := node.Version(t.Context())
+	says(t, err, `{\"code\":1,\"got\":\"***\"}`)
 }

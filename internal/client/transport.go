@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"time"
 
@@ -23,6 +24,19 @@ const (
 )
 
 var errTooLarge = errors.New("the response is larger than 32 MiB")
+
+// brokenBody is a response whose body could not be had.
+type brokenBody struct {
+	status int
+	error
+}
+
+func (b brokenBody) Unwrap() error { return b.error }
+
+func timedOut(err error) bool {
+	slow, ok := errors.AsType[net.Error](err)
+	return ok && slow.Timeout()
+}
 
 // transport signs and logs each request. It reads the whole body, so that a connection that breaks
 // halfway fails like any other. Headers, queries and bodies may hold secrets and are never logged.
@@ -76,10 +90,10 @@ func (t transport) buffered(req *http.Request) (*http.Response, error) {
 	defer func() { _ = resp.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxResponseBytes+1))
 	if err != nil {
-		return nil, err
+		return nil, brokenBody{resp.StatusCode, err}
 	}
 	if len(body) > maxResponseBytes {
-		return nil, errTooLarge
+		return nil, brokenBody{resp.StatusCode, errTooLarge}
 	}
 	whole := *resp
 	whole.Body = io.NopCloser(bytes.NewReader(body))

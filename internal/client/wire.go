@@ -160,7 +160,7 @@ func decodeList[T any](body []byte, into *[]T) error {
 	return nil
 }
 
-// encode is for the wire types of this package, none of which can fail to marshal.
+// encode is for the wire types of this package and for decoded JSON, none of which can fail to marshal.
 func encode[T any](value T) []byte {
 	body, err := json.Marshal(value)
 	if err != nil {

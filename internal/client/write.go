@@ -1,7 +1,9 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +14,9 @@ import (
 
 // grace is how long a write in flight, and the read that confirms it, may go on after Ctrl-C.
 const grace = 850 * time.Millisecond
+
+// slowFactor stretches the bound for a write that timed out.
+const slowFactor = 3
 
 // turn is the right to write. All writes go through one, because two at once corrupt the node.
 type turn struct {
@@ -24,7 +29,7 @@ func (c *Client) exclusively(ctx context.Context, work func(context.Context, tur
 	if err := c.lock.acquire(ctx); err != nil {
 		return err
 	}
-	if err := c.lock.awaitAbandoned(ctx, c.pace.Settle); err != nil {
+	if err := c.lock.mark.await(ctx, c.pace.Settle); err != nil {
 		return errors.Join(err, c.lock.release())
 	}
 	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -48,6 +53,7 @@ type write struct {
 type outcome struct {
 	accepted bool // the node answered with success
 	doubted  bool // some attempt may have been applied without such an answer
+	running  bool // it was given up, by an interrupt or a timeout, and may yet land
 }
 
 // send makes a write and settles it by reading. It tries again only once reading has shown, for as long
@@ -56,12 +62,14 @@ func (t turn) send(ctx context.Context, w write) (outcome, error) {
 	if err := t.ledger.crashed[w.fingerprint()]; err != nil {
 		return outcome{}, fmt.Errorf("earlier in this run, %w", err)
 	}
-	if err := t.lock.markInFlight(true); err != nil {
+	if err := t.lock.mark.set(true); err != nil {
 		return outcome{}, err
 	}
 	out, err := t.attempts(ctx, w)
-	abandoned := ctx.Err() != nil && out.doubted && !out.accepted
-	return out, errors.Join(err, t.lock.markInFlight(abandoned))
+	if out.running = err != nil && !out.accepted && (out.running || out.doubted && ctx.Err() != nil); out.running {
+		err = fmt.Errorf("%w. The write may still be running on the node", err)
+	}
+	return out, errors.Join(err, t.lock.mark.set(out.running))
 }
 
 func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
@@ -71,7 +79,7 @@ func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
 			return out, err
 		}
 		a, sent := t.once(ctx, w.request)
-		if a.status()/100 == 2 && (w.parse == nil || w.parse(a.body) == nil) {
+		if w.accepts(a) {
 			out.accepted = true
 			return out, t.confirm(ctx, w)
 		}
@@ -79,7 +87,8 @@ func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
 		if a.status() == http.StatusInternalServerError {
 			t.ledger.recordCrash(w.request, failed)
 		}
-		bound, doubtful, repeatable := t.judge(ctx, a, sent)
+		bound, doubtful, repeatable := t.judge(ctx, w, a, sent)
+		out.running = sent && timedOut(a.err)
 		if out.doubted = out.doubted || doubtful; out.doubted {
 			landed, err := t.settle(ctx, w, bound)
 			if landed {
@@ -98,6 +107,11 @@ func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
 	}
 }
 
+// accepts reports a success that can be the node's own, which a gateway's login page is not.
+func (w write) accepts(a answer) bool {
+	return a.status()/100 == 2 && (len(a.body) == 0 || json.Valid(a.body)) && (w.parse == nil || w.parse(a.body) == nil)
+}
+
 // once sends a request a single time, and reports whether it can have left this machine.
 func (t turn) once(ctx context.Context, r request) (a answer, sent bool) {
 	var connected atomic.Bool
@@ -108,17 +122,20 @@ func (t turn) once(ctx context.Context, r request) (a answer, sent bool) {
 
 // judge says of a failed attempt how long to read for it, whether it may have been applied, and whether
 // it may be sent again.
-func (t turn) judge(ctx context.Context, a answer, sent bool) (bound time.Duration, doubtful, repeatable bool) {
+func (t turn) judge(ctx context.Context, w write, a answer, sent bool) (bound time.Duration, doubtful, repeatable bool) {
 	repeatable, _ = t.transient(ctx, a.resp, a.err)
 	switch status := a.status(); {
 	case !sent:
 		return 0, false, repeatable
+	case timedOut(a.err):
+		// The likeliest of all to be running still. Only a write that can be repeated is, and much later.
+		return slowFactor * t.pace.Settle, true, a.method != http.MethodPost
 	case status == 0 || status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
 		return t.pace.Settle, true, repeatable // unanswered by the node, where it may still be running
 	case status == http.StatusServiceUnavailable:
 		return t.pace.Brief, true, repeatable // some gateways say this of a request that they did pass on
 	case status >= http.StatusInternalServerError:
-		return t.pace.Brief, true, false
+		return max(t.pace.Brief, w.patience), true, false
 	case status < http.StatusMultipleChoices:
 		return t.pace.Brief, true, true // a success that could not be parsed
 	}
@@ -131,10 +148,13 @@ func (t turn) confirm(ctx context.Context, w write) error {
 		return nil
 	}
 	landed, err := poll(ctx, max(w.patience, t.pace.Brief), w.landed)
-	if err == nil && !landed {
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s %s was accepted, but reading it back failed: %w", w.method, apiRoot+w.route, err)
+	case !landed:
 		return ErrNotStored
 	}
-	return err
+	return nil
 }
 
 // settle reads for a write that may still be running. A failed read does not end the wait, because the
@@ -143,12 +163,15 @@ func (t turn) settle(ctx context.Context, w write, bound time.Duration) (bool, e
 	if w.landed == nil {
 		return false, sleep(ctx, bound)
 	}
+	// Each read has retries of its own, which must not stretch the bound without end.
+	ctx, cancel := context.WithTimeout(ctx, bound+t.timeout)
+	defer cancel()
 	var last error
 	landed, err := poll(ctx, bound, func(ctx context.Context) (landed bool, _ error) {
 		landed, last = w.landed(ctx)
 		return landed, nil
 	})
-	return landed, errors.Join(last, err)
+	return landed, cmp.Or(last, err)
 }
 
 // poll asks at once, and then at growing intervals until the answer is yes or the bound has passed.

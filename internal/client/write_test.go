@@ -25,6 +25,8 @@ func TestACreateIsSettledByReading(t *testing.T) {
 		"request lost":       {sandbox.Fault{Drop: true}, 2},
 		"500 and whole":      {sandbox.Fault{Status: 500, Apply: true}, 1},
 		"504 and whole":      {sandbox.Fault{Status: 504, Apply: true}, 1},
+		"500 and invisible":  {sandbox.Fault{Status: 500, Apply: true, Invisible: 100 * time.Millisecond}, 1},
+		"a login page":       {sandbox.Fault{Status: 200, Body: "<html>"}, 2},
 		"503":                {sandbox.Fault{Status: 503}, 2},
 		"briefly invisible":  {sandbox.Fault{Invisible: 100 * time.Millisecond}, 1},
 		"lost and invisible": {sandbox.Fault{Drop: true, Apply: true, Invisible: 100 * time.Millisecond}, 1},
@@ -240,4 +242,33 @@ func TestADecomposedDescriptionReadsAsTerraformKeepsIt(t *testing.T) {
 	o, err := node.Get(t.Context(), shop)
 	check(t, err)
 	equal(t, "description", o.Description, "\u00e9")
+}
+
+func TestACreateThatMayStillBeRunningIsKeptAndNotSentAgain(t *testing.T) {
+	pace := acctest.QuickPace
+	pace.Settle = 20 * time.Millisecond
+	n, node := start(t, client.Options{RequestTimeout: "300ms", Pace: pace})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Delay: 1500 * time.Millisecond})
+	created, err := node.Create(t.Context(), placed, asIs)
+	says(t, err, "may still be running", "the next refresh will tell")
+	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "writes", len(n.Writes()), 1)
+
+	pace.Settle = 3 * time.Second
+	next := connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace})
+	check(t, next.AwaitUnsettled(t.Context()))
+	_, err = next.Get(t.Context(), placed)
+	check(t, err)
+}
+
+func TestAWritesErrorSaysHowFarItGot(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: 200, Body: "<html>Log in"})
+	_, err := node.Update(t.Context(), shop, describe("new"))
+	says(t, err, `200 with "<html>Log in"`, "login page")
+
+	n.ClearFaults()
+	n.Inject(sandbox.Fault{Method: http.MethodPut, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }})
+	_, err = node.Update(t.Context(), shop, describe("new"))
+	says(t, err, "PUT /api/v3/tenants/default/products/shop was accepted", "401")
 }

@@ -36,7 +36,8 @@ var (
 	anyFault = rapid.SampledFrom([]sandbox.Fault{
 		{Status: 500}, {Status: 500, Apply: true}, {Drop: true}, {Drop: true, Apply: true}, {Status: 503}, {Status: 504, Apply: true},
 		{Status: 429}, {Status: 401}, {Status: 404}, {Status: 400, Body: `"refused"`}, {Status: 200, Body: "<html>"},
-		{Truncate: true}, {Delay: 20 * time.Millisecond}, {Invisible: 30 * time.Millisecond},
+		{Truncate: true}, {Delay: 20 * time.Millisecond}, {Invisible: 100 * time.Millisecond},
+		{Status: 500, Apply: true, Invisible: 100 * time.Millisecond},
 	})
 )
 

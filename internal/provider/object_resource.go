@@ -119,6 +119,12 @@ func (r *objectResource[M, P]) Read(ctx context.Context, req resource.ReadReques
 	if resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...); !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
+	if m.common().CreatedAt.IsNull() { // its create was never confirmed
+		if err := r.client.AwaitUnsettled(ctx); err != nil {
+			resp.Diagnostics.Append(failure("read", p, err))
+			return
+		}
+	}
 	switch o, err := r.client.Get(ctx, p); {
 	case errors.Is(err, client.ErrMissing):
 		resp.State.RemoveResource(ctx)
