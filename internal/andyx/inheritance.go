@@ -21,10 +21,13 @@ func (r LevelRetention) String() string {
 	return fmt.Sprintf("%s (set on %s)", r.Retention, r.Source)
 }
 
-// Escaped is the retention above whose hard TTL the last level escapes, by having a policy without one.
+// Escaped is the nearest hard TTL that does not apply, because a policy without one overrides it.
 func (c Chain) Escaped() (LevelRetention, bool) {
-	own, above := c[len(c)-1].Retention, c[:len(c)-1].Retention()
-	return above, own.IsSet() && !own.Hard.Set && above.Hard.Set
+	found := c.Retentions()
+	if i := slices.IndexFunc(found, func(r LevelRetention) bool { return r.Hard.Set }); i > 0 {
+		return found[i], true
+	}
+	return LevelRetention{}, false
 }
 
 // Retentions lists the levels that have a policy, nearest first. Levels are never merged: the first

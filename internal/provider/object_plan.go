@@ -3,12 +3,12 @@ package provider
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
@@ -43,6 +43,11 @@ func (r *objectResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modi
 	if !req.Plan.Raw.IsNull() {
 		marker, _ := json.Marshal(prior) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
+		if prior.Protected && r.planned.above(p, isEndangered) {
+			resp.Diagnostics.AddWarning(sentence(p.String())+" may be deleted despite its protection", "A level above it is "+
+				"planned as new and exists already. If that resource is tainted, the apply deletes it with all that it holds, "+
+				"and deletion_protection here cannot stop that. Run `terraform untaint` on it first.")
+		}
 		// Most of a large plan is unchanged topics, which need not even be decoded.
 		if r.kind.IsLevel() || r.planned.above(p, isEmptied) || !req.Plan.Raw.Equal(req.State.Raw) {
 			r.planChange(ctx, req, resp)
@@ -80,7 +85,7 @@ func (r *objectResource[M, P]) planCreate(ctx context.Context, req resource.Modi
 	case !ok:
 	case !replacing:
 		v.refuseDropped(r.kind, settingsOf(r.kind, m))
-		v.create(ctx, p, configure(m))
+		v.create(ctx, p, configure(m), false)
 	case prior.ID == p.ID():
 		r.planned.set(p, plannedObject{Settings: settingsOf(r.kind, m), emptied: !v.limits.KeepsDeleted})
 	}
@@ -94,11 +99,12 @@ func (r *objectResource[M, P]) planChange(ctx context.Context, req resource.Modi
 	m, to := r.planID(ctx, resp)
 	before := andyx.Object{Path: from, Settings: settingsOf(r.kind, prior)}
 	after := configure(m).Over(before.Settings)
-	remake := r.kind.IsLeaf() && (after != before.Settings || r.hasUnknownSetting(ctx, resp))
+	unknown := r.unknownSettings(resp.Plan)
+	remake := r.kind.IsLeaf() && (after != before.Settings || len(unknown) > 0)
 	emptied := r.planned.above(from, isEmptied)
-	if to == from && after == before.Settings && !remake && !emptied {
+	if to == from && after == before.Settings && len(unknown) == 0 && !emptied {
 		if r.kind.IsLevel() && r.planned.above(from, isChanged) {
-			r.inheritance(&resp.Diagnostics).change(ctx, before, after)
+			r.inheritance(&resp.Diagnostics).change(ctx, before, plannedObject{Settings: after})
 		}
 		return
 	}
@@ -116,33 +122,35 @@ func (r *objectResource[M, P]) planChange(ctx context.Context, req resource.Modi
 		v.refuseDropped(r.kind, after)
 		v.rename(ctx, from, to, r.configureAfresh(ctx, req, resp, m))
 	case remake || emptied:
-		v.destroy(from)
+		v.replace(from)
 		r.requireReplacement(ctx, resp, emptied)
 	default:
 		v.refuseDropped(r.kind, after)
-		v.update(ctx, before, after)
+		v.update(ctx, before, plannedObject{Settings: after, unknown: unknown})
 	}
 }
 
-func (r *objectResource[M, P]) settingPaths() (paths path.Paths) {
-	for _, field := range (andyx.Settings{}).Fields(r.kind) {
-		paths.Append(attributePath(field.Setting))
+// unknownSettings lists the arguments that are unknown, in whole or in part.
+func (r *objectResource[M, P]) unknownSettings(plan tfsdk.Plan) (unknown []andyx.Setting) {
+	var attributes map[string]tftypes.Value
+	if plan.Raw.As(&attributes) != nil {
+		return nil
 	}
-	return paths
-}
-
-func (r *objectResource[M, P]) hasUnknownSetting(ctx context.Context, resp *resource.ModifyPlanResponse) bool {
-	return slices.ContainsFunc(r.settingPaths(), func(at path.Path) bool {
-		var value attr.Value
-		return !resp.Plan.GetAttribute(ctx, at, &value).HasError() && value.IsUnknown()
-	})
+	for _, a := range r.arguments() {
+		if !attributes[string(a.name)].IsFullyKnown() {
+			unknown = append(unknown, a.name)
+		}
+	}
+	return unknown
 }
 
 // requireReplacement names attributes, of which Terraform heeds those that change. An object that goes
 // with its ancestor has none, but for its time of creation.
 func (r *objectResource[M, P]) requireReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, emptied bool) {
 	if !emptied {
-		resp.RequiresReplace.Append(r.settingPaths()...)
+		for _, a := range r.arguments() {
+			resp.RequiresReplace.Append(attributePath(a.name))
+		}
 		return
 	}
 	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("created_at"), types.StringUnknown())...)

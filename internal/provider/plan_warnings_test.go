@@ -36,14 +36,17 @@ func TestAChangeGetsItsWarningsAndNoOthers(t *testing.T) {
 		"the parent makes up":     {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, nil},
 		"an override comes late":  {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{`shop" ` + sooner, "too late"}}},
 		"the parent's new policy": {stack{pr: hard("60d"), co: hard("30d")}, stack{pr: hard("7d")}, [][]string{{`orders" ` + sooner, "hard TTL 7d (set on product"}}},
-		"no hard TTL":             {stack{tn: hard("30d")}, stack{tn: hard("30d"), co: soft("60d")}, [][]string{{escapes, "hard TTL of 30d on tenant"}}},
-		"a hard TTL above":        {stack{co: soft("1d")}, stack{pr: hard("30d"), co: soft("1d")}, [][]string{{escapes, "30d on product", "stays"}}},
-		"an old escape":           {stack{pr: hard("30d"), co: soft("1d")}, stack{pr: hard("40d"), co: soft("1d")}, nil},
-		"opened":                  {stack{pr: closed}, stack{}, [][]string{{`shop" will be open to any client`, `shop"] to none`, "1 existing topic"}}},
-		"both opened":             {stack{pr: closed, co: closed}, stack{}, [][]string{{`orders" will be open to any client`}}},
-		"still closed above":      {stack{tn: closed, co: closed}, stack{tn: closed}, nil},
-		"still closed below":      {stack{tn: closed, co: closed}, stack{co: closed}, nil},
-		"closed":                  {stack{}, stack{co: closed}, [][]string{{`orders" will need one more token`, "from none to ["}}},
+		"no hard TTL":             {stack{tn: hard("30d")}, stack{tn: hard("30d"), co: soft("60d")}, [][]string{{escapes, "hard TTL of 30d on tenant", "shorten soft_ttl"}}},
+		"the last hard TTL goes":  {stack{tn: hard("90d"), pr: soft("30d"), co: hard("10d")}, stack{tn: hard("90d"), pr: soft("30d")}, [][]string{{escapes, "90d on tenant"}}},
+		"a move": {stack{co: hard("30d") + "\n" + closed}, stack{co: hard("1h") + "\nname = \"new\""}, [][]string{
+			{`orders" makes a new`}, {`placed" makes a new`, "to soft TTL none, hard TTL 1h", `orders"] to none`}}},
+		"a hard TTL above":   {stack{co: soft("1d")}, stack{pr: hard("30d"), co: soft("1d")}, [][]string{{escapes, "30d on product", "stays"}}},
+		"an old escape":      {stack{pr: hard("30d"), co: soft("1d")}, stack{pr: hard("40d"), co: soft("1d")}, nil},
+		"opened":             {stack{pr: closed}, stack{}, [][]string{{`shop" will be open to any client`, `shop"] to none`, "1 existing topic"}}},
+		"both opened":        {stack{pr: closed, co: closed}, stack{}, [][]string{{`orders" will be open to any client`}}},
+		"still closed above": {stack{tn: closed, co: closed}, stack{tn: closed}, nil},
+		"still closed below": {stack{tn: closed, co: closed}, stack{co: closed}, nil},
+		"closed":             {stack{}, stack{co: closed}, [][]string{{`orders" will need one more token`, "from none to ["}}},
 		"a restart": {stack{}, stack{tn: "active = false\nproduct_auto_creation = false", co: "topic_auto_creation = false"}, [][]string{
 			{"active of tenant", "restart", "from true to false"}, {"product_auto_creation of"}, {"topic_auto_creation of"}}},
 		"inert flags": {stack{}, stack{tn: "encryption_enabled = true", co: "enforce_schema_validation = true"}, [][]string{
@@ -69,7 +72,7 @@ func TestNewLevelsWarnOnlyOfAnEscape(t *testing.T) {
 	levels := stack{andyx.Product: hard("1d") + "\n" + closed, andyx.Component: hard("1h") + "\ntopic_auto_creation = false"}
 	cli.Configure(levels.hcl(n)).ReadOnlyPlan().Plans(all("create")).WarningCount(0)
 	equal(t, "requests: the version, and whether the tenant exists", len(n.Requests()), 2)
-	cli.Configure(levels.with(andyx.Component, soft("1h")).hcl(n)).ReadOnlyPlan().WarningCount(1).Warns("escapes", `add hard_ttl = "1d"`)
+	cli.Configure(levels.with(andyx.Component, soft("1h")).hcl(n)).ReadOnlyPlan().WarningCount(1).Warns("escapes", `set hard_ttl = "1d" here.`)
 }
 
 func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
@@ -114,11 +117,11 @@ func TestAPlanSaysWhatBecomesOfATakenName(t *testing.T) {
 
 	undone := stack{andyx.Topic: `description = "back"`}.downTo(n, andyx.Topic)
 	cli.Configure(undone).ReadOnlyPlan().WarningCount(2).
-		Warns(`placed" exists already`, "apply will fail", "tainted", fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
+		Warns(`placed" exists already`, "apply will fail", "terraform state rm", `changes description from "old" to "back".`, fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
 		Warns(`new" will still be served`)
 	// The storage that is left out keeps the value of the topic that is adopted, not of the one that is given up.
 	cli.Configure(undone, `provider "andyx" { adopt_existing = true }`).ReadOnlyPlan().WarningCount(2).
-		Warns("will be adopted", `change on it: description from "old" to "back".`, "tainted")
+		Warns("will be adopted", `change on it: description from "old" to "back".`)
 	cli.Apply().OK()
 	equal(t, "storage", strings.Contains(cli.State()[topic].Attribute("storage"), `"max_background_flushes":3`), true)
 }
@@ -139,4 +142,49 @@ func TestAPlanSaysWhatADestroyDoes(t *testing.T) {
 			cli.Configure(stack{}.downTo(n, andyx.Component)).ReadOnlyPlan().WarningCount(3).Warns(`orders/placed" will`, says)
 		})
 	}
+}
+
+func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{andyx.Product: hard("7d"), andyx.Component: hard("30d") + "\n" + closed}.hcl(n))
+	cli.Configure(unknown(`{ ttl = "90d", on = true }`), stack{
+		andyx.Product:   "retention = { hard_ttl = terraform_data.later.output.ttl }",
+		andyx.Component: "authorization_enabled = terraform_data.later.output.on",
+	}.hcl(n)).ReadOnlyPlan().WarningCount(2).
+		Warns("effective retention of component", "not known until apply", "is now soft TTL none, hard TTL 30d").
+		Warns("effective authorization_enabled of component")
+	cli.Apply().OK()
+	cli.Plan().Empty()
+}
+
+func TestATaintedResourcesWarningStaysTrue(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{andyx.Component: hard("30d")}.hcl(n))
+	cli.Run("taint", component).OK()
+	cli.Configure(stack{andyx.Component: hard("1h")}.hcl(n)).ReadOnlyPlan().WarningCount(1).
+		Warns("If this resource is tainted", "takes it back", "retention.hard_ttl from 30d to 1h")
+	cli.Configure(stack{andyx.Component: `description = "new"`}.hcl(n)).ReadOnlyPlan().Warns("would fail", "cannot change description")
+
+	other := acctest.StartSandbox(t, sandbox.Documented)
+	cli = applied(t, other, stack{andyx.Topic: "deletion_protection = true"}.hcl(other))
+	cli.Run("taint", component).OK()
+	cli.ReadOnlyPlan().WarningCount(2).Warns("tainted", "messages are lost").Warns(`placed" may be deleted despite its protection`)
+}
+
+func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	const policy = `data "andyx_topic" "it" {
+		id = andyx_topic.it.id
+		lifecycle {
+			postcondition {
+				condition     = length(self.effective.required_tokens) > 0
+				error_message = "It is open."
+			}
+		}
+	}`
+	cli := applied(t, n, stack{andyx.Product: closed}.hcl(n), policy)
+	cli.Configure(stack{}.hcl(n), policy).ReadOnlyPlan().OK()
+	cli.Apply().Fails("It is open.")
+	n.Check(n.Holds(stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":false}`))
+	cli.Configure(stack{andyx.Product: closed}.hcl(n), policy).Apply().OK()
 }

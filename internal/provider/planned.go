@@ -19,9 +19,13 @@ type plannedObjects struct {
 
 type plannedObject struct {
 	andyx.Settings
-	isNew   bool // the node does not have it yet
-	emptied bool // it is deleted with all that it holds, and made again
+	unknown    []andyx.Setting // these have their present value in Settings
+	endangered bool            // it is emptied if its resource is tainted, which a plan cannot see
+	isNew      bool            // the node does not have it yet
+	emptied    bool            // it is deleted with all that it holds, and made again
 }
+
+func (o plannedObject) lacks(setting andyx.Setting) bool { return slices.Contains(o.unknown, setting) }
 
 func (o *plannedObjects) set(p andyx.Path, object plannedObject) {
 	o.mu.Lock()
@@ -47,9 +51,10 @@ func (o *plannedObjects) above(p andyx.Path, test func(plannedObject) bool) bool
 	})
 }
 
-func isNew(o plannedObject) bool     { return o.isNew }
-func isEmptied(o plannedObject) bool { return o.emptied }
-func isChanged(plannedObject) bool   { return true }
+func isNew(o plannedObject) bool        { return o.isNew }
+func isEmptied(o plannedObject) bool    { return o.emptied }
+func isEndangered(o plannedObject) bool { return o.endangered }
+func isChanged(plannedObject) bool      { return true }
 
 // ancestors returns the levels above p as they are now, and as the plan leaves them. One that is missing
 // has no settings.

@@ -3,17 +3,12 @@ package provider
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/client"
 )
-
-// topicsShown is how many of the affected topics a warning names.
-const topicsShown = 5
 
 // inheritanceReviewer says what a change to one level does to the topics below it.
 type inheritanceReviewer struct {
@@ -44,29 +39,76 @@ func (v inheritanceReviewer) newLevel(ctx context.Context, level andyx.Object) {
 	}
 }
 
-func (v inheritanceReviewer) change(ctx context.Context, before andyx.Object, after andyx.Settings) {
-	retention, authorization := before.Retention != after.Retention, before.Authorization != after.Authorization
+func (v inheritanceReviewer) change(ctx context.Context, before andyx.Object, after plannedObject) {
+	p := before.Path
+	retention := before.Retention != after.Retention || after.lacks(andyx.SettingRetention)
+	authorization := before.Authorization != after.Authorization || after.lacks(andyx.SettingAuthorization)
 	// A level that does not change can still come to escape a hard TTL that an ancestor gains.
-	mayEscape := after.Retention.IsSet() && !after.Retention.Hard.Set && v.planned.above(before.Path, isChanged)
+	mayEscape := after.Retention.IsSet() && !after.Retention.Hard.Set && v.planned.above(p, isChanged)
 	if !retention && !authorization && !mayEscape {
 		return
 	}
-	now, then, ok := v.chains(ctx, before, after)
+	now, then, ok := v.chains(ctx, before, after.Settings)
 	if !ok {
 		return
 	}
-	if _, escapedBefore := now.Escaped(); retention || !escapedBefore {
+	// The outcome is unknown if the level's own value is, or if it falls back on an unknown one above.
+	undecided := func(setting andyx.Setting, fallsBack bool) bool {
+		return after.lacks(setting) || fallsBack && v.planned.above(p, func(o plannedObject) bool { return o.lacks(setting) })
+	}
+	_, escapedBefore := now.Escaped()
+	switch {
+	case retention && undecided(andyx.SettingRetention, !after.Retention.IsSet()):
+		v.warnUnknown(ctx, p, andyx.SettingRetention, hasRetention, fmt.Sprintf("Its effective retention is now %s.", now.Retention()))
+	case retention:
+		if after.Retention.IsSet() || !escapedBefore {
+			v.warnEscape(now, then)
+		}
+		v.warnSooner(ctx, now, then)
+	case mayEscape && !escapedBefore:
 		v.warnEscape(now, then)
 	}
-	if retention && then.Retention().DeletesSoonerThan(now.Retention().Retention) {
-		v.warnTopics(ctx, before.Path, andyx.SettingRetention, func(lower andyx.Object) bool { return lower.Retention.IsSet() },
-			fmt.Sprintf("Messages in %s will be deleted sooner", before.Path),
+	switch {
+	case authorization && undecided(andyx.SettingAuthorization, !after.Authorization):
+		v.warnUnknown(ctx, p, andyx.SettingAuthorization, shieldsNone, fmt.Sprintf("The tokens required at this level are now %s.", tokenList(now)))
+	case authorization:
+		v.warnAuthorization(ctx, now, then)
+	}
+}
+
+// A lower level shields its topics from a change above by one of these.
+func hasRetention(lower andyx.Object) bool     { return lower.Retention.IsSet() }
+func hasAuthorization(lower andyx.Object) bool { return lower.Authorization }
+func shieldsNone(andyx.Object) bool            { return false }
+
+func (v inheritanceReviewer) warnUnknown(ctx context.Context, p andyx.Path, setting andyx.Setting, shields func(andyx.Object) bool, present string) {
+	v.warnTopics(ctx, p, setting, shields, fmt.Sprintf("The effective %s of %s is not known until apply", setting, p),
+		present+" This plan cannot say what it will become. To review that, first apply what it depends on, with -target.", "")
+}
+
+func (v inheritanceReviewer) warnSooner(ctx context.Context, now, then andyx.Chain) {
+	if p := then[len(then)-1].Path; then.Retention().DeletesSoonerThan(now.Retention().Retention) {
+		v.warnTopics(ctx, p, andyx.SettingRetention, hasRetention, fmt.Sprintf("Messages in %s will be deleted sooner", p),
 			retentionChange(now, then)+" The node's next sweep deletes what is older, for good.",
 			"To spare one of them, give it a retention of its own in an earlier apply.")
 	}
-	if authorization {
-		v.warnAuthorization(ctx, now, then)
+}
+
+// move says what an object inherits differently in its new place.
+func (v inheritanceReviewer) move(ctx context.Context, from, to andyx.Path) string {
+	if from.Parent() == to.Parent() {
+		return ""
 	}
+	now, _, fromErr := v.ancestors(ctx, from)
+	_, then, toErr := v.ancestors(ctx, to)
+	if fromErr != nil || toErr != nil {
+		return "What it inherits there could not be read."
+	}
+	if now.Retention().Retention == then.Retention().Retention && len(now.RequiredTokens()) == len(then.RequiredTokens()) {
+		return ""
+	}
+	return fmt.Sprintf("The retention that it inherits goes from %s to %s, and the tokens required above it from %s to %s.",
+		now.Retention(), then.Retention(), tokenList(now), tokenList(then))
 }
 
 func retentionChange(now, then andyx.Chain) string {
@@ -82,11 +124,15 @@ func (v inheritanceReviewer) warnEscape(now, then andyx.Chain) {
 	if now.Retention() == then.Retention() {
 		effect = fmt.Sprintf("Its effective retention stays %s.", then.Retention())
 	}
+	remedy := fmt.Sprintf("set hard_ttl = %q here", above.Hard)
+	if own := then[len(then)-1].Retention.Soft; own.Set && above.Hard.ShorterThan(own) {
+		remedy += ", and shorten soft_ttl to no more than that"
+	}
 	v.diags.AddAttributeWarning(attributePath(andyx.SettingRetention),
 		fmt.Sprintf("%s escapes the hard TTL above it", sentence(then[len(then)-1].Path.String())),
 		fmt.Sprintf("%s Levels are never merged, so the hard TTL of %s on %s will not apply here, and a message that a "+
-			"subscription does not consume is kept for ever. To keep that limit, add hard_ttl = %q.",
-			effect, above.Hard, above.Source, above.Hard))
+			"subscription does not consume is kept for ever. To keep that limit, %s.",
+			effect, above.Hard, above.Source, remedy))
 }
 
 func (v inheritanceReviewer) warnAuthorization(ctx context.Context, now, then andyx.Chain) {
@@ -94,11 +140,11 @@ func (v inheritanceReviewer) warnAuthorization(ctx context.Context, now, then an
 	effect := fmt.Sprintf("The tokens required at this level go from %s to %s.", tokenList(now), tokenList(then))
 	switch {
 	case level.Authorization:
-		v.warnTopics(ctx, level.Path, andyx.SettingAuthorization, func(andyx.Object) bool { return false },
+		v.warnTopics(ctx, level.Path, andyx.SettingAuthorization, shieldsNone,
 			fmt.Sprintf("Clients of %s will need one more token", level.Path),
 			effect+" A client without a token of this "+level.Path.Kind().String()+" will be refused, so hand one out first.", "")
 	case len(then.RequiredTokens()) == 0:
-		v.warnTopics(ctx, level.Path, andyx.SettingAuthorization, func(lower andyx.Object) bool { return lower.Authorization },
+		v.warnTopics(ctx, level.Path, andyx.SettingAuthorization, hasAuthorization,
 			fmt.Sprintf("Topics in %s will be open to any client", level.Path), effect,
 			"To keep one of them closed, turn its own authorization on in an earlier apply.")
 	}
@@ -117,43 +163,4 @@ func quotedIDs(paths []andyx.Path) string {
 		quoted[i] = andyx.Quote(p.ID())
 	}
 	return strings.Join(quoted, ", ")
-}
-
-// warnTopics warns if the change reaches any existing topic, or if that cannot be told.
-func (v inheritanceReviewer) warnTopics(ctx context.Context, level andyx.Path, setting andyx.Setting,
-	shields func(lower andyx.Object) bool, summary, effect, advice string,
-) {
-	topics, err := v.topicsReached(ctx, level, shields)
-	var reach, order string
-	switch {
-	case err != nil:
-		reach = paragraphs("The topics that this affects could not be listed, so take it to affect them all.", explain(err))
-	case len(topics) == 0:
-		return
-	default:
-		reach = fmt.Sprintf("This affects %s: %s", andyx.Count(len(topics), "existing topic"), quotedIDs(topics[:min(len(topics), topicsShown)]))
-		if len(topics) > topicsShown {
-			reach += fmt.Sprintf(" and %d more", len(topics)-topicsShown)
-		}
-		reach += "."
-	}
-	if level.Kind() != andyx.Component && advice != "" {
-		order = fmt.Sprintf("That describes the levels below as they stand now, because Terraform plans and applies this "+
-			"%s before them: an override in the same plan comes too late. %s", level.Kind(), advice)
-	}
-	v.diags.AddAttributeWarning(attributePath(setting), summary, paragraphs(effect, reach, order))
-}
-
-// topicsReached lists the topics below a level that no level in between shields from it.
-func (v inheritanceReviewer) topicsReached(ctx context.Context, level andyx.Path, shields func(andyx.Object) bool) ([]andyx.Path, error) {
-	survey, err := v.client.Walk(ctx, client.Walk{
-		Scope: level, List: []andyx.Kind{andyx.Topic}, Read: andyx.Kinds[level.Kind():andyx.Component],
-	})
-	if err != nil {
-		return nil, err
-	}
-	return slices.DeleteFunc(survey.Of(andyx.Topic), func(topic andyx.Path) bool {
-		// A damaged level has no settings, and so shields nothing.
-		return slices.ContainsFunc(topic.Lineage(), func(lower andyx.Path) bool { return shields(survey.Objects[lower]) })
-	}), nil
 }
