@@ -83,10 +83,9 @@ func TestASecondUserIsNotLockedOut(t *testing.T) {
 	if err != nil || info.Mode().Perm() != 0o666 {
 		t.Fatalf("under umask 077 the lock file is %v, %v", info, err)
 	}
-	if os.Geteuid() != 0 {
-		t.Skip("the file is open to all; only root can go on to take it as another user")
+	if os.Geteuid() == 0 { // only root can go on to take it as someone else
+		holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")()
 	}
-	holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")()
 }
 
 func TestSpellingsOfOneNodeShareALock(t *testing.T) {

@@ -163,7 +163,7 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 		if !needed && match == nil {
 			continue
 		}
-		names, err := w.names(ctx, parent, kind)
+		names, err := w.Names(ctx, parent, kind)
 		if err != nil {
 			return nil, err
 		}
@@ -185,8 +185,8 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 	return children, nil
 }
 
-// names counts how often a parent lists each name.
-func (c *Client) names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
+// Names counts how often a parent lists each name.
+func (c *Client) Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
 	var listed []listedName
 	if err := read(ctx, c, c.cached, target{parent, facetOf(kind)}, &listed, decodeList); err != nil {
 		return nil, err

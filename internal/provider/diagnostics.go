@@ -52,7 +52,8 @@ func explain(err error, notes ...string) string {
 		advice = "Set the argument to the node's value, or give the object a new name."
 	case errors.Is(err, client.ErrMissing):
 		advice = "Check the id, in which case matters. If this configuration creates the missing object, refer to its " +
-			"id attribute, so that Terraform waits for it; if it has just been removed, plan again."
+			"resource directly or with depends_on: ids are known in the plan, so a data source that gets one through a " +
+			"variable or a local does not wait. If the object has just been removed, plan again."
 	}
 	return paragraphs(advice, paragraphs(notes...), "Cause: "+err.Error()+".")
 }

@@ -29,3 +29,19 @@ func TestARefreshReadsEachRouteOnce(t *testing.T) {
 	const levels, topics, leaves = 3, 21, 2
 	equal(t, "requests", len(seen), 3*levels+2*topics+leaves)
 }
+
+func TestNewTopicsCostOneRequestToPlanAndFourEachToCreate(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	n.Fill("default/shop/orders")
+	cli := acctest.NewCLI(t, n).Configure(`resource "andyx_topic" "many" {
+		count = 20
+		component_id = "default/shop/orders"
+		name = "t${count.index}"
+	}`)
+	const versionAndList = 2
+	cli.ReadOnlyPlan("-out=saved").OK()
+	equal(t, "requests to plan", len(n.Requests()), versionAndList)
+	n.ResetRequests()
+	cli.Apply("saved").OK()
+	equal(t, "requests to apply", len(n.Requests()), versionAndList+20*4)
+}

@@ -17,7 +17,7 @@ func (v reviewer) create(ctx context.Context, p andyx.Path, configure client.Con
 	}
 	existing, err := andyx.Object{}, client.ErrMissing
 	if !v.planned.above(p, isNew) && !v.planned.above(p, isEmptied) {
-		existing, err = v.client.Get(ctx, p)
+		existing, err = v.find(ctx, p)
 	}
 	switch {
 	case errors.Is(err, client.ErrMissing):

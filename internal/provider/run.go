@@ -16,6 +16,7 @@ type run struct {
 	client  *client.Client // nil while an argument of the provider is unknown
 	now     func() time.Time
 	planned plannedObjects
+	listed  listings
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the node cannot be asked."

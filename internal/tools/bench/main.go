@@ -15,7 +15,10 @@ import (
 	"terraform-provider-andyx/internal/provider"
 )
 
-const baselineArg = "baseline"
+const (
+	baselineArg = "baseline"
+	meterArg    = "meter"
+)
 
 func main() {
 	if err := run(); err != nil {
@@ -28,10 +31,12 @@ func run() error {
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == baselineArg:
 		return serveBaseline()
+	case len(os.Args) > 1 && os.Args[1] == meterArg:
+		return meter(os.Args[2:]...)
 	case provider.StartedByCLI():
 		return meter()
 	}
-	rounds := flag.Int("rounds", 3, "runs of each measurement, of which the median is shown")
+	rounds := flag.Int("rounds", 5, "runs of each measurement, of which the median is shown")
 	flag.Parse()
 	binary, err := filepath.Abs(flag.Arg(0))
 	if err != nil || flag.NArg() != 1 || *rounds < 1 {
@@ -39,5 +44,15 @@ func run() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	return benchTerraform(ctx, binary, *rounds)
+	fmt.Println("| Topics | Command | Provider | Baseline | Ratio | Requests | Provider CPU | Peak memory |")
+	fmt.Println("|---|---|---|---|---|---|---|---|")
+	if err := benchTerraform(ctx, binary, *rounds); err != nil {
+		return err
+	}
+	return benchExport(ctx, binary, *rounds)
+}
+
+func printRow(topics int, command string, ours, baseline sample) {
+	fmt.Printf("| %d | %s | %.2f s | %.2f s | %.2f | %d | %.2f s | %.0f MiB |\n", topics, command, ours.Wall.Seconds(),
+		baseline.Wall.Seconds(), ours.Wall.Seconds()/baseline.Wall.Seconds(), ours.Requests, ours.CPU.Seconds(), ours.PeakMiB)
 }

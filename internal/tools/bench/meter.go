@@ -40,8 +40,8 @@ func usageOf(state *os.ProcessState) sample {
 }
 
 // meter stands between the CLI and a provider, because only a parent learns what a process used.
-func meter() error {
-	cmd := exec.Command(os.Getenv(programEnv))
+func meter(args ...string) error {
+	cmd := exec.Command(os.Getenv(programEnv), args...)
 	if os.Getenv(programEnv) == "" {
 		cmd = exec.Command(os.Args[0], baselineArg)
 	}

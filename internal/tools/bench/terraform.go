@@ -32,8 +32,6 @@ var commands = []struct {
 }
 
 func benchTerraform(ctx context.Context, binary string, rounds int) error {
-	fmt.Println("| Topics | Command | Provider | Baseline | Ratio | Requests | Provider CPU | Baseline CPU | Peak memory |")
-	fmt.Println("|---|---|---|---|---|---|---|---|---|")
 	for _, size := range []int{100, 1000} {
 		// Each round runs both, so that a slow spell of the machine hits them alike.
 		samples := map[string][][]sample{binary: make([][]sample, len(commands)), "": make([][]sample, len(commands))}
@@ -49,10 +47,7 @@ func benchTerraform(ctx context.Context, binary string, rounds int) error {
 			}
 		}
 		for i, command := range commands {
-			ours, base := summarise(samples[binary][i]), summarise(samples[""][i])
-			fmt.Printf("| %d | %s | %.2f s | %.2f s | %.2f | %d | %.2f s | %.2f s | %.0f MiB |\n", size, command.name,
-				ours.Wall.Seconds(), base.Wall.Seconds(), ours.Wall.Seconds()/base.Wall.Seconds(),
-				ours.Requests, ours.CPU.Seconds(), base.CPU.Seconds(), ours.PeakMiB)
+			printRow(size, command.name, summarise(samples[binary][i]), summarise(samples[""][i]))
 		}
 	}
 	return nil

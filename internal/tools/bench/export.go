@@ -1,0 +1,91 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+const exportedTopics = 10000
+
+// benchExport sets the export beside a bare client that only repeats its requests.
+func benchExport(ctx context.Context, binary string, rounds int) error {
+	node, server, err := startNode()
+	defer harness.Stop(server)
+	for i := 0; i < exportedTopics && err == nil; i++ {
+		err = node.Connect(sandbox.Topic, "default/shop/orders", fmt.Sprint("t", i))
+	}
+	if err != nil {
+		return err
+	}
+	var exports, replays []sample
+	for range rounds {
+		node.ResetRequests()
+		s, err := export(ctx, binary, server.URL)
+		requests := node.Requests()
+		began := time.Now()
+		if err := errors.Join(err, replay(server.URL, requests)); err != nil {
+			return err
+		}
+		s.Requests = len(requests)
+		exports, replays = append(exports, s), append(replays, sample{Wall: time.Since(began)})
+	}
+	printRow(exportedTopics, "export", summarise(exports), summarise(replays))
+	return nil
+}
+
+func export(ctx context.Context, binary, endpoint string) (sample, error) {
+	dir, err := os.MkdirTemp("", "andyx-bench-")
+	if err != nil {
+		return sample{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	usage := filepath.Join(dir, "usage")
+	cmd := exec.CommandContext(ctx, os.Args[0], meterArg, "export", "default/shop/orders")
+	cmd.Env = []string{
+		programEnv + "=" + binary, usageEnv + "=" + usage,
+		"ANDYX_ENDPOINT=" + endpoint, "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=readonly",
+	}
+	cmd.Stderr = os.Stderr
+	began := time.Now()
+	output, err := cmd.Output()
+	wall := time.Since(began)
+	if got := bytes.Count(output, []byte(`resource "andyx_topic"`)); got != exportedTopics {
+		return sample{}, errors.Join(fmt.Errorf("the export has %d topics", got), err)
+	}
+	s, collectErr := collect(usage)
+	s.Wall = wall
+	return s, errors.Join(err, collectErr)
+}
+
+func replay(endpoint string, requests []sandbox.Request) error {
+	const atOnce = 8 // as in the export
+	hand := harness.Hand{
+		Endpoint: endpoint, Username: "readonly", Password: "readonly",
+		Client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: atOnce}},
+	}
+	defer hand.Client.CloseIdleConnections()
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for _, request := range requests {
+		group.Go(func() error {
+			_, err := hand.Must(request.Method, strings.TrimPrefix(request.Path, "/api/v3"), "")
+			return err
+		})
+	}
+	return group.Wait()
+}
