@@ -1,10 +1,39 @@
-VERSION := 0.1.0
-BINARY  := bin/terraform-provider-andyx$(shell go env GOEXE)
+VERSION  := 0.1.0
+NAME     := terraform-provider-andyx
+EXE      := $(shell go env GOEXE)
+PLATFORM := $(shell go env GOOS)_$(shell go env GOARCH)
+BINARY   := bin/$(NAME)$(EXE)
+DIST     := dist
 
-.PHONY: build demo test testacc soak bench lint docs docs-check
+# Terraform and OpenTofu both look here, with no CLI configuration.
+PLUGINS    := $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
+PLUGIN_DIR := $(PLUGINS)/terraform.local/andyx/andyx/$(VERSION)/$(PLATFORM)
+BINDIR     := $(or $(shell go env GOBIN),$(HOME)/go/bin)
+
+.PHONY: build install package version demo test testacc soak bench lint docs docs-check
 
 build:
-	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o $(BINARY) .
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" .
+
+# The old files are removed first, because a running one cannot be written over.
+install: build
+	@mkdir -p "$(PLUGIN_DIR)" "$(BINDIR)"
+	@rm -f "$(PLUGIN_DIR)/$(NAME)_v$(VERSION)$(EXE)" "$(BINDIR)/$(NAME)$(EXE)"
+	@cp "$(BINARY)" "$(PLUGIN_DIR)/$(NAME)_v$(VERSION)$(EXE)"
+	@cp "$(BINARY)" "$(BINDIR)/$(NAME)$(EXE)"
+	@printf '%s\n' "Installed the provider in $(PLUGIN_DIR)" \
+		"and its sandbox and export commands as $(BINDIR)/$(NAME)$(EXE). To use it:" '' \
+		'terraform {' '  required_providers {' '    andyx = {' \
+		'      source  = "terraform.local/andyx/andyx"' '      version = "$(VERSION)"' '    }' '  }' '}' '' \
+		'Where an earlier build of this version was used, remove its entry from .terraform.lock.hcl and run init again.'
+
+# The host's zip, laid out as a release's, with no key and no GoReleaser.
+package: build
+	@go run ./internal/tools/pack "$(DIST)/$(NAME)_$(VERSION)_$(PLATFORM).zip" \
+		"$(NAME)_v$(VERSION)$(EXE)=$(BINARY)" LICENSE README.md examples/quickstart/main.tf
+
+version:
+	@echo $(VERSION)
 
 demo: build
 	@go run ./internal/tools/demo $(BINARY)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"terraform-provider-andyx/internal/export"
@@ -15,17 +16,22 @@ import (
 )
 
 // version is set by the linker.
-var version = "dev"
+var version = "0.0.0"
 
-const usage = `terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
-The CLI starts it by itself once a configuration requires ` + provider.Address + `.
+func usage() string {
+	return fmt.Sprintf(`terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
+The CLI starts it by itself once a configuration requires %[1]s
+and this file is in this directory (on Windows, below %%APPDATA%%\terraform.d):
+
+  ~/.terraform.d/plugins/%[1]s/%s/%s_%s/
 
 It also has commands of its own. Each takes --help.
 
   terraform-provider-andyx sandbox       serve an in-memory node to test against
   terraform-provider-andyx export [ID]   print configuration and import blocks for what a node holds
   terraform-provider-andyx --version     print the version
-`
+`, provider.Address, version, runtime.GOOS, runtime.GOARCH)
+}
 
 func main() {
 	if err := run(os.Args[1:], os.Stdout, os.Stderr); err != nil {
@@ -51,9 +57,9 @@ func run(args []string, stdout, stderr io.Writer) error {
 	case "--version", "-version", "version":
 		fmt.Fprintln(stdout, "terraform-provider-andyx", version)
 	case "--help", "-help", "-h", "help":
-		fmt.Fprint(stdout, usage)
+		fmt.Fprint(stdout, usage())
 	default:
-		return fmt.Errorf("unknown command %q\n\n%s", args[0], usage)
+		return fmt.Errorf("unknown command %q\n\n%s", args[0], usage())
 	}
 	return nil
 }

@@ -1,17 +1,50 @@
 package harness
 
 import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
+	"strings"
 
 	"terraform-provider-andyx/internal/client"
 )
 
-// Stop closes a server that stood in for a node, and removes the lock file named for its port.
+// Stop closes a server that stood in for a node.
 func Stop(server *httptest.Server) {
-	if address, err := url.Parse(server.URL); err == nil {
+	removeLock(server.URL)
+	server.Close()
+}
+
+// removeLock keeps the lock files of throwaway ports from piling up.
+func removeLock(endpoint string) {
+	if address, err := url.Parse(endpoint); err == nil {
 		_ = os.Remove(client.LockPath(address)) // absent if nothing was written
 	}
-	server.Close()
+}
+
+// StartSandbox runs a binary's sandbox command on a free port.
+func StartSandbox(ctx context.Context, binary string) (endpoint string, stop func(), err error) {
+	cmd := exec.CommandContext(ctx, binary, "sandbox", "--listen", "127.0.0.1:0")
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return "", nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return "", nil, err
+	}
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		return "", nil, fmt.Errorf("the sandbox did not start: %w", errors.Join(err, cmd.Wait()))
+	}
+	endpoint = strings.TrimSpace(line)
+	return endpoint, func() {
+		removeLock(endpoint)
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}, nil
 }

@@ -1,8 +1,11 @@
 package provider_test
 
 import (
+	"io/fs"
 	"net/http"
+	"os"
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 
@@ -85,4 +88,68 @@ func TestTheDriftJobTellsCleanDriftedAndFailedApart(t *testing.T) {
 
 	n.Inject(sandbox.Fault{Path: "/public/products$", Status: http.StatusInternalServerError})
 	job(failed, "[]")
+}
+
+// Every file of every example is validated, and a directory that declares the provider is applied too.
+func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
+	needs := map[string]acctest.Feature{
+		"functions/": acctest.Functions, "policy-preconditions": acctest.Functions, "ephemeral-resources/": acctest.Ephemeral,
+		"import-by-identity": acctest.Identity, "list-resources/": acctest.Query,
+	}
+	var names []string
+	for _, pattern := range []string{"*/main.tf", "provider/*.tf", "*/*/*.tf", "*/*/*.tfquery.hcl"} {
+		found, _ := fs.Glob(os.DirFS(examples), pattern)
+		equal(t, "some example matches "+pattern, len(found) > 0, true)
+		names = append(names, found...)
+	}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
+			for fragment, feature := range needs {
+				if strings.Contains(name, fragment) {
+					acctest.Needs(t, feature)
+				}
+			}
+			n := acctest.Sandbox(t, sandbox.Recorded)
+			cli, dir := acctest.NewCLI(t, n), examples+path.Dir(name)
+			read := func(file string) string {
+				content, err := os.ReadFile(path.Join(dir, file))
+				n.Check(err)
+				return string(content)
+			}
+			switch file := path.Base(name); file {
+			case "main.tf", "provider.tf":
+				cli.Load(dir).Run("get").OK()
+			case "import-by-identity.tf":
+				cli.Configure(read(file), read("resource.tf"))
+			case "list-resource.tfquery.hcl":
+				cli.Configure(`provider "andyx" {}`).Write(file, read(file))
+				n.Fill("default/shop/orders")
+				cli.Run("query").OK()
+			default:
+				cli.Configure(read(file))
+			}
+			cli.Run("validate", "-json").WarningCount(0)
+			switch path.Dir(name) {
+			case "data-mesh":
+				cli.Write("terraform.tfvars", `tenant = { id = "default", authorization_enabled = true }
+					product = { name = "p", components = { c = { topics = { t = { producers = { a = {} }, subscriptions = { a = {} } } } } } }`)
+			case "policy-checks":
+				n.Fill("production/shop/orders/placed")
+				n.ByHand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
+			}
+			if path.Base(name) == "main.tf" {
+				cli.Apply().OK()
+				cli.ReadOnlyPlan().Plans(nil)
+			}
+		})
+	}
+}
+
+func TestTheDataMeshModulePassesItsOwnTestsTwice(t *testing.T) {
+	acctest.Needs(t, acctest.TestFiles)
+	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Load(examples + "data-mesh")
+	cli.Run("get").OK()
+	for range 2 {
+		equal(t, "all three runs passed", strings.Contains(cli.Run("test", "-no-color").OK().Output, "3 passed, 0 failed"), true)
+	}
 }

@@ -3,22 +3,17 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
-	"strings"
 	"syscall"
 
-	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/provider"
 )
@@ -43,7 +38,7 @@ func run(ctx context.Context, binary string) error {
 	if err != nil {
 		return err
 	}
-	endpoint, stop, err := startSandbox(ctx, binary)
+	endpoint, stop, err := harness.StartSandbox(ctx, binary)
 	if err != nil {
 		return err
 	}
@@ -93,29 +88,6 @@ func copyFile(from, to string) error {
 		return err
 	}
 	return os.WriteFile(to, content, 0o700)
-}
-
-func startSandbox(ctx context.Context, binary string) (endpoint string, stop func(), err error) {
-	cmd := exec.CommandContext(ctx, binary, "sandbox", "--listen", "127.0.0.1:0")
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return "", nil, err
-	}
-	if err := cmd.Start(); err != nil {
-		return "", nil, err
-	}
-	line, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		return "", nil, fmt.Errorf("the sandbox did not start: %w", errors.Join(err, cmd.Wait()))
-	}
-	endpoint = strings.TrimSpace(line)
-	return endpoint, func() {
-		if address, err := url.Parse(endpoint); err == nil {
-			_ = os.Remove(client.LockPath(address))
-		}
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	}, nil
 }
 
 func heading(text string) { fmt.Printf("\n==> %s\n\n", text) }

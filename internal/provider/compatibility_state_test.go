@@ -1,0 +1,40 @@
+package provider_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+// The fixture is never rewritten: a new schema version gets a directory of its own.
+func TestStateOfSchemaVersion0OpensWholeAndPlansClean(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	fixture, err := os.ReadFile("testdata/state-v0/state.json")
+	n.Check(err)
+	cli := acctest.NewCLI(t, n).Load("testdata/state-v0")
+	cli.Write("terraform.tfstate", string(fixture))
+	oldKey, written := stateText(t, cli, "key"), cli.State()
+	equal(t, "resources in the fixture", len(written), len(acctest.NewProvider().Resources(t.Context())))
+	expiry, err := time.Parse(time.RFC3339, stateText(t, cli, "expires_at"))
+	n.Check(err)
+	cli.SetClock(expiry.Add(-90 * 24 * time.Hour))
+	cli.Plan("-refresh=false").Empty()
+
+	// The same configuration fills the node, which picks its own key and times.
+	cli.Write("terraform.tfstate", "")
+	cli.Apply().OK()
+	node := cli.State()
+	cli.Write("terraform.tfstate", strings.ReplaceAll(string(fixture), oldKey, stateText(t, cli, "key")))
+	want := cli.State()
+	for address, instance := range want {
+		if address != token {
+			instance.Attributes["created_at"] = node[address].Attributes["created_at"]
+		}
+	}
+	cli.Apply().Empty()
+	sameState(t, cli.State(), want)
+}
