@@ -15,7 +15,8 @@ resource "andyx_component" "orders" {
 }
 
 data "andyx_component" "orders" {
-  id = andyx_component.orders.id
+  id         = andyx_component.orders.id
+  depends_on = [andyx_tenant.retail, andyx_product.shop]
 }
 
 locals {
@@ -29,10 +30,15 @@ locals {
 resource "andyx_token" "checkout" {
   for_each = { for id in local.required_tokens : id => id }
 
-  scope_id    = each.value
-  roles       = ["produce"]
-  valid_for   = "90d"
-  description = "checkout"
+  scope_id      = each.value
+  roles         = ["produce"]
+  description   = "checkout"
+  valid_for     = "90d"
+  rotate_before = "14d"
+
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 output "checkout_credentials" {

@@ -10,7 +10,7 @@ data "andyx_inventory" "tenant" {
 }
 
 data "andyx_inventory" "node" {
-  kinds       = ["topic"]
+  kinds       = ["topic", "producer", "subscription"]
   find_damage = true
 }
 

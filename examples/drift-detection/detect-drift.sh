@@ -20,7 +20,10 @@ status=$?
 
 # A failed check does not change the exit status, so look for one in the plan.
 "$cli" show -json "$scratch/plan" >"$scratch/plan.json" || finish 1 Failed.
-grep -q '"status":"error"' "$scratch/plan.json" && finish 1 Failed.
-grep -q '"status":"fail"' "$scratch/plan.json" && finish 2 Drifted.
+a_check_has() {
+  grep -q '"to_display":"[^"]*"[^{}]*},"status":"'"$1"'"' "$scratch/plan.json"
+}
+a_check_has error && finish 1 Failed.
+a_check_has fail && finish 2 Drifted.
 [ "$status" = 2 ] && finish 2 Drifted.
 finish 0 Clean.

@@ -18,9 +18,9 @@ resource "andyx_product" "shop" {
 
 locals {
   max_days = 30
-  retention = { for name, component in var.components : name => provider::andyx::effective_retention(
+  retention = { for name, component in var.components : name => provider::andyx::effective_retention([
     andyx_tenant.production.retention, andyx_product.shop.retention, component.retention,
-  ) }
+  ]) }
 }
 
 resource "andyx_component" "all" {

@@ -23,7 +23,8 @@ func (n *Node) FillAsClientsDo() []string {
 	n.ByHand(http.MethodPost, harness.Route(orders+"/zeros")+description, "{}")
 	n.ByHand(http.MethodPut, harness.Route("default/Shop")+description, "")
 	n.ByHand(http.MethodPut, harness.Route(orders)+"/settings", `{"isAuthorizationEnabled":true,"enforceSchemaValidation":true}`)
+	n.ByHand(http.MethodPost, harness.Route("default/shop/json")+"?description="+url.QueryEscape(`{"z": "<a>", "a": [1]}`), "{}")
 	n.SetPolicies("default/shop", Policies{Hard: 43200})
 	n.SetPolicies(orders, Policies{Soft: 90})
-	return append(ids, orders+"/placed/both", orders+"/zeros")
+	return append(ids, orders+"/placed/both", orders+"/zeros", "default/shop/json")
 }

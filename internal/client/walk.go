@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -37,11 +38,12 @@ type Survey struct {
 	Paths   []andyx.Path
 	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
 	Damaged map[andyx.Path]error
-	NoURL   []Unreachable
+	Skipped []Unreachable
 	Tokens  []andyx.Token // in no order
 }
 
-// Unreachable is an object that the node lists under a name which no URL reaches.
+// Unreachable is an object that the node lists under a name which no URL reaches, or which is not in
+// Unicode's composed form: Terraform would rewrite that one, and so name another object.
 type Unreachable struct {
 	Parent andyx.Path
 	Kind   andyx.Kind
@@ -50,6 +52,14 @@ type Unreachable struct {
 
 func (u Unreachable) String() string {
 	return fmt.Sprintf("%s %s in %s", u.Kind, andyx.Quote(u.Name), u.Parent)
+}
+
+// Reason says why the object is skipped.
+func (u Unreachable) Reason() string {
+	if !norm.NFC.IsNormalString(u.Name) {
+		return "its name is not in Unicode's composed form, the only one that Terraform keeps"
+	}
+	return "no URL reaches its name"
 }
 
 // Of lists the paths of one kind.
@@ -76,7 +86,7 @@ func (c *Client) Walk(ctx context.Context, spec Walk) (*Survey, error) {
 		return nil, err
 	}
 	slices.SortFunc(w.Paths, andyx.Path.Compare)
-	slices.SortFunc(w.NoURL, func(a, b Unreachable) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(w.Skipped, func(a, b Unreachable) int { return cmp.Compare(a.String(), b.String()) })
 	return &w.Survey, nil
 }
 
@@ -171,8 +181,8 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 		for name, times := range names {
 			switch child, err := parent.Child(kind, name); {
 			case match != nil && !match(name):
-			case err != nil:
-				w.NoURL = append(w.NoURL, Unreachable{parent, kind, name})
+			case err != nil || !norm.NFC.IsNormalString(name):
+				w.Skipped = append(w.Skipped, Unreachable{parent, kind, name})
 			case child != w.spec.Skip:
 				children = append(children, child)
 				if times > 1 {

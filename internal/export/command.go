@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/mattn/go-isatty"
 
@@ -54,6 +55,9 @@ func Run(ctx context.Context, args []string, version string, stdout, stderr io.W
 }
 
 func parseArguments(args []string) (walk client.Walk, err error) {
+	if slices.Contains(args, "--help") { // flag stops at the id
+		return walk, flag.ErrHelp
+	}
 	flags := flag.NewFlagSet("export", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	if err := flags.Parse(args); err != nil {

@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -139,7 +140,7 @@ func TestAFailurePrintsNothingAndNamesTheCause(t *testing.T) {
 		}
 		holds(t, err.Error(), says)
 	}
-	help, _ := export(t, "--help")
+	help, _ := export(t, "default", "--help")
 	holds(t, help, "ANDYX_ENDPOINT")
 }
 
@@ -168,4 +169,12 @@ func TestUsersTextStaysTextAndLabelsStayApart(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLabelsAreReadable(t *testing.T) {
+	for id, want := range map[string]string{"a/order_events": `^a__order_events$`, "9/B-c": `^_9__B-c$`, "日本/a ${b}": `^日本__a_b___[0-9a-f]{10}$`} {
+		if p, _ := andyx.ParsePath(andyx.Product, id); !regexp.MustCompile(want).MatchString(label(p)) {
+			t.Errorf("%s has the label %s", id, label(p))
+		}
+	}
 }

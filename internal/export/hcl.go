@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
@@ -31,7 +30,7 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
 		}
 		text := blocks(o, declared[p.Parent()])
-		if err := errors.Join(survey.Damaged[p], o.Validate(), checkNormalised(p)); err != nil {
+		if err := errors.Join(survey.Damaged[p], o.Validate()); err != nil {
 			reason := fmt.Sprintf("%s is commented out: %s", p, strings.ReplaceAll(err.Error(), "\n", "; "))
 			fmt.Fprintln(stderr, "Warning:", reason)
 			text = comment(reason + "\n" + text)
@@ -40,8 +39,8 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 		}
 		emit(text)
 	}
-	for _, skipped := range survey.NoURL {
-		reason := fmt.Sprintf("%s is left out: no URL reaches that name\n", skipped)
+	for _, skipped := range survey.Skipped {
+		reason := fmt.Sprintf("%s is left out: %s\n", skipped, skipped.Reason())
 		fmt.Fprint(stderr, "Warning: ", reason)
 		emit(comment(reason))
 	}
@@ -49,13 +48,6 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 		fmt.Fprintf(stderr, "\nAbout the damage: %s\n", client.Advice(client.ErrDamaged))
 	}
 	return out.Flush()
-}
-
-func checkNormalised(p andyx.Path) error {
-	if !norm.NFC.IsNormalString(p.ID()) {
-		return errors.New("its id is not in Unicode's composed form, so Terraform would rewrite it and name another object")
-	}
-	return nil
 }
 
 func comment(text string) string {

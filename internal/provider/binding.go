@@ -27,20 +27,21 @@ func bindFlag(attribute *types.Bool, field *bool) binding {
 }
 
 func bindDescription(attribute *types.String, field *string) binding {
-	return bindString(attribute, field, descriptionSpelling)
+	return bindString(attribute, field, descriptionSpelling, andyx.StoredDescription)
 }
 
 func bindEnum[T ~string](attribute *types.String, field *T, enum andyx.Enum[T]) binding {
-	return bindString(attribute, field, enumSpelling(enum))
+	return bindString(attribute, field, enumSpelling(enum), func(text string) T {
+		value, _ := enum.Parse(text) // validated by now
+		return value
+	})
 }
 
-func bindString[T ~string](attribute *types.String, field *T, s spelling) binding {
+func bindString[T ~string](attribute *types.String, field *T, s spelling, parse func(string) T) binding {
 	return binding{
 		store: func() {
 			if isSet(*attribute) {
-				// A configuration is validated by now, and state may hold a description that is over the limit.
-				text, _ := s(attribute.ValueString())
-				*field = T(text)
+				*field = parse(attribute.ValueString())
 			}
 		},
 		load: func() { *attribute = s.keep(*attribute, types.StringValue(string(*field))) },

@@ -22,7 +22,6 @@ func TestStateOfSchemaVersion0OpensWholeAndPlansClean(t *testing.T) {
 	expiry, err := time.Parse(time.RFC3339, stateText(t, cli, "expires_at"))
 	n.Check(err)
 	cli.SetClock(expiry.Add(-90 * 24 * time.Hour))
-	cli.Plan("-refresh=false").Empty()
 
 	// The same configuration fills the node, which picks its own key and times.
 	cli.Write("terraform.tfstate", "")

@@ -49,6 +49,9 @@ func TestTheAuthorizationExampleIssuesExactlyTheRequiredTokens(t *testing.T) {
 		equal(t, "live tokens of "+scope, len(n.ActiveKeys(scope)), want)
 	}
 	cli.ReadOnlyPlan().Empty()
+
+	cli.Configure(strings.Replace(cli.ReadFile("main.tf"), closed, "", 1)).Apply().OK()
+	equal(t, "live tokens of the opened tenant", len(n.ActiveKeys("retail")), 0)
 }
 
 func TestTheDriftJobTellsCleanDriftedAndFailedApart(t *testing.T) {
@@ -69,6 +72,7 @@ func TestTheDriftJobTellsCleanDriftedAndFailedApart(t *testing.T) {
 		return result.Output
 	}
 	const clean, failed, drifted = 0, 1, 2
+	cli.Write("decoy.tf", `variable "decoy" { default = [{ status = "error" }, { status = "fail" }] }`)
 	job(clean, "[]")
 
 	n.SetPolicies("default/shop", nil)

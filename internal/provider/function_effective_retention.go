@@ -29,7 +29,8 @@ func (effectiveRetentionFunction) Definition(_ context.Context, _ function.Defin
 		// Dynamic, because an object type would refuse a literal that leaves one TTL out.
 		VariadicParameter: function.DynamicParameter{
 			Name: "levels", AllowNullValue: true,
-			MarkdownDescription: "The `retention` of each level, top down and possibly null, as separate arguments or as one list.",
+			MarkdownDescription: "The `retention` of each level, top down and possibly null, as one list or as separate arguments. " +
+				"Prefer the list: OpenTofu gives an unknown result when a separate argument is the bare word `null`.",
 		},
 		Return: function.ObjectReturn{AttributeTypes: map[string]attr.Type{
 			"soft_ttl": types.StringType, "soft_ttl_minutes": types.Int64Type,

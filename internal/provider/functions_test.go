@@ -34,11 +34,11 @@ func TestFunctionsGiveTheirValues(t *testing.T) {
 			"tenant":"a","product":"b","component":null,"topic":null}`,
 		`parse_id("a/b/c/d/e")`: `{"id":"a/b/c/d/e","uri":"andyx://a/b/c/d/e","name":"e","parent_id":"a/b/c/d",
 			"tenant":"a","product":"b","component":"c","topic":"d"}`,
-		`effective_retention(null, null, null)`:                                   none,
-		`effective_retention({ hard_ttl = "30d" }, { soft_ttl = "1w" }, null)`:    week,
-		`effective_retention([{ hard_ttl = "1d" }, null, { soft_ttl = "168h" }])`: week,
-		`effective_retention({ soft_ttl = "7d", hard_ttl = null }, {})`:           week,
-		`effective_retention(tomap({ hard_ttl = "0m" })).hard_ttl_minutes`:        "0",
+		`effective_retention([null, null, null])`:                                                            none,
+		`effective_retention({ hard_ttl = "30d" }, { soft_ttl = "1w" }, false ? { soft_ttl = "1m" } : null)`: week,
+		`effective_retention([{ hard_ttl = "1d" }, null, { soft_ttl = "168h" }])`:                            week,
+		`effective_retention({ soft_ttl = "7d", hard_ttl = null }, {})`:                                      week,
+		`effective_retention(tomap({ hard_ttl = "0m" })).hard_ttl_minutes`:                                   "0",
 	} {
 		calls, wants = append(calls, call), append(wants, want)
 	}
@@ -51,7 +51,7 @@ func TestFunctionsGiveTheirValues(t *testing.T) {
 func TestFunctionsNameWhatIsWrong(t *testing.T) {
 	acctest.Needs(t, acctest.Functions)
 	acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Configure(outputs([]string{
-		`ttl_minutes("1y")`, `parse_id("a//c")`, `effective_retention(null, { hard_tll = "1d" })`,
+		`ttl_minutes("1y")`, `parse_id("a//c")`, `effective_retention([null, { hard_tll = "1d" }])`,
 		`effective_retention({ soft_ttl = 60 })`, `effective_retention("7d")`,
 	})).Plan().Fails("is not a TTL").Fails("a name is empty").Fails(`level 2: it has "hard_tll"`).Fails("no unit").Fails("not a retention")
 }

@@ -57,6 +57,9 @@ func TestConfigurationGeneratedByQueryPlansNoChange(t *testing.T) {
 
 	cli.Write("all.tfquery.hcl", listBlock(andyx.Tenant, "null"))
 	equal(t, "tenants of the whole node", strings.Count(cli.Run("query", "-json").OK().Output, `"type":"list_resource_found"`), 3)
+	cli.Write("all.tfquery.hcl", strings.Replace(listBlock(andyx.Tenant, "null"), "config", "limit = 2\nconfig", 1))
+	limited := cli.Run("query", "-json").OK().Warns("Only 2 of 3 tenants")
+	equal(t, "tenants within the limit", strings.Count(limited.Output, `"type":"list_resource_found"`), 2)
 }
 
 func TestAccEveryResourceHasAnIdentityToImportBy(t *testing.T) {

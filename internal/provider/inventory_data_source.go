@@ -72,8 +72,8 @@ func (d *inventoryDataSource) Metadata(_ context.Context, _ datasource.MetadataR
 }
 
 func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	idSet := func(doc string) schema.Attribute {
-		return schema.SetAttribute{MarkdownDescription: doc, Computed: true, ElementType: types.StringType}
+	reportedIDs := func(doc string) schema.Attribute {
+		return schema.SetAttribute{MarkdownDescription: doc, Computed: true, ElementType: types.StringType, CustomType: idSet}
 	}
 	attributes := map[string]schema.Attribute{
 		"scope_id": schema.StringAttribute{
@@ -87,11 +87,11 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		},
 		"find_damage": schema.BoolAttribute{
 			MarkdownDescription: "Also read the settings of every tenant, product, component and topic in scope, " +
-				"whatever `kinds` says, and report `damaged_ids`. Defaults to `false`.",
+				"whatever `kinds` says, and report `damaged_ids`. A producer or subscription that is listed twice is found only if `kinds` includes it. Defaults to `false`.",
 			Optional: true,
 		},
-		"token_ids": idSet("Ids of the tokens that are neither revoked nor expired."),
-		"damaged_ids": idSet("With `find_damage`, ids of the objects that have no settings or are listed more than once. " +
+		"token_ids": reportedIDs("Ids of the tokens that are neither revoked nor expired."),
+		"damaged_ids": reportedIDs("With `find_damage`, ids of the objects that have no settings or are listed more than once. " +
 			"A node with a damaged topic will not start again."),
 		"effective": schema.MapNestedAttribute{
 			MarkdownDescription: "What applies to each of `component_ids`, by id. An entry is null when a level on its path has no settings.",
@@ -100,7 +100,7 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		},
 	}
 	for _, kind := range andyx.Kinds {
-		attributes[kind.String()+"_ids"] = idSet(fmt.Sprintf("Ids of the %ss.", kind))
+		attributes[kind.String()+"_ids"] = reportedIDs(fmt.Sprintf("Ids of the %ss.", kind))
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Lists what a node holds, declared or not; on v3.0.x that includes what was deleted. A walk that " +
@@ -164,7 +164,7 @@ func (d *inventoryDataSource) effective(ctx context.Context, survey *client.Surv
 		default:
 			byID[component.ID()] = nil
 			// Damage above the scope is in no damaged_ids.
-			if warn || len(survey.Damaged) == 0 {
+			if warn || !slices.ContainsFunc(component.Lineage(), func(level andyx.Path) bool { return survey.Damaged[level] != nil }) {
 				diags.AddWarning(fmt.Sprintf("What applies to %s cannot be read", component), explain(err, "Its entry in effective is null."))
 			}
 		}

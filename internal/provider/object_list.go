@@ -47,6 +47,10 @@ func (r *objectResource[M, P]) List(ctx context.Context, req list.ListRequest, s
 		}
 		return req.IncludeResource && !whole
 	})
+	if req.Limit > 0 && int64(len(paths)) > req.Limit {
+		diags.AddWarning(fmt.Sprintf("Only %d of %s are listed", req.Limit, andyx.Count(len(paths), r.kind.String())),
+			fmt.Sprintf("Set limit = %d or more in the list block to get them all.", len(paths)))
+	}
 	stream.Results = func(yield func(list.ListResult) bool) {
 		if len(diags) > 0 && !yield(list.ListResult{Diagnostics: diags}) {
 			return

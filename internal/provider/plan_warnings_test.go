@@ -175,6 +175,7 @@ func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	const policy = `data "andyx_topic" "it" {
 		id = andyx_topic.it.id
+		depends_on = [andyx_tenant.it, andyx_product.it, andyx_component.it]
 		lifecycle {
 			postcondition {
 				condition     = length(self.effective.required_tokens) > 0

@@ -31,7 +31,12 @@ type Provider struct {
 	Version string
 	Now     func() time.Time
 	Pace    client.Pace
+
+	open openTokens
 }
+
+// Close revokes the ephemeral tokens that the CLI has left open, as it does when a run fails or is interrupted.
+func (p *Provider) Close() error { return p.open.revokeAll() }
 
 // New returns the provider with the real clock.
 func New(version string) *Provider {
@@ -101,9 +106,9 @@ func withEnv(option client.Option, doc string) string {
 	return fmt.Sprintf("%s Also read from `%s`.", doc, option.Env())
 }
 
-// Configure starts a run. Tests reuse one process, so nothing that a run learns is kept anywhere else.
+// Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	r := &run{now: p.Now}
+	r := &run{now: p.Now, open: &p.open}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = r, r, r, r
 	if !req.Config.Raw.IsFullyKnown() {
 		return

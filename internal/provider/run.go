@@ -16,6 +16,7 @@ type run struct {
 	client  *client.Client // nil while an argument of the provider is unknown
 	now     func() time.Time
 	planned plannedObjects
+	open    *openTokens
 	listed  listings
 }
 

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -22,22 +23,41 @@ func StartedByCLI() bool { return os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" }
 // every call's context, loggers and all, until the process ends. At a thousand resources that is half of
 // the CPU and most of the memory, so both are avoided unless a log was asked for.
 func Serve(p provider.Provider) error {
-	server := providerserver.NewProtocol6(p)()
+	framework, ok := providerserver.NewProtocol6(p)().(frameworkServer)
+	if !ok {
+		return errors.New("the plugin framework serves no list resources")
+	}
 	logged := slices.ContainsFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "TF_LOG") && !strings.HasSuffix(entry, "=")
 	})
-	if whole, ok := server.(frameworkServer); ok && !logged {
+	if !logged {
 		if err := errors.Join(os.Setenv("TF_LOG_SDK", "OFF"), os.Setenv("TF_LOG_PROVIDER_ANDYX", "OFF")); err != nil {
 			return err
 		}
-		server = unlogged{whole}
+		framework = unlogged{framework}
 	}
-	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return server })
+	err := tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} })
+	if closer, ok := p.(io.Closer); ok {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
 }
 
 type frameworkServer interface {
 	tfprotov6.ProviderServer
 	tfprotov6.ListResourceServer
+}
+
+// nullArguments mends OpenTofu's calls, which send a null argument as no bytes at all.
+type nullArguments struct{ frameworkServer }
+
+func (s nullArguments) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	for i, argument := range req.Arguments {
+		if argument == nil || len(argument.MsgPack)+len(argument.JSON) == 0 {
+			req.Arguments[i] = &tfprotov6.DynamicValue{JSON: []byte("null")}
+		}
+	}
+	return s.frameworkServer.CallFunction(ctx, req)
 }
 
 // unlogged strips the loggers from the calls that are made once for each resource.

@@ -14,7 +14,7 @@ import (
 
 const walkScopeDoc = "Look only at and below this id. Left out, it is the whole node, the `system` tenant included."
 
-// survey walks what a scope_id names. It returns nil with an error, and warns of names that have no URL.
+// survey walks what a scope_id names. It returns nil with an error, and warns of names that are out of reach.
 func (r *run) survey(ctx context.Context, scopeID types.String, walk client.Walk, diags *diag.Diagnostics) *client.Survey {
 	var err error
 	if !scopeID.IsNull() {
@@ -30,9 +30,9 @@ func (r *run) survey(ctx context.Context, scopeID types.String, walk client.Walk
 		diags.Append(failure("list what is in", walk.Scope, err))
 		return nil
 	}
-	for _, skipped := range survey.NoURL {
-		diags.AddWarning(fmt.Sprintf("Skipped %s", skipped), "A client created it under a name that no URL reaches, "+
-			"so it cannot be read or managed, and neither can anything in it.")
+	for _, skipped := range survey.Skipped {
+		diags.AddWarning(fmt.Sprintf("Skipped %s", skipped), sentence(skipped.Reason())+
+			", so it cannot be read or managed, and neither can anything in it.")
 	}
 	return survey
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
@@ -34,7 +36,7 @@ func (e *ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, re
 		MarkdownDescription: "A token for one run. It reaches neither state nor plan files, and is revoked when the run " +
 			"is done with it. It needs Terraform 1.10 or OpenTofu 1.11.\n\n" +
 			"~> Issuing a token is a write, so this needs the `admin` role even in a plan. Each use, a plan too, leaves a " +
-			"revoked entry on the node for ever. A run that is killed cannot revoke its token, so keep `valid_for` short.",
+			"revoked entry on the node for ever. A run that is killed, or that fails while the node is busy, may not revoke its token, so keep `valid_for` short.",
 		Attributes: map[string]schema.Attribute{
 			"scope_id": schema.StringAttribute{MarkdownDescription: scopeDoc, Required: true, Validators: []validator.String{scopeSpelling}},
 			"roles":    schema.SetAttribute{MarkdownDescription: rolesDoc, Required: true, ElementType: types.StringType},
@@ -81,6 +83,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		}
 		return
 	}
+	e.open.track(id, e.run)
 	issued, _ := json.Marshal(id.ID()) // a string always marshals
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, issuedKey, issued)...)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, m)...)
@@ -102,6 +105,41 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 		return // none was issued
 	}
 	if id, err := andyx.ParseTokenID(text); err == nil {
-		e.revoke(ctx, id, &resp.Diagnostics)
+		if e.revoke(ctx, id, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+			e.open.forget(id)
+		}
 	}
+}
+
+// openTokens is the ephemeral tokens of this process that are not revoked yet, each with the run that issued it.
+type openTokens struct {
+	mu   sync.Mutex
+	runs map[andyx.TokenID]*run
+}
+
+func (o *openTokens) track(id andyx.TokenID, r *run) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.runs == nil {
+		o.runs = map[andyx.TokenID]*run{}
+	}
+	o.runs[id] = r
+}
+
+func (o *openTokens) forget(id andyx.TokenID) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	delete(o.runs, id)
+}
+
+// revokeAll has the two seconds for which the CLI waits before it kills a plugin, a write's grace included.
+func (o *openTokens) revokeAll() (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for id, r := range o.runs {
+		err = errors.Join(err, r.client.Revoke(ctx, id, r.now))
+	}
+	return err
 }

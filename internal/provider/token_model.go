@@ -95,7 +95,7 @@ func (m *tokenModel) validate(diags *diag.Diagnostics) {
 func (m *tokenModel) refusePast(now time.Time, diags *diag.Diagnostics) {
 	if expiry, err := andyx.ParseInstant(m.ExpiresAt.ValueString()); err == nil && !now.Before(expiry) {
 		diags.Append(invalid(path.Root("expires_at"), fmt.Errorf("%s is in the past, so the token that is to be issued "+
-			"would never work; set a later time, or use valid_for", m.ExpiresAt)))
+			"would never work; set a later time, or use valid_for. If this stops a destroy, add -refresh=false to it", m.ExpiresAt)))
 	}
 }
 

@@ -3,15 +3,18 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
 )
 
 // refreshedKey holds the time of the last refresh in private state.
@@ -39,12 +42,16 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		return
 	}
 	m.ID, m.Key, m.Secret, m.Roles = prior.ID, prior.Key, prior.Secret, keepRoles(prior.Roles, m.Roles)
-	fixed := !config.ExpiresAt.IsNull()
+	fixed := config.ValidFor.IsNull() // ignore_changes can put an expires_at beside it
 	if !fixed {
 		m.ExpiresAt = prior.ExpiresAt
 	}
 	resp.RequiresReplace = m.reissued(prior)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+
+	if resp.RequiresReplace.Contains(path.Root("scope_id")) {
+		r.checkNewScope(ctx, &m, &resp.Diagnostics)
+	}
 
 	var why string
 	switch now := r.planTime(ctx, req, resp); {
@@ -58,12 +65,24 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	case !fixed:
 		if why = m.due(prior, now); why != "" {
 			// Terraform heeds only an attribute that changes.
-			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("expires_at"), types.StringUnknown())...)
-			resp.RequiresReplace.Append(path.Root("expires_at"))
+			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("key"), types.StringUnknown())...)
+			resp.RequiresReplace.Append(path.Root("key"))
 		}
 	}
 	if why != "" {
 		resp.Diagnostics.AddWarning(sentence(id.String())+" will be rotated", why+" Its clients need the new key and secret.")
+	}
+}
+
+// checkNewScope catches a typo before a working token is revoked for it.
+func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel, diags *diag.Diagnostics) {
+	scope, err := m.scope()
+	if _, planned := r.planned.get(scope); err != nil || planned || r.client == nil {
+		return
+	}
+	if _, err := r.client.Get(ctx, scope); errors.Is(err, client.ErrMissing) {
+		diags.AddAttributeWarning(path.Root("scope_id"), sentence(scope.String())+" does not exist", "Unless this run creates "+
+			"it, the new token cannot be issued, and without create_before_destroy the old one is revoked first. Check scope_id.")
 	}
 }
 

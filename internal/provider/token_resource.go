@@ -31,7 +31,7 @@ func (r *tokenResource) Metadata(_ context.Context, _ resource.MetadataRequest, 
 }
 
 func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	optionalText := func(doc string) schema.Attribute {
+	optionalText := func(doc string) schema.StringAttribute {
 		return schema.StringAttribute{MarkdownDescription: doc, Optional: true, Computed: true, Default: stringdefault.StaticString("")}
 	}
 	resp.Schema = schema.Schema{
@@ -42,7 +42,7 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"roles":       schema.SetAttribute{MarkdownDescription: rolesDoc, Required: true, ElementType: types.StringType},
 			"expires_at":  spelled(instantSpelling, schema.StringAttribute{MarkdownDescription: expiresAtDoc, Optional: true, Computed: true}),
 			"valid_for":   spelled(ttlSpelling, schema.StringAttribute{MarkdownDescription: validForDoc, Optional: true}),
-			"description": optionalText(purposeDoc),
+			"description": spelled(tokenDescriptionSpelling, optionalText(purposeDoc)),
 			"issued_for":  optionalText(issuedForDoc),
 			"rotate_before": spelled(ttlSpelling, schema.StringAttribute{
 				MarkdownDescription: "A plan made this close to the expiry replaces the token. Only with `valid_for`, and shorter.",

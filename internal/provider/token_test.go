@@ -1,8 +1,10 @@
 package provider_test
 
 import (
+	"archive/zip"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"regexp"
 	"strings"
@@ -115,6 +117,7 @@ func TestOnlyAChangeToWhatWasIssuedReplacesAToken(t *testing.T) {
 	} {
 		equal(t, config, cli.Configure(config).ReadOnlyPlan().WarningCount(0).Changes[token], action)
 	}
+	cli.Configure(tokenFor(`"default/shop/typo"`, produce, life)).ReadOnlyPlan().Warns(`typo" does not exist`, "revoked first")
 	cli.Configure(tokenFor(scope, produce)).Plan().Fails("exactly one of expires_at and valid_for")
 }
 
@@ -138,6 +141,7 @@ func TestATokenRotatesAsTimePasses(t *testing.T) {
 	cli.Configure(defaultToken(`valid_for = "30d"`, `rotation_triggers = { leak = "1" }`))
 	cli.Apply().Plans(acctest.Changes{token: "replace"}).Warns("rotation_triggers changed")
 
+	cli.Configure(defaultToken(`valid_for = "30d"`, `rotation_triggers = { leak = "1" }`, "lifecycle { ignore_changes = [expires_at] }"))
 	// A client has presented it since, so revoking it would answer 500.
 	cli.SetClock(newYear.Add(99 * day))
 	n.Check(n.PresentExpired(stateText(t, cli, "key")))
@@ -207,6 +211,8 @@ func TestAnImportedTokenIsNotReplaced(t *testing.T) {
 		return cli.Configure(tokenFor(`"`+scope+`"`, append(arguments, produce)...), importBlock(token, scope+"/"+key))
 	}
 	config("default/shop/b", `valid_for = "1d"`).Plan().Fails(`component "default/shop/b" has no token with this key`)
+	inPlace := config("default/shop/a", `valid_for = "90d"`, `rotate_before = "60d"`).Plan().WarningCount(0)
+	equal(t, "importing within rotate_before", inPlace.Changes[token], "update")
 	config("default/shop/a", `expires_at = "2030-01-31T00:00:00Z"`).Apply().WarningCount(0)
 	cli.Plan().Empty()
 
@@ -252,4 +258,20 @@ func TestAnEphemeralTokenLivesForOneRun(t *testing.T) {
 	equal(t, "live tokens", len(n.ActiveKeys(n.Tenant)), 0)
 	logHoldsNone(secret)
 	cli.ReadOnlyPlan().Fails("admin role")
+
+	cli.Plan("-out=saved").OK()
+	issued := acctest.Read[[]struct{ Key string }](n, harness.Route(n.Tenant)+"/tokens")
+	equal(t, "tokens issued after a plan too", len(issued), 2)
+	saved := cli.ReadFile("saved")
+	archive, err := zip.NewReader(strings.NewReader(saved), int64(len(saved)))
+	n.Check(err)
+	for _, name := range []string{"tfplan", "tfstate", "tfstate-prev"} {
+		content, err := fs.ReadFile(archive, name)
+		n.Check(err)
+		equal(t, name+" holds the token", strings.Contains(string(content), issued[1].Key), false)
+	}
+
+	// The CLI does not close it when what uses it fails.
+	cli.Configure(strings.Replace(cli.ReadFile("main.tf"), "> secret", "; exit 1", 1)).Apply("-replace=terraform_data.client").Fails("local-exec")
+	equal(t, "live tokens after a failed run", len(n.ActiveKeys(n.Tenant)), 0)
 }
