@@ -8,7 +8,7 @@ DIST     := dist
 # Terraform and OpenTofu both look here, with no CLI configuration.
 PLUGINS    := $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
 PLUGIN_DIR := $(PLUGINS)/terraform.local/andyx/andyx/$(VERSION)/$(PLATFORM)
-BINDIR     := $(or $(shell go env GOBIN),$(HOME)/go/bin)
+BINDIR     := $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 
 .PHONY: build install package version demo test testacc soak bench lint docs docs-check
 
@@ -22,7 +22,7 @@ install: build
 	@cp "$(BINARY)" "$(PLUGIN_DIR)/$(NAME)_v$(VERSION)$(EXE)"
 	@cp "$(BINARY)" "$(BINDIR)/$(NAME)$(EXE)"
 	@printf '%s\n' "Installed the provider in $(PLUGIN_DIR)" \
-		"and its sandbox and export commands as $(BINDIR)/$(NAME)$(EXE). To use it:" '' \
+		"For its sandbox and export commands, have $(BINDIR) on PATH. To use it:" '' \
 		'terraform {' '  required_providers {' '    andyx = {' \
 		'      source  = "terraform.local/andyx/andyx"' '      version = "$(VERSION)"' '    }' '  }' '}' '' \
 		'Where an earlier build of this version was used, remove its entry from .terraform.lock.hcl and run init again.'

@@ -21,15 +21,15 @@ var version = "0.0.0"
 func usage() string {
 	return fmt.Sprintf(`terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
 The CLI starts it by itself once a configuration requires %[1]s
-and this file is in this directory (on Windows, below %%APPDATA%%\terraform.d):
+and this file, alone, is in this directory (on Windows, below %%APPDATA%%\terraform.d):
 
   ~/.terraform.d/plugins/%[1]s/%s/%s_%s/
 
 It also has commands of its own. Each takes --help.
 
-  terraform-provider-andyx sandbox       serve an in-memory node to test against
-  terraform-provider-andyx export [ID]   print configuration and import blocks for what a node holds
-  terraform-provider-andyx --version     print the version
+  sandbox       serve an in-memory node to test against
+  export [ID]   print configuration and import blocks for what a node holds
+  --version     print the version
 `, provider.Address, version, runtime.GOOS, runtime.GOARCH)
 }
 

@@ -19,6 +19,7 @@ resource "andyx_product" "this" {
   description           = var.product.description
   authorization_enabled = var.product.authorization_enabled
   retention             = var.product.retention
+  deletion_protection   = var.product.deletion_protection
 }
 
 resource "andyx_component" "this" {
@@ -29,6 +30,7 @@ resource "andyx_component" "this" {
   description           = each.value.description
   authorization_enabled = each.value.authorization_enabled
   retention             = each.value.retention
+  deletion_protection   = var.product.deletion_protection
 
   # Everything is declared, so no client needs to write to the node while an apply does.
   topic_auto_creation        = false
@@ -39,25 +41,29 @@ resource "andyx_component" "this" {
 resource "andyx_topic" "this" {
   for_each = local.topics
 
-  component_id = andyx_component.this[each.value.component].id
-  name         = each.value.name
-  description  = each.value.description
+  component_id        = andyx_component.this[each.value.component].id
+  name                = each.value.name
+  description         = each.value.description
+  storage             = each.value.storage
+  deletion_protection = var.product.deletion_protection
 }
 
 resource "andyx_producer" "this" {
   for_each = local.producers
 
-  topic_id    = andyx_topic.this[each.value.topic].id
-  name        = each.value.name
-  access_mode = each.value.access_mode
+  topic_id            = andyx_topic.this[each.value.topic].id
+  name                = each.value.name
+  access_mode         = each.value.access_mode
+  deletion_protection = var.product.deletion_protection
 }
 
 resource "andyx_subscription" "this" {
   for_each = local.subscriptions
 
-  topic_id         = andyx_topic.this[each.value.topic].id
-  name             = each.value.name
-  type             = each.value.type
-  mode             = each.value.mode
-  initial_position = each.value.initial_position
+  topic_id            = andyx_topic.this[each.value.topic].id
+  name                = each.value.name
+  type                = each.value.type
+  mode                = each.value.mode
+  initial_position    = each.value.initial_position
+  deletion_protection = var.product.deletion_protection
 }

@@ -7,6 +7,7 @@ variable "product" {
   description = "The data product. Each map is keyed by name; what is left out gets the provider's default."
   type = object({
     name                  = string
+    deletion_protection   = optional(bool, false) # of the product and all in it but the tokens
     description           = optional(string)
     authorization_enabled = optional(bool, false)
     retention             = optional(object({ soft_ttl = optional(string), hard_ttl = optional(string) }))
@@ -18,6 +19,7 @@ variable "product" {
 
       topics = optional(map(object({
         description = optional(string)
+        storage     = optional(map(number))
         producers   = optional(map(object({ access_mode = optional(string, "single") })), {})
         subscriptions = optional(map(object({
           type             = optional(string, "failover")

@@ -38,6 +38,9 @@ func (s surface) addAttributes(prefix string, attributes []*tfprotov6.SchemaAttr
 		} else {
 			s[prefix+"."+a.Name] = use + " " + typeName(a.Type)
 		}
+		if a.Sensitive { // losing it would show a secret, and gaining it would break an output
+			s[prefix+"."+a.Name] += " sensitive"
+		}
 	}
 }
 

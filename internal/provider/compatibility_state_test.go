@@ -10,10 +10,18 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// The fixture is never rewritten: a new schema version gets a directory of its own.
+// The fixtures are never rewritten: a new schema version gets a directory of its own.
 func TestStateOfSchemaVersion0OpensWholeAndPlansClean(t *testing.T) {
+	t.Run("from Terraform 1.5.7", func(t *testing.T) { checkStateFixture(t, "without-identity.json") })
+	t.Run("from Terraform 1.15.5", func(t *testing.T) {
+		acctest.Needs(t, acctest.Identity)
+		checkStateFixture(t, "with-identity.json")
+	})
+}
+
+func checkStateFixture(t *testing.T, file string) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	fixture, err := os.ReadFile("testdata/state-v0/state.json")
+	fixture, err := os.ReadFile("testdata/state-v0/" + file)
 	n.Check(err)
 	cli := acctest.NewCLI(t, n).Load("testdata/state-v0")
 	cli.Write("terraform.tfstate", string(fixture))

@@ -44,7 +44,8 @@ func (v reviewer) taken(ctx context.Context, existing andyx.Object, want andyx.S
 	p := existing.Path
 	after := plannedObject{Settings: want, endangered: !renaming && !v.limits.KeepsDeleted}
 	changes := andyx.Diff(p.Kind(), existing.Settings, want)
-	ifTainted := "If this resource is tainted, the object is its own: the apply deletes it first, and then "
+	ifTainted := "If this resource is tainted, the object is its own: unless create_before_destroy applies, the " +
+		"apply deletes it first, and then "
 	switch {
 	case renaming: // it has a state, so it is not tainted
 		ifTainted = ""

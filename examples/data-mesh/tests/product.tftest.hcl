@@ -14,6 +14,7 @@ variables {
         retention = { soft_ttl = "1d", hard_ttl = "1w" }
         topics = {
           placed = {
+            storage       = { max_write_buffer_number = 8 }
             producers     = { checkout = {} }
             subscriptions = { billing = { type = "shared" } }
           }
@@ -50,6 +51,11 @@ run "each_client_gets_the_tokens_that_it_needs" {
   assert {
     condition     = andyx_token.this["producer:orders/placed/checkout:component"].issued_for == "checkout"
     error_message = "A component's token is for one client."
+  }
+
+  assert {
+    condition     = andyx_topic.this["orders/placed"].storage.max_write_buffer_number == 8
+    error_message = "The topic's storage is passed on."
   }
 }
 

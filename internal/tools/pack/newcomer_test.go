@@ -92,7 +92,8 @@ func TestThePackageExplainsItselfAndWorksAsItSays(t *testing.T) {
 		t.Fatalf("version %s is in %s", version, name)
 	}
 	directory := find(t, `\.terraform\.d/plugins/\S+`, output(t, exec.Command(binary)))
-	check(t, os.CopyFS(filepath.Join(home, directory), os.DirFS(unpacked)))
+	check(t, os.MkdirAll(filepath.Join(home, directory), 0o700))
+	check(t, os.Link(binary, filepath.Join(home, directory, name)))
 	quickstart, err := os.ReadFile(filepath.Join(unpacked, "examples/quickstart/main.tf"))
 	check(t, err)
 	applyQuickstart(t, home, binary, string(quickstart))
