@@ -59,7 +59,10 @@ type inProcess struct{ node *Node }
 func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 	recorder := httptest.NewRecorder()
 	p.node.ServeHTTP(recorder, r)
-	return recorder.Result(), r.Context().Err()
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	return recorder.Result(), nil
 }
 
 // populate creates one object of each kind.
