@@ -93,7 +93,7 @@ func (c *CLI) Run(args ...string) Result {
 func (c *CLI) Finish(cmd *exec.Cmd) Result {
 	c.t.Helper()
 	output, err := cmd.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); cmd.ProcessState == nil && !exited {
+	if cmd.ProcessState == nil {
 		c.t.Fatal(err)
 	}
 	return parseResult(c.t, cmd.ProcessState.ExitCode(), string(output))

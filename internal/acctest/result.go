@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -148,7 +149,7 @@ func (r Result) HasOutput(name, want string) Result {
 	if err := json.Unmarshal([]byte(want), &wanted); err != nil {
 		r.t.Fatal(err)
 	}
-	if err := json.Unmarshal(r.OK().Outputs[name].Value, &got); err != nil || fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", wanted) {
+	if err := json.Unmarshal(r.OK().Outputs[name].Value, &got); err != nil || !reflect.DeepEqual(got, wanted) {
 		r.t.Fatalf("output %s is %s, want %s", name, r.Outputs[name].Value, want)
 	}
 	return r

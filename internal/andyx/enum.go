@@ -57,10 +57,4 @@ func (e Enum[T]) Parse(text string) (T, error) {
 	return "", fmt.Errorf("%s is not allowed; use one of %s", Quote(text), e)
 }
 
-func (e Enum[T]) String() string {
-	quoted := make([]string, len(e))
-	for i, value := range e {
-		quoted[i] = Quote(string(value))
-	}
-	return strings.Join(quoted, ", ")
-}
+func (e Enum[T]) String() string { return QuoteAll(e) }

@@ -72,6 +72,15 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// QuoteAll quotes each text, with commas between them.
+func QuoteAll[T ~string](texts []T) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = Quote(string(text))
+	}
+	return strings.Join(quoted, ", ")
+}
+
 // Count writes "1 topic" or "3 topics".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -1,9 +1,8 @@
 package client
 
 import (
-	"sync"
-
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/syncmap"
 )
 
 // deed is the last thing that this run did to an object.
@@ -17,8 +16,7 @@ const (
 
 // ledger is what this run has written.
 type ledger struct {
-	mu    sync.Mutex
-	deeds map[andyx.Path]deed
+	deeds syncmap.Map[andyx.Path, deed]
 	// crashed holds the writes that were answered with a 500. Only the holder of the write lock uses it.
 	crashed map[fingerprint]error
 }
@@ -29,19 +27,11 @@ func (r request) fingerprint() fingerprint {
 	return fingerprint{r.method, r.route, r.query, string(r.body)}
 }
 
-func (l *ledger) record(path andyx.Path, d deed) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.deeds == nil {
-		l.deeds = map[andyx.Path]deed{}
-	}
-	l.deeds[path] = d
-}
+func (l *ledger) record(path andyx.Path, d deed) { l.deeds.Store(path, d) }
 
 func (l *ledger) last(path andyx.Path) deed {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.deeds[path]
+	d, _ := l.deeds.Load(path)
+	return d
 }
 
 func (l *ledger) recordCrash(r request, err error) {

@@ -43,7 +43,7 @@ func flagArgument(name andyx.Setting, fallback bool, doc string) argument {
 			MarkdownDescription: fmt.Sprintf("%s Defaults to `%t`.", doc, fallback),
 			Optional:            true, Computed: true, Default: booldefault.StaticBool(fallback),
 		},
-		datasourceschema.BoolAttribute{MarkdownDescription: doc, Computed: true},
+		reportedFlag(doc),
 	}
 }
 
@@ -61,7 +61,7 @@ func spelled(s spelling, a schema.StringAttribute) schema.StringAttribute {
 
 func stringArgument(name andyx.Setting, s spelling, doc, usage string, a schema.StringAttribute) argument {
 	a.MarkdownDescription = doc + usage
-	return argument{name, spelled(s, a), datasourceschema.StringAttribute{MarkdownDescription: doc, Computed: true}}
+	return argument{name, spelled(s, a), reportedString(doc)}
 }
 
 func requiredFixedArgument(name andyx.Setting, s spelling, doc string) argument {
@@ -98,6 +98,6 @@ func identifyingArgument(name andyx.Setting, s spelling, doc, usage string) argu
 func computedArgument(name andyx.Setting, doc string, modifiers ...planmodifier.String) argument {
 	return argument{name,
 		schema.StringAttribute{MarkdownDescription: doc, Computed: true, PlanModifiers: modifiers},
-		datasourceschema.StringAttribute{MarkdownDescription: doc, Computed: true},
+		reportedString(doc),
 	}
 }

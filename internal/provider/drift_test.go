@@ -62,7 +62,7 @@ func TestAccRetentionChangedByHandIsDriftOfThatLevelAlone(t *testing.T) {
 		{andyx.Product, nil},
 	} {
 		var checks []plancheck.PlanCheck
-		for _, kind := range andyx.Kinds[:andyx.Component] {
+		for _, kind := range levelKinds {
 			action := plancheck.ResourceActionNoop
 			if kind == change.kind {
 				action = plancheck.ResourceActionUpdate
@@ -90,10 +90,10 @@ func TestArgumentsThatOnlyOtherVersionsStoreDriftToo(t *testing.T) {
 			n.ByHand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
 			n.ByHand(http.MethodPut, stackRoute(n, andyx.Component)+"?description=other", "")
 			n.ByHand(http.MethodPut, stackRoute(n, andyx.Topic)+"/settings", `{"maxWriteBufferNumber":9}`)
-			for _, kind := range []sandbox.Kind{sandbox.Producer, sandbox.Subscription} {
-				name := map[sandbox.Kind]string{sandbox.Producer: "checkout", sandbox.Subscription: "billing"}[kind]
-				n.Check(n.Remove(kind, stackID(n, andyx.Topic)+"/"+name))
-				n.Check(n.Connect(kind, stackID(n, andyx.Topic), name))
+			for _, leaf := range andyx.Topic.Children() {
+				kind := sandbox.Kind(leaf.String())
+				n.Check(n.Remove(kind, stackID(n, leaf)))
+				n.Check(n.Connect(kind, stackID(n, andyx.Topic), stackNames[leaf]))
 			}
 		},
 		Config: config,

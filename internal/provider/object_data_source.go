@@ -64,10 +64,7 @@ func (d *objectDataSource[M, P]) Schema(_ context.Context, _ datasource.SchemaRe
 func (d *objectDataSource[M, P]) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var id types.String
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("id"), &id)...)
-	p, err := andyx.ParsePath(d.kind, id.ValueString())
-	if err != nil {
-		resp.Diagnostics.Append(invalid(path.Root("id"), err))
-	}
+	p, _ := d.parseID(id.ValueString(), &resp.Diagnostics)
 	if resp.Diagnostics.HasError() || !d.connected(&resp.Diagnostics) {
 		return
 	}

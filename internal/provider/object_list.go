@@ -41,11 +41,11 @@ func (r *objectResource[M, P]) List(ctx context.Context, req list.ListRequest, s
 		return
 	}
 	paths := slices.DeleteFunc(survey.Of(r.kind), func(p andyx.Path) bool {
-		_, whole := survey.Objects[p]
-		if req.IncludeResource && !whole {
-			diags.Append(damaged(p, survey.Damaged[p], "It is left out of the results."))
+		if _, whole := survey.Objects[p]; whole || !req.IncludeResource {
+			return false
 		}
-		return req.IncludeResource && !whole
+		diags.Append(damaged(p, survey.Damaged[p], "It is left out of the results."))
+		return true
 	})
 	if req.Limit > 0 && int64(len(paths)) > req.Limit {
 		diags.AddWarning(fmt.Sprintf("Only %d of %s are listed", req.Limit, andyx.Count(len(paths), r.kind.String())),

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -24,6 +26,15 @@ func resourceType(kind andyx.Kind) string { return typeName + "_" + kind.String(
 
 func (t objectType) parentName() andyx.Setting {
 	return andyx.Setting(t.kind.Parent().String() + "_id")
+}
+
+// parseID reads the id attribute, and adds an error if it is not of this kind.
+func (t objectType) parseID(id string, diags *diag.Diagnostics) (andyx.Path, bool) {
+	p, err := andyx.ParsePath(t.kind, id)
+	if err != nil {
+		diags.Append(invalid(path.Root("id"), err))
+	}
+	return p, err == nil
 }
 
 // allArguments adds what every object has.

@@ -35,9 +35,8 @@ func (r *objectResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modi
 	var prior predecessor
 	resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root("id"), &prior.ID)...)
 	resp.Diagnostics.Append(req.State.GetAttribute(ctx, path.Root(protectionName), &prior.Protected)...)
-	p, err := andyx.ParsePath(r.kind, prior.ID)
-	if err != nil {
-		resp.Diagnostics.Append(invalid(path.Root("id"), err))
+	p, ok := r.parseID(prior.ID, &resp.Diagnostics)
+	if !ok {
 		return
 	}
 	if !req.Plan.Raw.IsNull() {
@@ -87,7 +86,7 @@ func (r *objectResource[M, P]) planCreate(ctx context.Context, req resource.Modi
 		v.refuseDropped(r.kind, settingsOf(r.kind, m))
 		v.create(ctx, p, configure(m), false)
 	case prior.ID == p.ID():
-		r.planned.set(p, plannedObject{Settings: settingsOf(r.kind, m), emptied: !v.limits.KeepsDeleted})
+		r.planned.Store(p, plannedObject{Settings: settingsOf(r.kind, m), emptied: !v.limits.KeepsDeleted})
 	}
 }
 

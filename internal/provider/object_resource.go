@@ -80,11 +80,8 @@ func (r *objectResource[M, P]) decode(ctx context.Context, from source, diags *d
 	if diags.Append(from.Get(ctx, m)...); diags.HasError() {
 		return nil, andyx.Path{}, false
 	}
-	p, err := andyx.ParsePath(r.kind, m.common().ID.ValueString())
-	if err != nil {
-		diags.Append(invalid(path.Root("id"), err))
-	}
-	return m, p, err == nil
+	p, ok := r.parseID(m.common().ID.ValueString(), diags)
+	return m, p, ok
 }
 
 func (r *objectResource[M, P]) save(ctx context.Context, m P, o andyx.Object, state *tfsdk.State) diag.Diagnostics {

@@ -4,17 +4,16 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/syncmap"
 )
 
 // plannedObjects is what this plan does to the objects that it changes. Terraform plans a parent before
 // the children that refer to it, so a child finds its ancestors here.
 type plannedObjects struct {
-	mu      sync.Mutex
-	objects map[andyx.Path]plannedObject
+	syncmap.Map[andyx.Path, plannedObject]
 }
 
 type plannedObject struct {
@@ -27,26 +26,10 @@ type plannedObject struct {
 
 func (o plannedObject) lacks(setting andyx.Setting) bool { return slices.Contains(o.unknown, setting) }
 
-func (o *plannedObjects) set(p andyx.Path, object plannedObject) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.objects == nil {
-		o.objects = map[andyx.Path]plannedObject{}
-	}
-	o.objects[p] = object
-}
-
-func (o *plannedObjects) get(p andyx.Path) (plannedObject, bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	object, ok := o.objects[p]
-	return object, ok
-}
-
 // above reports whether the plan changes an ancestor of p in a way that passes the test.
 func (o *plannedObjects) above(p andyx.Path, test func(plannedObject) bool) bool {
 	return slices.ContainsFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
-		object, ok := o.get(level)
+		object, ok := o.Load(level)
 		return ok && test(object)
 	})
 }
@@ -61,7 +44,7 @@ func isChanged(plannedObject) bool      { return true }
 func (r *run) ancestors(ctx context.Context, p andyx.Path) (now, then andyx.Chain, err error) {
 	for _, level := range p.Parent().Lineage() {
 		o := andyx.Object{Path: level}
-		planned, changes := r.planned.get(level)
+		planned, changes := r.planned.Load(level)
 		if !planned.isNew {
 			if o, err = r.client.Get(ctx, level); err != nil && !errors.Is(err, client.ErrMissing) {
 				return nil, nil, err

@@ -54,7 +54,7 @@ func (v reviewer) refuseFixed(p andyx.Path, changes andyx.Changes) bool {
 
 func (v reviewer) update(ctx context.Context, before andyx.Object, after plannedObject) {
 	p := before.Path
-	v.planned.set(p, after)
+	v.planned.Store(p, after)
 	changes := andyx.Diff(p.Kind(), before.Settings, after.Settings)
 	if v.refuseFixed(p, changes) {
 		return

@@ -23,7 +23,7 @@ func (v reviewer) create(ctx context.Context, p andyx.Path, configure client.Con
 	case errors.Is(err, client.ErrMissing):
 		defaults := andyx.Defaults(p.Kind())
 		after := configure.Over(defaults)
-		v.planned.set(p, plannedObject{Settings: after, isNew: true})
+		v.planned.Store(p, plannedObject{Settings: after, isNew: true})
 		changes := andyx.Diff(p.Kind(), defaults, after)
 		// A create carries the other settings, but a tenant is deactivated afterwards.
 		v.warnRestart(p, changes.Among([]andyx.Setting{andyx.SettingActive}))
@@ -55,7 +55,7 @@ func (v reviewer) taken(ctx context.Context, existing andyx.Object, want andyx.S
 		ifTainted += "makes it anew. " + loss(p.Kind())
 	}
 	if !v.client.Adopts() {
-		v.planned.set(p, after)
+		v.planned.Store(p, after)
 		v.diags.AddWarning(sentence(p.String())+" exists already", paragraphs(ifTainted, failsOnTaken(p, renaming), v.differences(p, changes)))
 		return
 	}

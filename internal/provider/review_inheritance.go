@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -157,10 +156,4 @@ func tokenList(chain andyx.Chain) string {
 	return "none"
 }
 
-func quotedIDs(paths []andyx.Path) string {
-	quoted := make([]string, len(paths))
-	for i, p := range paths {
-		quoted[i] = andyx.Quote(p.ID())
-	}
-	return strings.Join(quoted, ", ")
-}
+func quotedIDs(paths []andyx.Path) string { return andyx.QuoteAll(ids(paths)) }

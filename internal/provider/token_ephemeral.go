@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
@@ -14,6 +13,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/syncmap"
 )
 
 // issuedKey holds the token's id from Open to Close.
@@ -72,7 +72,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	}
 	id, err := m.issue(ctx, e.run)
 	// A scope's id is known in the plan that is yet to create it, so Terraform does not wait.
-	if planned, _ := e.planned.get(id.Scope); planned.isNew && errors.Is(err, client.ErrMissing) {
+	if planned, _ := e.planned.Load(id.Scope); planned.isNew && errors.Is(err, client.ErrMissing) {
 		resp.Diagnostics.Append(resp.Result.Set(ctx, m.notYetIssued())...)
 		return
 	}
@@ -83,7 +83,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		}
 		return
 	}
-	e.open.track(id, e.run)
+	e.open.Store(id, e.run)
 	issued, _ := json.Marshal(id.ID()) // a string always marshals
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, issuedKey, issued)...)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, m)...)
@@ -106,39 +106,21 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	}
 	if id, err := andyx.ParseTokenID(text); err == nil {
 		if e.revoke(ctx, id, &resp.Diagnostics); !resp.Diagnostics.HasError() {
-			e.open.forget(id)
+			e.open.Delete(id)
 		}
 	}
 }
 
 // openTokens is the ephemeral tokens of this process that are not revoked yet, each with the run that issued it.
 type openTokens struct {
-	mu   sync.Mutex
-	runs map[andyx.TokenID]*run
-}
-
-func (o *openTokens) track(id andyx.TokenID, r *run) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.runs == nil {
-		o.runs = map[andyx.TokenID]*run{}
-	}
-	o.runs[id] = r
-}
-
-func (o *openTokens) forget(id andyx.TokenID) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	delete(o.runs, id)
+	syncmap.Map[andyx.TokenID, *run]
 }
 
 // revokeAll has the two seconds for which the CLI waits before it kills a plugin, a write's grace included.
 func (o *openTokens) revokeAll() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for id, r := range o.runs {
+	for id, r := range o.All {
 		err = errors.Join(err, r.client.Revoke(ctx, id, r.now))
 	}
 	return err

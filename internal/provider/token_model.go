@@ -91,9 +91,14 @@ func (m *tokenModel) validate(diags *diag.Diagnostics) {
 	}
 }
 
+func (m *tokenModel) expiresWithin(lead time.Duration, now time.Time) bool {
+	expiry, err := andyx.ParseInstant(m.ExpiresAt.ValueString())
+	return err == nil && !now.Add(lead).Before(expiry)
+}
+
 // refusePast adds an error if a token issued now would be expired already.
 func (m *tokenModel) refusePast(now time.Time, diags *diag.Diagnostics) {
-	if expiry, err := andyx.ParseInstant(m.ExpiresAt.ValueString()); err == nil && !now.Before(expiry) {
+	if m.expiresWithin(0, now) {
 		diags.Append(invalid(path.Root("expires_at"), fmt.Errorf("%s is in the past, so the token that is to be issued "+
 			"would never work; set a later time, or use valid_for. If this stops a destroy, add -refresh=false to it", m.ExpiresAt)))
 	}

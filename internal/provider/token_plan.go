@@ -20,11 +20,6 @@ import (
 // refreshedKey holds the time of the last refresh in private state.
 const refreshedKey = "refreshed"
 
-func (m *tokenResourceModel) expiresWithin(lead time.Duration, now time.Time) bool {
-	expiry, err := andyx.ParseInstant(m.ExpiresAt.ValueString())
-	return err == nil && !now.Add(lead).Before(expiry)
-}
-
 // ModifyPlan decides whether the token is replaced, and says why where the diff does not.
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.Plan.Raw.IsNull() {
@@ -77,7 +72,7 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 // checkNewScope catches a typo before a working token is revoked for it.
 func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel, diags *diag.Diagnostics) {
 	scope, err := m.scope()
-	if _, planned := r.planned.get(scope); err != nil || planned || r.client == nil {
+	if _, planned := r.planned.Load(scope); err != nil || planned || r.client == nil {
 		return
 	}
 	if _, err := r.client.Get(ctx, scope); errors.Is(err, client.ErrMissing) {

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"syscall"
 
+	"github.com/mattn/go-isatty"
+
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/provider"
 )
@@ -93,7 +95,7 @@ func copyFile(from, to string) error {
 func heading(text string) { fmt.Printf("\n==> %s\n\n", text) }
 
 func show(ctx context.Context, w *harness.Workspace, wantStatus int, args ...string) error {
-	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+	if !isatty.IsTerminal(os.Stdout.Fd()) {
 		args = append(args, "-no-color")
 	}
 	cmd := w.Command(ctx, args...)
