@@ -1,0 +1,296 @@
+package provider_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+const (
+	queueConfig    = examples + "write-queue/haproxy.cfg"
+	queueComponent = "default/shop/orders"
+	queueWriters   = 3
+)
+
+// writeQueue is HAProxy with the shipped configuration. Each endpoint has its own port, and so its own write lock.
+type writeQueue struct {
+	*acctest.Node
+	endpoints []string
+	stats     string
+}
+
+func findHAProxy(t *testing.T) string {
+	for _, name := range []string{"haproxy", "/usr/sbin/haproxy"} { // only root has sbin on PATH in Debian
+		if found, err := exec.LookPath(name); err == nil {
+			return found
+		}
+	}
+	if os.Getenv("CI") == "true" {
+		t.Fatal("haproxy is not installed, and CI must test the write queue")
+	}
+	t.Skip("haproxy is not installed")
+	return ""
+}
+
+// serveImpatiently closes a connection as soon as its peer stops sending, while the write goes on. Go's server
+// would keep it open, and so hide a queue that passes on a client's hang-up.
+func serveImpatiently(t *testing.T, node *sandbox.Node) (address string) {
+	type connKey struct{}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		conn, _ := r.Context().Value(connKey{}).(net.Conn)
+		defer context.AfterFunc(r.Context(), func() { _ = conn.Close() })()
+		node.ServeHTTP(w, r)
+	}))
+	server.Config.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
+		return context.WithValue(ctx, connKey{}, conn)
+	}
+	server.Start()
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
+func startWriteQueue(t *testing.T) writeQueue {
+	haproxy := findHAProxy(t)
+	q := writeQueue{Node: acctest.Sandbox(t, sandbox.Recorded)}
+	q.Fill(queueComponent)
+
+	// HAProxy inherits open sockets, so no other test can take a port first. The last one is for its statistics.
+	var sockets []*os.File
+	var binds []string
+	for i := range queueWriters + 1 {
+		port := httptest.NewUnstartedServer(nil)
+		port.URL = "http://" + port.Listener.Addr().String()
+		t.Cleanup(func() { harness.Stop(port) })
+		listener, _ := port.Listener.(*net.TCPListener)
+		socket, err := listener.File()
+		q.Check(err)
+		defer func() { q.Check(socket.Close()) }()
+		sockets, binds, q.endpoints = append(sockets, socket), append(binds, fmt.Sprintf("fd@%d", 3+i)), append(q.endpoints, port.URL)
+	}
+	q.endpoints, q.stats = q.endpoints[:queueWriters], q.endpoints[queueWriters]+"/;csv"
+	statsConfig := filepath.Join(t.TempDir(), "stats.cfg")
+	q.Check(os.WriteFile(statsConfig, fmt.Appendf(nil, "frontend stats\n bind %s\n no log\n stats uri /\n", binds[queueWriters]), 0o600))
+
+	var log bytes.Buffer
+	cmd := exec.Command(haproxy, "-db", "-f", queueConfig, "-f", statsConfig)
+	cmd.Env = []string{"ANDYX_QUEUE_LISTEN=" + strings.Join(binds[:queueWriters], ","), "ANDYX_QUEUE_NODE=" + serveImpatiently(t, q.Node.Node)}
+	cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = sockets, &log, &log
+	q.Check(cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		if t.Failed() {
+			t.Log(&log)
+		}
+	})
+	q.waitingWrites() // answers once HAProxy runs
+	return q
+}
+
+func (q writeQueue) waitingWrites() int { return q.statistic("qcur") }
+
+func (q writeQueue) refusedWrites() int { return q.statistic("hrsp_4xx") + q.statistic("hrsp_5xx") }
+
+// statistic reads one of HAProxy's counters for the writes backend.
+func (q writeQueue) statistic(column string) int {
+	resp, err := (&http.Client{Timeout: time.Minute}).Get(q.stats)
+	q.Check(err)
+	rows, err := csv.NewReader(resp.Body).ReadAll()
+	q.Check(errors.Join(err, resp.Body.Close()))
+	row := rows[slices.IndexFunc(rows, func(row []string) bool { return row[0] == "writes" && row[1] == "BACKEND" })]
+	count, err := strconv.Atoi(row[slices.Index(rows[0], column)])
+	q.Check(err)
+	return count
+}
+
+func (q writeQueue) hand(writer int) harness.Hand {
+	return harness.Hand{Endpoint: q.endpoints[writer], Username: q.Username, Password: q.Password}
+}
+
+// holdRequests keeps requests inside the node until release is called, and counts those that have arrived.
+func holdRequests(t *testing.T, node *sandbox.Node, method string) (arrived *atomic.Int32, release func()) {
+	arrived, released := new(atomic.Int32), make(chan struct{})
+	node.Inject(sandbox.Fault{Method: method, Before: func() { arrived.Add(1); <-released }})
+	release = sync.OnceFunc(func() { close(released) })
+	t.Cleanup(release)
+	return arrived, release
+}
+
+// awaitTraffic has a deadline only so that a failure ends.
+func awaitTraffic(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); !happened(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// applyFromEach starts one apply of ten topics for each endpoint. The function that it returns waits for them.
+func applyFromEach(t *testing.T, n *acctest.Node, endpoints []string) func() []acctest.Result {
+	var runs sync.WaitGroup
+	results := make([]acctest.Result, len(endpoints))
+	for i, endpoint := range endpoints {
+		cli := acctest.NewCLI(t, n).Configure(fmt.Sprintf(`resource "andyx_topic" "it" {
+			count = 10
+			component_id = %q
+			name = "writer-%d-${count.index}"
+		}`, queueComponent, i))
+		cli.Setenv("ANDYX_ENDPOINT", endpoint)
+		// The first write is held until the slowest CLI has started.
+		cli.Setenv("ANDYX_REQUEST_TIMEOUT", "5m")
+		cli.Setenv("ANDYX_MAX_RETRIES", "100")
+		runs.Go(func() { results[i] = cli.Apply() })
+	}
+	return func() []acctest.Result { runs.Wait(); return results }
+}
+
+func TestWritersWithSeparateLocksOverlapWithoutTheWriteQueue(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	// A node of its own, because harm to n fails the test.
+	n.Node = sandbox.New(sandbox.Options{Latency: 50 * time.Millisecond})
+	n.Fill(queueComponent)
+	var endpoints []string
+	for range queueWriters {
+		port := httptest.NewServer(n.Node)
+		t.Cleanup(func() { harness.Stop(port) })
+		endpoints = append(endpoints, port.URL)
+	}
+	arrived, release := holdRequests(t, n.Node, http.MethodPost)
+	finish := applyFromEach(t, n, endpoints)
+	awaitTraffic(t, "the node holds a write of each writer", func() bool { return arrived.Load() == queueWriters })
+	release()
+	finish()
+	equal(t, "the node saw writes overlap", strings.Contains(fmt.Sprint(n.Harm()), "overlapping write"), true)
+}
+
+// The sandbox fails the test if two writes overlap.
+func TestWritersWithSeparateLocksNeverOverlapBehindTheWriteQueue(t *testing.T) {
+	q := startWriteQueue(t)
+	arrived, release := holdRequests(t, q.Node.Node, http.MethodPost)
+	finish := applyFromEach(t, q.Node, q.endpoints)
+	awaitTraffic(t, "each writer has sent a write", func() bool { return int(arrived.Load())+q.waitingWrites() >= queueWriters })
+	equal(t, "writes in the node", arrived.Load(), 1)
+	release()
+	for _, result := range finish() {
+		result.WarningCount(0)
+	}
+	equal(t, "topics", len(acctest.Read[[]string](q.Node, harness.Route(queueComponent)+"/topics")), 10*queueWriters)
+}
+
+func TestTheWriteQueuePassesReadsInParallelBesideAWrite(t *testing.T) {
+	const readers = 8
+	q := startWriteQueue(t)
+	writes, releaseWrite := holdRequests(t, q.Node.Node, http.MethodPost)
+	reads, releaseReads := holdRequests(t, q.Node.Node, http.MethodGet)
+	done := make(chan error, readers+1)
+	send := func(method, id, body string) {
+		_, err := q.hand(0).Must(method, harness.Route(id), body)
+		done <- err
+	}
+	go send(http.MethodPost, queueComponent+"/placed", "{}")
+	for range readers {
+		go send(http.MethodGet, queueComponent, "")
+	}
+	awaitTraffic(t, "the node holds them all", func() bool { return writes.Load() == 1 && reads.Load() == readers })
+	releaseReads()
+	for range readers {
+		q.Check(<-done)
+	}
+	releaseWrite()
+	q.Check(<-done)
+}
+
+func TestAClientThatGivesUpKeepsItsSlotInTheWriteQueue(t *testing.T) {
+	for name, linger := range map[string]int{"close": -1, "reset": 0} {
+		t.Run(name, func(t *testing.T) {
+			q := startWriteQueue(t)
+			arrived, release := holdRequests(t, q.Node.Node, http.MethodPost)
+			req, err := http.NewRequest(http.MethodPost, q.endpoints[0]+"/api/v3"+harness.Route(queueComponent+"/abandoned"), strings.NewReader("{}"))
+			q.Check(err)
+			req.SetBasicAuth(q.Username, q.Password)
+			req.Header.Set("Content-Type", "application/json")
+			conn, err := net.Dial("tcp", req.Host)
+			q.Check(err)
+			q.Check(req.Write(conn))
+			awaitTraffic(t, "the node holds the write", func() bool { return arrived.Load() == 1 })
+			tcp, _ := conn.(*net.TCPConn)
+			q.Check(errors.Join(tcp.SetLinger(linger), tcp.Close()))
+
+			// Only the first write is held, so a write that slips through is answered with 200.
+			q.ClearFaults()
+			status, _, err := q.hand(1).Do(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
+			q.Check(err)
+			equal(t, "the answer to the next write", status, http.StatusTooManyRequests)
+			equal(t, "writes that reached the node", len(q.Writes()), 1)
+
+			release()
+			_, err = q.hand(1).Must(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
+			q.Check(err)
+			equal(t, "the abandoned write landed", q.Exists(harness.Route(queueComponent+"/abandoned")), true)
+		})
+	}
+}
+
+// With its default request_timeout, the provider must hear of the queue's timeout before it gives up itself.
+func TestTheProviderRepeatsAWriteThatTimedOutInTheWriteQueue(t *testing.T) {
+	q := startWriteQueue(t)
+	arrived, release := holdRequests(t, q.Node.Node, http.MethodPut)
+	done := make(chan error, 1)
+	go func() {
+		_, err := q.hand(0).Must(http.MethodPut, harness.Route("default/shop")+"?description=slow", "")
+		done <- err
+	}()
+	awaitTraffic(t, "the node holds the write", func() bool { return arrived.Load() == 1 })
+	cli := acctest.NewCLI(t, q.Node).Configure(fmt.Sprintf("resource \"andyx_topic\" \"it\" {\ncomponent_id = %q\nname = \"placed\"\n}", queueComponent))
+	cli.Setenv("ANDYX_ENDPOINT", q.endpoints[1])
+	cli.Setenv("ANDYX_MAX_RETRIES", "0")
+	cli.Apply().Fails("answered 429", "write queue is busy")
+	equal(t, "writes that reached the node", len(q.Writes()), 1)
+
+	cli.Setenv("ANDYX_MAX_RETRIES", "4")
+	result := make(chan acctest.Result, 1)
+	refused := q.refusedWrites()
+	go func() { result <- cli.Apply() }()
+	awaitTraffic(t, "the write has timed out once more", func() bool { return q.refusedWrites() > refused })
+	release()
+	q.Check(<-done)
+	(<-result).WarningCount(0)
+	equal(t, "writes that reached the node", len(q.Writes()), 2)
+}
+
+func TestTheWriteQueueNeverRepeatsAWriteAndKeepsTheNodesAnswer(t *testing.T) {
+	q := startWriteQueue(t)
+	for want, fault := range map[int]sandbox.Fault{
+		http.StatusBadGateway:          {Drop: true},
+		http.StatusServiceUnavailable:  {Status: http.StatusServiceUnavailable},
+		http.StatusInternalServerError: {Status: http.StatusInternalServerError},
+	} {
+		q.ClearFaults()
+		q.ResetRequests()
+		q.Inject(fault)
+		status, _, err := q.hand(0).Do(http.MethodDelete, harness.Route(queueComponent), "")
+		q.Check(err)
+		equal(t, "status", status, want)
+		equal(t, "writes that reached the node", len(q.Writes()), 1)
+	}
+}
