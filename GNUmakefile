@@ -5,9 +5,8 @@ PLATFORM := $(shell go env GOOS)_$(shell go env GOARCH)
 BINARY   := bin/$(NAME)$(EXE)
 DIST     := dist
 
-# Terraform and OpenTofu both look here, with no CLI configuration.
-PLUGINS    := $(if $(EXE),$(APPDATA)/terraform.d,$(HOME)/.terraform.d)/plugins
-PLUGIN_DIR := $(PLUGINS)/terraform.local/andyx/andyx/$(VERSION)/$(PLATFORM)
+# The binary knows where Terraform and OpenTofu both look, so this is expanded only after the build.
+PLUGIN_DIR  = $(or $(shell "$(BINARY)" --plugin-dir),$(error $(BINARY) did not name a plugin directory))
 BINDIR     := $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 
 .PHONY: build install package version demo test testacc soak bench lint docs docs-check

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"syscall"
 
@@ -18,19 +19,50 @@ import (
 // version is set by the linker.
 var version = "0.0.0"
 
-func usage() string {
-	return fmt.Sprintf(`terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
-The CLI starts it by itself once a configuration requires %[1]s
-and this file, alone, is in this directory (on Windows, below %%APPDATA%%\terraform.d):
+// pluginDir is where both CLIs find this version with no CLI configuration.
+func pluginDir() (string, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("finding the plugin directory: %w", err)
+	}
+	return filepath.Join(dataDir(home), "plugins", provider.Address, version, runtime.GOOS+"_"+runtime.GOARCH), nil
+}
 
-  ~/.terraform.d/plugins/%[1]s/%s/%s_%s/
+// dataDir is ~/.terraform.d only if that exists, because creating it makes OpenTofu stop reading its
+// configuration and credentials from XDG_CONFIG_HOME. Where it exists, a build in it would hide any other.
+func dataDir(home string) string {
+	legacy, xdg := filepath.Join(home, ".terraform.d"), os.Getenv("XDG_DATA_HOME")
+	switch _, err := os.Stat(legacy); {
+	case runtime.GOOS == "windows":
+		return filepath.Join(os.Getenv("APPDATA"), "terraform.d")
+	case err == nil:
+		return legacy
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "io.terraform")
+	case filepath.IsAbs(xdg):
+		return filepath.Join(xdg, "terraform")
+	}
+	return filepath.Join(home, ".local", "share", "terraform")
+}
+
+func usage() string {
+	dir, err := pluginDir()
+	if err != nil {
+		dir = fmt.Sprintf("(%s)", err)
+	}
+	return fmt.Sprintf(`terraform-provider-andyx is the Terraform and OpenTofu provider for Andy X.
+The CLI starts it by itself once a configuration requires %s
+and this file, alone, is in this directory:
+
+  %s
 
 It also has commands of its own. Each takes --help.
 
   sandbox       serve an in-memory node to test against
   export [ID]   print configuration and import blocks for what a node holds
+  --plugin-dir  print the directory above
   --version     print the version
-`, provider.Address, version, runtime.GOOS, runtime.GOARCH)
+`, provider.Address, dir)
 }
 
 func main() {
@@ -54,6 +86,12 @@ func run(args []string, stdout, stderr io.Writer) error {
 		return sandbox.Run(ctx, args[1:], stdout, stderr)
 	case "export":
 		return export.Run(ctx, args[1:], version, stdout, stderr)
+	case "--plugin-dir":
+		dir, err := pluginDir()
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(stdout, dir)
 	case "--version", "-version", "version":
 		fmt.Fprintln(stdout, "terraform-provider-andyx", version)
 	case "--help", "-help", "-h", "help":
