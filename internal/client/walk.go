@@ -38,8 +38,11 @@ type Survey struct {
 	Paths   []andyx.Path
 	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
 	Damaged map[andyx.Path]error
-	Skipped []Unreachable
-	Tokens  []andyx.Token // in no order
+	// Unsupported holds the sound objects with a value that the provider does not know. They are in Objects
+	// too, with that value as the node spells it.
+	Unsupported map[andyx.Path]error
+	Skipped     []Unreachable
+	Tokens      []andyx.Token // in no order
 }
 
 // Unreachable is an object that the node lists under a name which no URL reaches, or which is not in
@@ -77,7 +80,7 @@ type walker struct {
 // Walk surveys a scope level by level. A failure anywhere fails it, so a survey is never partial.
 func (c *Client) Walk(ctx context.Context, spec Walk) (*Survey, error) {
 	w := &walker{Client: c, spec: spec}
-	w.Objects, w.Damaged = map[andyx.Path]andyx.Object{}, map[andyx.Path]error{}
+	w.Objects, w.Damaged, w.Unsupported = map[andyx.Path]andyx.Object{}, map[andyx.Path]error{}, map[andyx.Path]error{}
 	level, err := w.start(ctx)
 	for len(level) > 0 && err == nil {
 		level, err = w.visitAll(ctx, level)
@@ -140,7 +143,7 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 		return nil, err
 	}
 	if slices.Contains(w.spec.Read, path.Kind()) {
-		o, err := w.Get(ctx, path)
+		o, err := w.get(ctx, path)
 		if err != nil && !errors.Is(err, ErrDamaged) {
 			return nil, err
 		}
@@ -162,6 +165,25 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 		w.mu.Unlock()
 	}
 	return w.children(ctx, path, nil)
+}
+
+// get is Get, except that a value which the provider does not know is noted and fails nothing.
+func (w *walker) get(ctx context.Context, path andyx.Path) (andyx.Object, error) {
+	if !path.Kind().IsLeaf() { // only producers and subscriptions have enumerations
+		return w.Get(ctx, path)
+	}
+	o := andyx.Object{Path: path}
+	err := read(ctx, w.Client, w.cached, target{path, facetSelf}, &o, func(body []byte, into *andyx.Object) error {
+		err := decodeHead(body, into)
+		if !errors.As(err, new(unknownValuesError)) {
+			return err
+		}
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.Unsupported[path] = err
+		return nil
+	})
+	return o, err
 }
 
 // children lists what the walk needs of a parent's children, or with match, any of that name.

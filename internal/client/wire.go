@@ -20,10 +20,27 @@ type head struct {
 	Description      string    `json:"description"`
 	CreatedDate      time.Time `json:"createdDate"`
 	IsActive         *bool     `json:"isActive"`
-	InstanceType     string    `json:"instanceType"`
-	SubscriptionType string    `json:"subscriptionType"`
-	SubscriptionMode string    `json:"subscriptionMode"`
-	InitialPosition  string    `json:"initialPosition"`
+	InstanceType     enumText  `json:"instanceType"`
+	SubscriptionType enumText  `json:"subscriptionType"`
+	SubscriptionMode enumText  `json:"subscriptionMode"`
+	InitialPosition  enumText  `json:"initialPosition"`
+}
+
+// enumText is a value of an enumeration. .NET writes one that has no name as a number.
+type enumText string
+
+func (e *enumText) UnmarshalJSON(value []byte) error {
+	if json.Unmarshal(value, (*string)(e)) == nil {
+		return nil
+	}
+	return json.Unmarshal(value, (*json.Number)(e))
+}
+
+// unknownValuesError is a sound answer with values that the provider has no name for, as a newer node may give.
+type unknownValuesError []string
+
+func (e unknownValuesError) Error() string {
+	return "this version of the provider does not know its " + strings.Join(e, " or its ")
 }
 
 func decodeHead(body []byte, into *andyx.Object) error {
@@ -37,23 +54,37 @@ func decodeHead(body []byte, into *andyx.Object) error {
 	}
 	// Terraform keeps all text in NFC, so any other form would look like a change for ever.
 	into.CreatedAt, into.Description = h.CreatedDate, andyx.StoredDescription(norm.NFC.String(h.Description))
+	var unknown unknownValuesError
+	var err error
 	switch kind {
 	case andyx.Tenant:
 		into.Active = *h.IsActive
 	case andyx.Producer:
-		return decodeEnum(andyx.AccessModes, h.InstanceType, &into.AccessMode)
+		err = decodeEnum("access_mode", andyx.AccessModes, h.InstanceType, &into.AccessMode, &unknown)
 	case andyx.Subscription:
-		return errors.Join(
-			decodeEnum(andyx.SubscriptionTypes, h.SubscriptionType, &into.Type),
-			decodeEnum(andyx.SubscriptionModes, h.SubscriptionMode, &into.Mode),
-			decodeEnum(andyx.Positions, h.InitialPosition, &into.Position))
+		err = errors.Join(
+			decodeEnum("type", andyx.SubscriptionTypes, h.SubscriptionType, &into.Type, &unknown),
+			decodeEnum("mode", andyx.SubscriptionModes, h.SubscriptionMode, &into.Mode, &unknown),
+			decodeEnum("initial_position", andyx.Positions, h.InitialPosition, &into.Position, &unknown))
 	}
-	return nil
+	if err == nil && unknown != nil {
+		return unknown
+	}
+	return err
 }
 
-func decodeEnum[T ~string](enum andyx.Enum[T], text string, into *T) (err error) {
-	*into, err = enum.Parse(text)
-	return err
+// decodeEnum fails when the value is absent. One that it does not know is kept as it is, and noted.
+func decodeEnum[T ~string](setting andyx.Setting, enum andyx.Enum[T], text enumText, into *T, unknown *unknownValuesError) error {
+	if text == "" {
+		return fmt.Errorf("it lacks a usable %s", setting)
+	}
+	value, err := enum.Parse(string(text))
+	if err != nil {
+		value = T(text)
+		*unknown = append(*unknown, fmt.Sprintf("%s %s", setting, andyx.Quote(string(text))))
+	}
+	*into = value
+	return nil
 }
 
 // encodeEnum writes non_resilient as NonResilient.

@@ -2,10 +2,13 @@ package export
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -172,9 +175,95 @@ func TestUsersTextStaysTextAndLabelsStayApart(t *testing.T) {
 }
 
 func TestLabelsAreReadable(t *testing.T) {
-	for id, want := range map[string]string{"a/order_events": `^a__order_events$`, "9/B-c": `^_9__B-c$`, "日本/a ${b}": `^日本__a_b___[0-9a-f]{10}$`} {
+	for id, want := range map[string]string{
+		"a/order_events": `^a__order_events$`, "9/B-c": `^_9__B-c$`, "日本/a ${b}": `^日本__a_b___[0-9a-f]{10}$`,
+		"a/b・c": `^a__b_c___[0-9a-f]{10}$`, "a/b·c": `^a__b·c___[0-9a-f]{10}$`, "a/b\u0e31": "^a__b\u0e31___[0-9a-f]{10}$",
+	} {
 		if p, _ := andyx.ParsePath(andyx.Product, id); !regexp.MustCompile(want).MatchString(label(p)) {
 			t.Errorf("%s has the label %s", id, label(p))
 		}
 	}
+}
+
+func TestNamesThatOnlyNewerUnicodeAllowsInALabelAreImported(t *testing.T) {
+	n := start(t)
+	ids := []string{"\u1cf2", "\u1cf2/a・b", "\u1cf2/a\u200cb", "\u1cf2/a\u200db", "\u1cf2/a\uff65b", "\u1cf2/a\u1c90b"}
+	n.Fill(ids...)
+	config, _ := export(t, ids[0])
+	acctest.NewCLI(t, n).Configure(config).ReadOnlyPlan().OnlyImports(len(ids))
+}
+
+func TestTheCLIAcceptsEveryCharacterThatALabelCanHold(t *testing.T) {
+	var lines []string
+	for r := range rune(unicode.MaxRune + 1) {
+		if isOdd(r) {
+			continue
+		}
+		p, err := andyx.ParsePath(andyx.Tenant, string(r))
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, label(p)+" = 0\n")
+	}
+	// fmt only parses. Its time grows with the square of a file's length, so the files are short.
+	cli := acctest.NewCLI(t, start(t))
+	for i, chunk := range slices.Collect(slices.Chunk(lines, 200)) {
+		cli.Write(fmt.Sprintf("labels%d.tfvars", i), strings.Join(chunk, ""))
+	}
+	cli.Run("fmt", "-list=false", "-write=false").OK()
+}
+
+// withUnknownValues returns a node whose producer and subscription "odd" have values that no v3.0.x has a name for.
+func withUnknownValues(t *testing.T) *acctest.Node {
+	n := start(t)
+	n.Fill("default/shop/orders/placed/odd", "default/shop/orders/placed/usual")
+	n.Check(n.Connect(sandbox.Subscription, "default/shop/orders/placed", "odd"))
+	n.Inject(sandbox.Fault{Path: "/producers/odd$", Status: http.StatusOK, Body: `{"name":"odd","instanceType":7}`})
+	n.Inject(sandbox.Fault{Path: "/subscriptions/odd$", Status: http.StatusOK,
+		Body: `{"name":"odd","subscriptionType":"Key\nShared","subscriptionMode":"Resilient","initialPosition":"Middle"}`})
+	return n
+}
+
+func TestAnUnknownValueIsCommentedOutAndIsNotDamage(t *testing.T) {
+	n := withUnknownValues(t)
+	config, warnings := export(t, "default/shop")
+	for _, text := range []string{config, warnings} {
+		holds(t, text, `producer "default/shop/orders/placed/odd" is commented out`, `does not know its access_mode "7"`,
+			`does not know its type "Key\nShared" or its initial_position "Middle"`)
+		if strings.Contains(text, "damage") {
+			t.Errorf("it speaks of damage:\n%s", text)
+		}
+	}
+	holds(t, config, `#   initial_position = "Middle"`)
+	acctest.NewCLI(t, n).Configure(config).ReadOnlyPlan().OnlyImports(4)
+
+	acctest.NewCLI(t, n).Configure(`data "andyx_inventory" "all" {
+		scope_id = "default/shop"
+		find_damage = true
+	}
+	output "found" { value = [data.andyx_inventory.all.damaged_ids, data.andyx_inventory.all.subscription_ids] }`).
+		Apply().WarningCount(0).HasOutput("found", `[[], ["default/shop/orders/placed/odd"]]`)
+}
+
+func TestAQueryLeavesOutAnUnknownValueWithAWarning(t *testing.T) {
+	acctest.Needs(t, acctest.Query)
+	cli := acctest.NewCLI(t, withUnknownValues(t)).Configure(`provider "andyx" {}`)
+	cli.Write("all.tfquery.hcl", `list "andyx_producer" "all" {
+		provider = andyx
+		include_resource = true
+	}`)
+	result := cli.Run("query", "-json", "-generate-config-out=generated.tf").OK().Warns("has an unsupported value", `access_mode "7"`)
+	generated := cli.ReadFile("generated.tf")
+	holds(t, generated, `"usual"`)
+	if strings.Contains(generated, "odd") || strings.Contains(result.Output, "damaged") {
+		t.Errorf("got:\n%s\n%s", generated, result.Output)
+	}
+}
+
+func TestAnAnswerWithoutTheValueFailsTheExport(t *testing.T) {
+	n := start(t)
+	n.Fill("default/shop/orders/placed/odd")
+	n.Inject(sandbox.Fault{Path: "/producers/odd$", Status: http.StatusOK, Body: `{"name":"odd","instanceType":null}`})
+	var out bytes.Buffer
+	holds(t, fmt.Sprint(Run(t.Context(), nil, "test", &out, &out)), "lacks a usable access_mode")
 }

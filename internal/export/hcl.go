@@ -30,7 +30,7 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
 		}
 		text := blocks(o, declared[p.Parent()])
-		if err := errors.Join(survey.Damaged[p], o.Validate()); err != nil {
+		if err := errors.Join(survey.Damaged[p], survey.Unsupported[p], o.Validate()); err != nil {
 			reason := fmt.Sprintf("%s is commented out: %s", p, strings.ReplaceAll(err.Error(), "\n", "; "))
 			fmt.Fprintln(stderr, "Warning:", reason)
 			text = comment(reason + "\n" + text)

@@ -41,6 +41,11 @@ func (r *objectResource[M, P]) List(ctx context.Context, req list.ListRequest, s
 		return
 	}
 	paths := slices.DeleteFunc(survey.Of(r.kind), func(p andyx.Path) bool {
+		if err := survey.Unsupported[p]; err != nil {
+			diags.AddWarning(sentence(p.String())+" has an unsupported value",
+				sentence(err.Error())+". It is left out of the results. Use a version of the provider that knows the value.")
+			return true
+		}
 		if _, whole := survey.Objects[p]; whole || !req.IncludeResource {
 			return false
 		}
