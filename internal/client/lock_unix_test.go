@@ -11,9 +11,15 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 )
 
 const holderEnv = "LOCK_HOLDER_ENDPOINT"
@@ -30,13 +36,13 @@ func TestMain(m *testing.M) {
 		err = syscall.Setuid(65534)
 	}
 	if lock := newWriteLock(endpoint); err == nil {
-		err = errors.Join(lock.acquire(context.Background()), lock.mark.set(true))
+		err = errors.Join(lock.acquire(context.Background()), lock.activity.setPending(true))
 	}
 	fmt.Println(err)
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
-func holdLock(t *testing.T, endpoint *url.URL, env ...string) (kill func()) {
+func holdLock(t *testing.T, endpoint *url.URL, env ...string) (pid int, kill func()) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	cmd.Env = append(append(os.Environ(), holderEnv+"="+endpoint.String()), env...)
@@ -48,7 +54,7 @@ func holdLock(t *testing.T, endpoint *url.URL, env ...string) (kill func()) {
 	if line, _ := bufio.NewReader(stdout).ReadString('\n'); line != "<nil>\n" {
 		t.Fatalf("the other run did not get the lock: %s", line)
 	}
-	return func() {
+	return cmd.Process.Pid, func() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
@@ -57,13 +63,13 @@ func holdLock(t *testing.T, endpoint *url.URL, env ...string) (kill func()) {
 // unusedEndpoint names a lock of the test's own. Nothing connects to it.
 func unusedEndpoint(t *testing.T) *url.URL {
 	endpoint := &url.URL{Scheme: "http", Host: fmt.Sprintf("%s-%d.invalid", t.Name(), os.Getpid())}
-	t.Cleanup(func() { _ = os.Remove(LockPath(endpoint)) })
+	t.Cleanup(func() { _, _ = os.Remove(LockPath(endpoint)), os.Remove(LockPath(endpoint)+".pid") })
 	return endpoint
 }
 
 func TestAKilledRunLeavesNoStaleLock(t *testing.T) {
 	endpoint := unusedEndpoint(t)
-	kill := holdLock(t, endpoint)
+	_, kill := holdLock(t, endpoint)
 	lock := newWriteLock(endpoint)
 	brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
@@ -71,20 +77,91 @@ func TestAKilledRunLeavesNoStaleLock(t *testing.T) {
 		t.Fatalf("while another run held the lock: got %v", err)
 	}
 	kill()
-	if err := errors.Join(lock.acquire(t.Context()), lock.mark.await(t.Context(), 50*time.Millisecond), lock.release()); err != nil {
+	if err := errors.Join(lock.acquire(t.Context()), lock.activity.awaitPending(t.Context(), 50*time.Millisecond), lock.release()); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAStuckHolderIsNamedAndTheWholeQueueFailsAfterOneTimeout(t *testing.T) {
+	endpoint := unusedEndpoint(t)
+	pid, kill := holdLock(t, endpoint)
+	defer kill()
+	holder := fmt.Sprint("process ", pid)
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		ctx, began := tflogtest.RootLogger(t.Context(), &log), time.Now()
+		lock := newWriteLock(endpoint)
+		lock.timeout = 2 * lockLogInterval
+		var writers sync.WaitGroup
+		for range 3 {
+			writers.Go(func() {
+				if err := lock.acquire(ctx); err == nil || !strings.Contains(err.Error(), holder+" holds it") {
+					t.Errorf("got %v, want %s", err, holder)
+				}
+			})
+		}
+		writers.Wait()
+		if waited := time.Since(began); waited != lock.timeout || !strings.Contains(log.String(), holder) {
+			t.Errorf("waited %s and logged %q", waited, log.String())
+		}
+	})
+}
+
+func TestAHolderThatKeepsWritingIsWaitedFor(t *testing.T) {
+	endpoint := unusedEndpoint(t)
+	synctest.Test(t, func(t *testing.T) {
+		holder, waiter := newWriteLock(endpoint), newWriteLock(endpoint)
+		waiter.timeout = time.Second
+		err := holder.acquire(t.Context())
+		done := make(chan error, 1)
+		go func() { done <- waiter.acquire(t.Context()) }()
+		for range 5 {
+			time.Sleep(waiter.timeout / 2)
+			// The file system does not follow synctest's clock.
+			err = errors.Join(err, os.Chtimes(LockPath(endpoint), time.Now(), time.Now()))
+		}
+		if err := errors.Join(err, holder.release(), <-done); err != nil {
+			t.Fatal(err)
+		}
+		_ = waiter.release()
+	})
+}
+
+// Version 0.1.0 locks the same file, takes any content for a pending write, and keeps no pid file.
+func TestTheLockIsSharedWithVersion010(t *testing.T) {
+	endpoint := unusedEndpoint(t)
+	old, lock := flock.New(LockPath(endpoint)), newWriteLock(endpoint)
+	lock.timeout = 0
+	err := lock.acquire(t.Context())
+	locked, _ := old.TryLock()
+	if _, pending := lock.activity.read(); errors.Join(err, lock.release()) != nil || locked || pending {
+		t.Fatalf("error %v, locked twice %t, pending %t", err, locked, pending)
+	}
+	_, kill := holdLock(t, endpoint)
+	kill() // leaves its pid file behind
+	if err := old.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = old.Unlock() }()
+	if err := lock.acquire(t.Context()); err == nil || !strings.Contains(err.Error(), "id is unknown") {
+		t.Errorf("got %v", err)
 	}
 }
 
 func TestASecondUserIsNotLockedOut(t *testing.T) {
 	endpoint := unusedEndpoint(t)
-	holdLock(t, endpoint)()
+	_, kill := holdLock(t, endpoint)
+	kill()
 	info, err := os.Stat(LockPath(endpoint))
 	if err != nil || info.Mode().Perm() != 0o666 {
 		t.Fatalf("under umask 077 the lock file is %v, %v", info, err)
 	}
 	if os.Geteuid() == 0 { // only root can go on to take it as someone else
-		holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")()
+		pid, kill := holdLock(t, endpoint, "LOCK_HOLDER_IS_NOBODY=1")
+		defer kill()
+		if got := newWriteLock(endpoint).holder.describe(); got != fmt.Sprint("process ", pid) {
+			t.Errorf("the holder is %s, want %d", got, pid)
+		}
 	}
 }
 

@@ -80,7 +80,10 @@ func (e *OptionErrors) add(option Option, format string, args ...any) {
 	*e = append(*e, OptionError{option, fmt.Sprintf(format, args...)})
 }
 
-const mostRetries = 100
+const (
+	mostRetries   = 100
+	byteOrderMark = "\uFEFF"
+)
 
 // config is Options, checked.
 type config struct {
@@ -148,6 +151,23 @@ func (o Options) resolve() (config, error) {
 	return cfg, nil
 }
 
+// credentialsHint explains a 401. Credentials are sent untrimmed, because the node's own may end in a line break.
+func (c config) credentialsHint() string {
+	hint := "The username or password is wrong. Check username and password, or ANDYX_USERNAME and ANDYX_PASSWORD."
+	check := func(option Option, text string) {
+		switch {
+		case strings.HasPrefix(text, byteOrderMark):
+			hint += fmt.Sprintf(" The %s starts with a byte order mark (BOM). Save its file as UTF-8 without one.", option)
+		case text != strings.TrimSpace(text):
+			hint += fmt.Sprintf(" The %s starts or ends with a newline or space, as text from file() or a secret store "+
+				"often does. Remove it, for example with trimspace().", option)
+		}
+	}
+	check(OptionUsername, c.username)
+	check(OptionPassword, c.password)
+	return hint
+}
+
 // parseEndpoint returns the node's base address. Its errors leave the text out, which may hold a password.
 func parseEndpoint(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
@@ -184,6 +204,9 @@ func parseHeaders(given map[string]string, problems *OptionErrors) http.Header {
 
 func parseTLS(ca, certificate, key string, problems *OptionErrors) *tls.Config {
 	const usePEM = `give the PEM text itself, such as file("name.pem"), not a path`
+	// Windows editors start a file with a byte order mark, so a bundle of such files has several.
+	clean := strings.NewReplacer(byteOrderMark, "").Replace
+	ca, certificate, key = clean(ca), clean(certificate), clean(key)
 	settings := &tls.Config{MinVersion: tls.VersionTLS12}
 	if ca != "" {
 		settings.RootCAs = x509.NewCertPool()

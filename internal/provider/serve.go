@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -17,7 +19,7 @@ import (
 // StartedByCLI reports whether Terraform or OpenTofu started this process as a plugin.
 func StartedByCLI() bool { return os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" }
 
-// Serve answers the CLI until it hangs up.
+// Serve answers the CLI until it hangs up or dies.
 //
 // The plugin libraries write trace logs even when the CLI will discard them, and the framework holds on to
 // every call's context, loggers and all, until the process ends. At a thousand resources that is half of
@@ -36,7 +38,19 @@ func Serve(p provider.Provider) error {
 		}
 		framework = unlogged{framework}
 	}
-	err := tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} })
+	// A SIGTERM to the process group also reaches the CLI, which stops the provider in order, as on Ctrl-C.
+	// SIGPIPE would come from logging to a killed CLI, before the ephemeral tokens are revoked.
+	signal.Ignore(syscall.SIGTERM, syscall.SIGPIPE)
+	done := make(chan error, 2)
+	go func() {
+		done <- tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} })
+	}()
+	go func() {
+		if waitForCLIExit() == nil {
+			done <- errors.New("the CLI ended without stopping the provider")
+		}
+	}()
+	err := <-done
 	if closer, ok := p.(io.Closer); ok {
 		err = errors.Join(err, closer.Close())
 	}

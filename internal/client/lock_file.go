@@ -1,0 +1,78 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// createShared makes the file appear already open to all, whatever the umask, so that a run killed
+// at any point cannot lock another user out.
+func createShared(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		reshare(path)
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	if err := errors.Join(share(draft), draft.Close(), os.Chtimes(draft.Name(), time.Now(), neverWritten)); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// openTruncated opens a shared file for writing, and follows no link out of its directory.
+func openTruncated(path string) (*os.File, error) {
+	dir, err := os.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = dir.Close() }()
+	return dir.OpenFile(filepath.Base(path), os.O_WRONLY|os.O_TRUNC, 0)
+}
+
+// pidFile names the holder of the lock. It is a file of its own, because 0.1.0 takes any content of the lock
+// file for a pending write. It only serves messages, so a failure to keep it fails no write.
+type pidFile string
+
+func (p pidFile) write() {
+	_ = createShared(string(p))
+	if file, err := openTruncated(string(p)); err == nil {
+		fmt.Fprint(file, os.Getpid())
+		_ = file.Close()
+	}
+}
+
+func (p pidFile) remove() {
+	if os.Remove(string(p)) == nil {
+		return
+	}
+	if file, err := openTruncated(string(p)); err == nil { // left by another user's killed run
+		_ = file.Close()
+	}
+}
+
+// describe does not name a process that has ended, whose file a holder of version 0.1.0 leaves in place.
+func (p pidFile) describe() string {
+	text, _ := os.ReadFile(string(p))
+	if pid, err := strconv.Atoi(string(text)); err == nil && pid > 0 {
+		if process, err := os.FindProcess(pid); err == nil {
+			defer func() { _ = process.Release() }()
+			if !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
+				return fmt.Sprintf("process %d", pid)
+			}
+		}
+	}
+	return "a process whose id is unknown (version 0.1.0 of the provider records none)"
+}
