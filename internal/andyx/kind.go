@@ -19,6 +19,9 @@ const (
 // Kinds lists the kinds of object, top down.
 var Kinds = []Kind{Tenant, Product, Component, Topic, Producer, Subscription}
 
+// Levels lists the kinds that have retention, authorization and tokens.
+var Levels = []Kind{Tenant, Product, Component}
+
 func (k Kind) String() string {
 	return [...]string{"node", "tenant", "product", "component", "topic", "producer", "subscription"}[k]
 }

@@ -133,6 +133,19 @@ func (p Path) Validate() error {
 	return nil
 }
 
+// IsTokensTopic reports whether p is a topic whose folder is the one in which its component keeps tokens.
+// One that exists can be managed, but creating one harms the node.
+func (p Path) IsTokensTopic() bool { return p.kind == Topic && strings.EqualFold(p.Name(), "tokens") }
+
+// ValidateNew is Validate for an object that the node does not have yet.
+func (p Path) ValidateNew() error {
+	if p.IsTokensTopic() {
+		return fmt.Errorf("a new topic cannot be named %q: every component has a folder named \"tokens\", and a topic "+
+			"of that name, in any letter case, can stop the node from starting again; choose another name", p.Name())
+	}
+	return p.Validate()
+}
+
 func checkAddressable(name string) error {
 	switch {
 	case name == "":

@@ -1,35 +1,74 @@
 package andyx
 
 import (
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
+)
+
+// Settings is everything that can be set on an object. Kind.Settings lists what a kind has; the rest stays zero.
+type Settings struct {
+	Description string
+
+	Active           bool
+	Authorization    bool
+	Encryption       bool
+	SchemaValidation bool
+
+	ProductAutoCreation      bool
+	ComponentAutoCreation    bool
+	TopicAutoCreation        bool
+	SubscriptionAutoCreation bool
+	ProducerAutoCreation     bool
+
+	Retention Retention
+	Storage   Storage
+
+	AccessMode AccessMode
+	Type       SubscriptionType
+	Mode       SubscriptionMode
+	Position   Position
+}
+
+// The table of settings: the name, the default, the field, and the kinds that have it. Defaults, differences,
+// schemas, the export and the readers of plans and states all follow from it, in this order.
+var (
+	SettingAccessMode  = enum("access_mode", "", AccessModes, func(s *Settings) *AccessMode { return &s.AccessMode }, Producer)
+	SettingDescription = text("description", "", parseDescription, func(s *Settings) *string { return &s.Description }, Product, Component, Topic, Producer)
+
+	SettingActive                   = flag("active", true, func(s *Settings) *bool { return &s.Active }, Tenant)
+	SettingAuthorization            = flag("authorization_enabled", false, func(s *Settings) *bool { return &s.Authorization }, Levels...)
+	SettingEncryption               = flag("encryption_enabled", false, func(s *Settings) *bool { return &s.Encryption }, Tenant)
+	SettingSchemaValidation         = flag("enforce_schema_validation", false, func(s *Settings) *bool { return &s.SchemaValidation }, Component)
+	SettingProductAutoCreation      = flag("product_auto_creation", true, func(s *Settings) *bool { return &s.ProductAutoCreation }, Tenant)
+	SettingComponentAutoCreation    = flag("component_auto_creation", true, func(s *Settings) *bool { return &s.ComponentAutoCreation }, Product)
+	SettingTopicAutoCreation        = flag("topic_auto_creation", true, func(s *Settings) *bool { return &s.TopicAutoCreation }, Component)
+	SettingSubscriptionAutoCreation = flag("subscription_auto_creation", true, func(s *Settings) *bool { return &s.SubscriptionAutoCreation }, Component)
+	SettingProducerAutoCreation     = flag("producer_auto_creation", true, func(s *Settings) *bool { return &s.ProducerAutoCreation }, Component)
+
+	SettingSoftTTL = policy("retention.soft_ttl", func(s *Settings) *Policy { return &s.Retention.Soft })
+	SettingHardTTL = policy("retention.hard_ttl", func(s *Settings) *Policy { return &s.Retention.Hard })
+
+	// These defaults are what the node ships with. Over REST it stores 0 for an omitted value instead.
+	SettingWriteBufferSize   = number("storage.write_buffer_size_bytes", 64000000, func(s *Settings) *int64 { return &s.Storage.WriteBufferSizeBytes })
+	SettingMaxWriteBuffers   = number("storage.max_write_buffer_number", 4, func(s *Settings) *int64 { return &s.Storage.MaxWriteBufferNumber })
+	SettingBufferToMaintain  = number("storage.max_write_buffer_size_to_maintain", 0, func(s *Settings) *int64 { return &s.Storage.MaxWriteBufferSizeToMaintain })
+	SettingBuffersToMerge    = number("storage.min_write_buffer_number_to_merge", 2, func(s *Settings) *int64 { return &s.Storage.MinWriteBufferNumberToMerge })
+	SettingCompactionThreads = number("storage.max_background_compactions", 1, func(s *Settings) *int64 { return &s.Storage.MaxBackgroundCompactions })
+	SettingFlushThreads      = number("storage.max_background_flushes", 1, func(s *Settings) *int64 { return &s.Storage.MaxBackgroundFlushes })
+
+	SettingType     = enum("type", "", SubscriptionTypes, func(s *Settings) *SubscriptionType { return &s.Type }, Subscription)
+	SettingMode     = enum("mode", Resilient, SubscriptionModes, func(s *Settings) *SubscriptionMode { return &s.Mode }, Subscription)
+	SettingPosition = enum("initial_position", Earliest, Positions, func(s *Settings) *Position { return &s.Position }, Subscription)
+)
+
+// The arguments that hold nested settings.
+const (
+	SettingRetention Setting = "retention"
+	SettingStorage   Setting = "storage"
 )
 
 // Setting names one of an object's settings as a configuration does, with a dot for a nested one.
 type Setting string
-
-// The settings.
-const (
-	SettingDescription              Setting = "description"
-	SettingActive                   Setting = "active"
-	SettingAuthorization            Setting = "authorization_enabled"
-	SettingEncryption               Setting = "encryption_enabled"
-	SettingSchemaValidation         Setting = "enforce_schema_validation"
-	SettingProductAutoCreation      Setting = "product_auto_creation"
-	SettingComponentAutoCreation    Setting = "component_auto_creation"
-	SettingTopicAutoCreation        Setting = "topic_auto_creation"
-	SettingSubscriptionAutoCreation Setting = "subscription_auto_creation"
-	SettingProducerAutoCreation     Setting = "producer_auto_creation"
-	SettingRetention                Setting = "retention"
-	SettingSoftTTL                  Setting = "retention.soft_ttl"
-	SettingHardTTL                  Setting = "retention.hard_ttl"
-	SettingStorage                  Setting = "storage"
-	SettingAccessMode               Setting = "access_mode"
-	SettingType                     Setting = "type"
-	SettingMode                     Setting = "mode"
-	SettingPosition                 Setting = "initial_position"
-)
 
 // Split separates "storage.x" into the outer setting and the nested name, which is empty for a plain one.
 func (s Setting) Split() (outer Setting, nested string) {
@@ -37,95 +76,31 @@ func (s Setting) Split() (outer Setting, nested string) {
 	return Setting(before), after
 }
 
-// Value is the value of a setting: a Text, Flag, Number or Policy.
-type Value interface {
-	fmt.Stringer
-	isValue()
+// Among reports whether the setting, or the argument that holds it, is in the list.
+func (s Setting) Among(settings []Setting) bool {
+	outer, _ := s.Split()
+	return slices.Contains(settings, s) || slices.Contains(settings, outer)
 }
 
-// The plain kinds of Value.
-type (
-	Text   string
-	Flag   bool
-	Number int64
-)
+// Default is the value that a new object gets. Its type is the setting's type.
+func (s Setting) Default() Value { return definitions[s].fallback }
 
-func (Text) isValue()   {}
-func (Flag) isValue()   {}
-func (Number) isValue() {}
-func (Policy) isValue() {}
+// Parse reads the value of a setting that is written as a string.
+func (s Setting) Parse(text string) (Value, error) { return definitions[s].parse(text) }
 
-func (t Text) String() string   { return Quote(string(t)) }
-func (f Flag) String() string   { return strconv.FormatBool(bool(f)) }
-func (n Number) String() string { return strconv.FormatInt(int64(n), 10) }
+// Settings lists the settings that an object of this kind has.
+func (k Kind) Settings() []Setting { return settingsByKind[k] }
 
-// Field is a setting with its value.
-type Field struct {
-	Setting Setting
-	Value   Value
-}
+// Get reads one setting.
+func (s *Settings) Get(setting Setting) Value { return definitions[setting].get(s) }
 
-// Fields lists the settings that an object of this kind has.
-func (s Settings) Fields(kind Kind) []Field {
-	description := Field{SettingDescription, Text(s.Description)}
-	authorization := Field{SettingAuthorization, Flag(s.Authorization)}
-	soft, hard := Field{SettingSoftTTL, s.Retention.Soft}, Field{SettingHardTTL, s.Retention.Hard}
-	switch kind {
-	case Tenant:
-		return []Field{
-			{SettingActive, Flag(s.Active)}, authorization, {SettingEncryption, Flag(s.Encryption)},
-			{SettingProductAutoCreation, Flag(s.ProductAutoCreation)}, soft, hard,
-		}
-	case Product:
-		return []Field{description, authorization, {SettingComponentAutoCreation, Flag(s.ComponentAutoCreation)}, soft, hard}
-	case Component:
-		return []Field{
-			description, authorization, {SettingSchemaValidation, Flag(s.SchemaValidation)},
-			{SettingTopicAutoCreation, Flag(s.TopicAutoCreation)},
-			{SettingSubscriptionAutoCreation, Flag(s.SubscriptionAutoCreation)},
-			{SettingProducerAutoCreation, Flag(s.ProducerAutoCreation)}, soft, hard,
-		}
-	case Topic:
-		fields := []Field{description}
-		for setting, n := range s.Storage.Numbers() {
-			fields = append(fields, Field{setting, Number(*n)})
-		}
-		return fields
-	case Producer:
-		return []Field{{SettingAccessMode, Text(s.AccessMode)}, description}
-	case Subscription:
-		return []Field{{SettingType, Text(s.Type)}, {SettingMode, Text(s.Mode)}, {SettingPosition, Text(s.Position)}}
+// Set writes one setting. The value must have the setting's type.
+func (s *Settings) Set(setting Setting, value Value) { definitions[setting].set(s, value) }
+
+// Defaults is what a new object gets for the arguments that are left out.
+func Defaults(kind Kind) (s Settings) {
+	for _, setting := range kind.Settings() {
+		s.Set(setting, setting.Default())
 	}
-	return nil
-}
-
-// Change is one setting going from one value to another.
-type Change struct {
-	Setting  Setting
-	From, To Value
-}
-
-func (c Change) String() string { return fmt.Sprintf("%s from %s to %s", c.Setting, c.From, c.To) }
-
-// Changes is the difference between two Settings.
-type Changes []Change
-
-// Diff lists what differs between two objects of one kind.
-func Diff(kind Kind, from, to Settings) Changes {
-	var changes Changes
-	after := to.Fields(kind)
-	for i, field := range from.Fields(kind) {
-		if field.Value != after[i].Value {
-			changes = append(changes, Change{field.Setting, field.Value, after[i].Value})
-		}
-	}
-	return changes
-}
-
-func (c Changes) String() string {
-	parts := make([]string, len(c))
-	for i, change := range c {
-		parts[i] = change.String()
-	}
-	return strings.Join(parts, ", ")
+	return s
 }

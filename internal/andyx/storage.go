@@ -2,7 +2,6 @@ package andyx
 
 import (
 	"fmt"
-	"iter"
 	"math"
 )
 
@@ -16,32 +15,7 @@ type Storage struct {
 	MaxBackgroundFlushes         int64
 }
 
-// DefaultStorage is what the node ships with. Over REST it stores 0 for an omitted value instead.
-var DefaultStorage = Storage{64000000, 4, 0, 2, 1, 1}
-
-// The settings within SettingStorage.
-const (
-	SettingWriteBufferSize   Setting = "storage.write_buffer_size_bytes"
-	SettingMaxWriteBuffers   Setting = "storage.max_write_buffer_number"
-	SettingBufferToMaintain  Setting = "storage.max_write_buffer_size_to_maintain"
-	SettingBuffersToMerge    Setting = "storage.min_write_buffer_number_to_merge"
-	SettingCompactionThreads Setting = "storage.max_background_compactions"
-	SettingFlushThreads      Setting = "storage.max_background_flushes"
-)
-
 const maxThreads = 256
-
-// Numbers yields the six settings in order, each with its place in s.
-func (s *Storage) Numbers() iter.Seq2[Setting, *int64] {
-	return func(yield func(Setting, *int64) bool) {
-		_ = yield(SettingWriteBufferSize, &s.WriteBufferSizeBytes) &&
-			yield(SettingMaxWriteBuffers, &s.MaxWriteBufferNumber) &&
-			yield(SettingBufferToMaintain, &s.MaxWriteBufferSizeToMaintain) &&
-			yield(SettingBuffersToMerge, &s.MinWriteBufferNumberToMerge) &&
-			yield(SettingCompactionThreads, &s.MaxBackgroundCompactions) &&
-			yield(SettingFlushThreads, &s.MaxBackgroundFlushes)
-	}
-}
 
 // ValidateStorage reports what a storage number would do to the node, which checks none itself.
 func ValidateStorage(setting Setting, n int64) error {

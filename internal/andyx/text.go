@@ -1,6 +1,7 @@
 package andyx
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -56,6 +57,19 @@ func StoredDescription(text string) string {
 		return ""
 	}
 	return text
+}
+
+// NormalizeJSON gives one form to text that is a JSON object or array. Terraform generates configuration for
+// such text as a call of jsonencode, which loses its spaces and the order of its keys.
+func NormalizeJSON(text string) string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if !strings.ContainsAny(text, "{[") || !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
+		return text
+	}
+	plain, _ := json.Marshal(value) // it has just been decoded
+	return string(plain)
 }
 
 // Escape percent-encodes all but the unreserved characters, for a path segment or a query value.

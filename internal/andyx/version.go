@@ -1,9 +1,6 @@
 package andyx
 
-import (
-	"regexp"
-	"slices"
-)
+import "regexp"
 
 // Version is the version that a node reports, such as "v3.0.0".
 type Version string
@@ -49,12 +46,4 @@ func (v Version) Limits() Limits {
 // Drops lists the settings in s that the node would accept and forget.
 func (l Limits) Drops(kind Kind, s Settings) Changes {
 	return Diff(kind, Defaults(kind), s).Among(l.Dropped)
-}
-
-// Among keeps the changes to these settings, or to what is nested in them.
-func (c Changes) Among(settings []Setting) Changes {
-	return slices.DeleteFunc(slices.Clone(c), func(change Change) bool {
-		outer, _ := change.Setting.Split()
-		return !slices.Contains(settings, outer)
-	})
 }

@@ -77,7 +77,7 @@ func (c *cache) forgetAll() {
 // forgetObject drops what a write to the object itself can change.
 func (c *cache) forgetObject(path andyx.Path) {
 	c.forget(target{path, facetSelf}, target{path, facetSettings}, target{path, facetRetentions},
-		target{path, facetTokens}, target{path.Parent(), facetOf(path.Kind())})
+		target{path, facetTokens})
 	for _, kind := range path.Kind().Children() {
 		c.forget(target{path, facetOf(kind)})
 	}
@@ -85,8 +85,33 @@ func (c *cache) forgetObject(path andyx.Path) {
 
 // forgetTree drops the object and all that went with it.
 func (c *cache) forgetTree(path andyx.Path) {
-	c.forgetObject(path)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	maps.DeleteFunc(c.entries, func(t target, _ *entry) bool { return slices.Contains(t.path.Lineage(), path) })
+	maps.DeleteFunc(c.entries, func(t target, _ *entry) bool { return t == listOf(path) || slices.Contains(t.path.Lineage(), path) })
+}
+
+// addName puts a new object into its parent's list. Forgetting the list instead would make an apply of a
+// thousand topics read it a thousand times, because Terraform plans each one again before it creates it.
+func (c *cache) addName(path andyx.Path) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	list := listOf(path)
+	e := c.entries[list]
+	delete(c.entries, list)
+	if e == nil {
+		return
+	}
+	select {
+	case <-e.done:
+	default:
+		return // a read in flight may have begun before the write
+	}
+	var names []listedName
+	if e.err != nil || decodeList(e.body, &names) != nil {
+		return
+	}
+	if name := listedName(path.Name()); !slices.Contains(names, name) {
+		names = append(names, name)
+	}
+	c.entries[list] = &entry{done: e.done, body: encode(names)}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -34,7 +35,10 @@ type Client struct {
 	redactor *strings.Replacer
 	cache    cache
 	lock     *writeLock
+	halt     *halt
 	ledger   ledger
+	// verified says that a route which must exist has answered as a node does.
+	verified atomic.Bool
 }
 
 // New checks the options, failing with OptionErrors. It contacts nothing.
@@ -49,6 +53,7 @@ func New(options Options) (*Client, error) {
 		http:     newHTTPClient(cfg, options.UserAgent),
 		redactor: newRedactor(cfg),
 		lock:     newWriteLock(cfg.endpoint),
+		halt:     newHalt(LockPath(cfg.endpoint)),
 	}, nil
 }
 

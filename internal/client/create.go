@@ -13,8 +13,12 @@ type Configure func(*andyx.Settings)
 
 // Over returns base as configured.
 func (c Configure) Over(base andyx.Settings) andyx.Settings {
-	c(&base)
-	return base
+	configured := base
+	c(&configured)
+	if andyx.NormalizeJSON(configured.Description) == andyx.NormalizeJSON(base.Description) {
+		configured.Description = base.Description
+	}
+	return configured
 }
 
 // Origin is how Create came by an object.
@@ -50,8 +54,12 @@ func (c *Client) Create(ctx context.Context, path andyx.Path, configure Configur
 	}
 	result := Creation{Object: bare(want)}
 	err = c.exclusively(ctx, func(ctx context.Context, t turn) error {
-		defer c.cache.forgetObject(path)
 		err := t.create(ctx, version, want, configure, &result)
+		if c.cache.forgetObject(path); err == nil && c.halt.cause == nil {
+			c.cache.addName(path)
+		} else {
+			c.cache.forget(listOf(path))
+		}
 		if result.Origin != NotOurs {
 			c.ledger.record(path, claimed)
 		}
@@ -113,8 +121,16 @@ func (t turn) create(ctx context.Context, version andyx.Version, want andyx.Obje
 // make creates an object that the node has just said is missing.
 func (t turn) make(ctx context.Context, want andyx.Object, result *Creation) error {
 	path, missing := want.Path, false
+	if err := path.ValidateNew(); err != nil {
+		return err
+	}
 	out, err := t.send(ctx, write{
-		request:  createRequest(want),
+		request: createRequest(want),
+		// In a tenant that was inactive when the node started, creating a subscription answers 500 and succeeds.
+		quirk: func(ctx context.Context) bool {
+			tenant := andyx.Object{Path: path.Lineage()[0]}
+			return path.Kind() == andyx.Subscription && !missing && t.readHead(ctx, t.fresh, &tenant) == nil && !tenant.Active
+		},
 		patience: t.pace.Settle,
 		landed: func(ctx context.Context) (bool, error) {
 			have, err := t.readObject(ctx, t.fresh, path)

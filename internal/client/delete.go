@@ -56,6 +56,10 @@ func (t turn) delete(ctx context.Context, path andyx.Path, limits andyx.Limits) 
 		accepted = true
 		return nil
 	}}
+	w.quirk = func(ctx context.Context) bool { // the node cannot delete a product that has no settings
+		_, err := t.readObject(ctx, t.fresh, path)
+		return path.Kind() == andyx.Product && errors.Is(err, ErrDamaged)
+	}
 	if !limits.KeepsDeleted {
 		w.landed = func(ctx context.Context) (bool, error) {
 			if accepted {

@@ -16,6 +16,7 @@ var (
 	ErrForbidden    = errors.New("the role may not do this")
 	ErrDamaged      = errors.New("is damaged")
 	ErrNotStored    = errors.New("the node accepted the write and did not store it")
+	ErrConflict     = errors.New("was changed outside Terraform after the plan was made")
 	ErrFixed        = errors.New("cannot change under the same name")
 )
 
@@ -48,6 +49,12 @@ const repair = "Another writer probably collided with its creation: a run on ano
 func Advice(err error) string {
 	var failed *RequestError
 	switch {
+	case errors.As(err, new(*CrashError)) && errors.Is(err, ErrDamaged):
+		return recovery + "\n\n" + repair
+	case errors.As(err, new(*CrashError)):
+		return recovery
+	case errors.Is(err, ErrConflict):
+		return "Nothing was written to it. Plan again, and review the change against what the node holds now."
 	case errors.Is(err, context.Canceled):
 		return "The run was interrupted. Run it again to finish."
 	case errors.Is(err, ErrDamaged):

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -77,8 +78,13 @@ func (c *Client) words(a answer) string {
 		return "with an empty body"
 	case a.secret && (!ok || a.status() < http.StatusBadRequest):
 		return "with a body that is not shown, because it may hold a secret"
+	case !ok && bytes.Contains(a.body, []byte(`"description"`)):
+		return "with a body that is not shown, because it holds a description, which may be sensitive"
 	case !ok:
 		text = unescaped(a.body)
+	}
+	if query, _ := url.ParseQuery(a.query); query.Get("description") != "" { // a gateway may repeat the URL
+		text = hiding(query.Get("description")).Replace(text)
 	}
 	return "with " + andyx.Quote(strings.TrimSpace(c.redactor.Replace(text)))
 }
@@ -96,7 +102,7 @@ func (c *Client) statusHint(a answer) string {
 	_, fromNode := a.sentence()
 	switch status := a.status(); {
 	case status == http.StatusUnauthorized:
-		return "The username or password is wrong. Check username and password, or ANDYX_USERNAME and ANDYX_PASSWORD."
+		return c.credentialsHint()
 	case status == http.StatusForbidden && a.method == http.MethodGet:
 		return "Both the admin and the readonly role may read, so either the user has neither role or a gateway refused " +
 			"the request. Check username and headers."
@@ -106,8 +112,7 @@ func (c *Client) statusHint(a answer) string {
 		return "This is not the node's \"does not exist\". Either endpoint has the wrong path, or the admin API is " +
 			"switched off (ANDYX_EXPOSE_CONFIG_ENDPOINTS=false on the node)."
 	case status == http.StatusInternalServerError && a.method != http.MethodGet:
-		return "The node most often fails like this when another writer is at work: a run on another machine, or a " +
-			"client creating something as it connects. The write was not sent again. Stop the other writer, then apply again."
+		return "The write was not sent again. Check the logs of the node, and of any gateway in front of it."
 	case c.pause(0, a.resp) > maxRetryAfter:
 		return fmt.Sprintf("The server asks for a pause of %s, and the longest that is waited out is %s. Try again after it.",
 			c.pause(0, a.resp).Round(time.Second), maxRetryAfter)
@@ -168,6 +173,10 @@ func newRedactor(cfg config) *strings.Replacer {
 		// Hiding a value such as "1" would only garble the message.
 		secrets = append(secrets, slices.DeleteFunc([]string{value, credential}, func(s string) bool { return len(s) < 4 })...)
 	}
+	return hiding(secrets...)
+}
+
+func hiding(secrets ...string) *strings.Replacer {
 	var forms []string
 	for _, secret := range secrets {
 		quoted := encode(secret)

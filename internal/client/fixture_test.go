@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"testing"
 
@@ -49,6 +50,12 @@ func connect(t *testing.T, options client.Options) *client.Client {
 func asIs(*andyx.Settings) {}
 
 func describe(text string) client.Configure { return func(s *andyx.Settings) { s.Description = text } }
+
+// update changes an object from its defaults.
+func update(ctx context.Context, node *client.Client, path andyx.Path, configure client.Configure) (*andyx.Object, error) {
+	prior := andyx.Defaults(path.Kind())
+	return node.Update(ctx, path, prior, configure.Over(prior))
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()

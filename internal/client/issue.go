@@ -63,11 +63,15 @@ func (i *issuer) issue(ctx context.Context, t turn) error {
 				return err
 			}
 		}
+		if out.crashed {
+			return fmt.Errorf("%w. It made %s all the same, whose secret nobody has. Revoke it after the restart",
+				out.failed500, i.orphans[0])
+		}
 		if err := i.revokeOrphan(ctx, t); err != nil || out.accepted {
 			return err
 		}
-		if crash := t.ledger.crashed[i.request().fingerprint()]; crash != nil {
-			return fmt.Errorf("%w. It made a token all the same, which was revoked", crash)
+		if out.failed500 != nil {
+			return fmt.Errorf("%w. It made a token all the same, which was revoked", out.failed500)
 		}
 		if revoked >= max(t.retries, 1) {
 			return errors.New("the answer with the secret was lost each time. Every token that was made has been revoked")

@@ -58,9 +58,9 @@ func TestWithSeveralCandidatesNoneIsRevoked(t *testing.T) {
 	equal(t, "key", issued.Key, "")
 }
 
-func TestATokenMadeDespiteA500IsRevokedAndNotIssuedAgain(t *testing.T) {
+func TestATokenMadeDespiteAGateways500IsRevokedAndNotIssuedAgain(t *testing.T) {
 	n, node := start(t, client.Options{})
-	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Apply: true})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Body: "gateway", Apply: true})
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
 	says(t, err, "500", "which was revoked")
 	equal(t, "live tokens", len(n.ActiveKeys(shop.ID())), 0)

@@ -17,14 +17,6 @@ const (
 // ledger is what this run has written.
 type ledger struct {
 	deeds syncmap.Map[andyx.Path, deed]
-	// crashed holds the writes that were answered with a 500. Only the holder of the write lock uses it.
-	crashed map[fingerprint]error
-}
-
-type fingerprint struct{ method, route, query, body string }
-
-func (r request) fingerprint() fingerprint {
-	return fingerprint{r.method, r.route, r.query, string(r.body)}
 }
 
 func (l *ledger) record(path andyx.Path, d deed) { l.deeds.Store(path, d) }
@@ -32,13 +24,6 @@ func (l *ledger) record(path andyx.Path, d deed) { l.deeds.Store(path, d) }
 func (l *ledger) last(path andyx.Path) deed {
 	d, _ := l.deeds.Load(path)
 	return d
-}
-
-func (l *ledger) recordCrash(r request, err error) {
-	if l.crashed == nil {
-		l.crashed = map[fingerprint]error{}
-	}
-	l.crashed[r.fingerprint()] = err
 }
 
 // JustDeleted reports whether this run has deleted the object, which Create will then take back.

@@ -18,14 +18,32 @@ func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
 	switch {
 	case a.status() == http.StatusNoContent && t.facet == facetSettings:
 		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, ErrDamaged))
+	case a.saysMissing():
+		return nil, c.verifyMissing(ctx, t, c.failure(a))
 	case a.status() != http.StatusOK || !json.Valid(a.body):
 		return nil, c.failure(a)
 	}
 	return a.body, nil
 }
 
+// verifyMissing believes a "does not exist" only from a server that lists its tenants as a node does: a
+// gateway's 404 can have the same form.
+func (c *Client) verifyMissing(ctx context.Context, t target, missing *RequestError) error {
+	if t.path.Kind() == andyx.Node {
+		missing.class, missing.Hint = nil, "Every Andy X node has this route. "+notTheNode
+		return missing
+	}
+	if !c.verified.Load() {
+		if err := read(ctx, c, c.fresh, target{facet: facetOf(andyx.Tenant)}, new([]listedName), decodeList); err != nil {
+			return err
+		}
+		c.verified.Store(true)
+	}
+	return missing
+}
+
 func (c *Client) cached(ctx context.Context, t target) ([]byte, error) {
-	if c.lock.mark.othersWrote() { // such as another alias of the provider
+	if c.lock.activity.othersWrote() { // such as another alias of the provider
 		c.cache.forgetAll()
 	}
 	return c.cache.get(ctx, t, c.fresh)
@@ -42,6 +60,9 @@ func read[T any](ctx context.Context, c *Client, get getter, t target, into *T, 
 		c.cache.forget(t)
 		failed := c.failure(answer{request: t.request(http.MethodGet), resp: &http.Response{StatusCode: http.StatusOK}, body: body})
 		failed.Detail += ": " + c.redactor.Replace(err.Error())
+		if errors.As(err, new(unknownValuesError)) {
+			failed.Hint = "The node may be newer than the provider. Upgrade the provider."
+		}
 		return failed
 	}
 	*into = decoded
@@ -85,7 +106,7 @@ func (c *Client) isGone(ctx context.Context, path andyx.Path) (bool, error) {
 // AwaitUnsettled waits, within a bound, for a write that a run on this machine left unanswered. Until then,
 // "missing" does not prove that a create has failed.
 func (c *Client) AwaitUnsettled(ctx context.Context) error {
-	return c.lock.mark.await(ctx, c.pace.Settle)
+	return c.lock.activity.awaitPending(ctx, c.pace.Settle)
 }
 
 // Chain reads an object and its ancestors. ErrMissing names the highest level that is missing.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -87,12 +88,12 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 			n, node := start(t, client.Options{})
 			n.Inject(sandbox.Fault{Method: method, Times: 1, Status: 429, Header: http.Header{"Retry-After": {"1"}}})
 			began := time.Now()
-			_, err := node.Update(t.Context(), shop, describe("new"))
+			_, err := update(t.Context(), node, shop, describe("new"))
 			check(t, err)
 			equal(t, "waited as asked", time.Since(began) >= time.Second, true)
 
 			n.Inject(sandbox.Fault{Method: method, Status: 429, Header: http.Header{"Retry-After": {"86400"}}})
-			_, err = node.Update(t.Context(), shop, describe("newer"))
+			_, err = update(t.Context(), node, orders, func(s *andyx.Settings) { s.Authorization = true })
 			says(t, err, "429", "a pause of 24h0m0s")
 		})
 	}
@@ -112,7 +113,7 @@ func TestConcurrentReadersShareOneRequestUntilAWrite(t *testing.T) {
 	readers.Wait()
 	equal(t, "requests for three levels", len(n.Requests()), 9)
 
-	_, err := node.Update(t.Context(), shop, describe("new"))
+	_, err := update(t.Context(), node, shop, describe("new"))
 	check(t, err)
 	n.ResetRequests()
 	chain, err := node.Chain(t.Context(), orders)
@@ -140,8 +141,9 @@ func TestAReaderThatGivesUpDoesNotFailAnother(t *testing.T) {
 func TestAWriteByAnotherAliasIsSeen(t *testing.T) {
 	n, node := start(t, client.Options{})
 	other := connect(t, client.Options{Endpoint: n.Endpoint})
-	for _, want := range []string{"one", "two"} {
-		_, err := other.Update(t.Context(), shop, describe(want))
+	for _, change := range [][2]string{{"", "one"}, {"one", "two"}} {
+		want := change[1]
+		_, err := other.Update(t.Context(), shop, andyx.Settings{Description: change[0]}, andyx.Settings{Description: want})
 		check(t, err)
 		o, err := node.Get(t.Context(), shop)
 		check(t, err)

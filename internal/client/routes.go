@@ -28,6 +28,9 @@ type target struct {
 	facet facet
 }
 
+// listOf is the list that names the object.
+func listOf(path andyx.Path) target { return target{path.Parent(), facetOf(path.Kind())} }
+
 func (t target) route() string {
 	var route string
 	for _, level := range t.path.Lineage() {

@@ -119,6 +119,9 @@ func (t turn) revoke(ctx context.Context, id andyx.TokenID, now func() time.Time
 	if already, err := dead(ctx); already || err != nil {
 		return err
 	}
-	_, err := t.send(ctx, write{request: tokenTarget(id, "/revoke").request(http.MethodPut), landed: dead})
+	_, err := t.send(ctx, write{request: tokenTarget(id, "/revoke").request(http.MethodPut), landed: dead, quirk: func(ctx context.Context) bool {
+		token, err := t.Token(ctx, id) // it may have expired or vanished since the read above
+		return errors.Is(err, ErrMissing) || err == nil && token.Expired(now())
+	}})
 	return err
 }

@@ -10,9 +10,10 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// Update brings an object to the configuration. Also with an error it returns what the node was last
-// seen to hold, or nil if it could not be read.
-func (c *Client) Update(ctx context.Context, path andyx.Path, configure Configure) (*andyx.Object, error) {
+// Update changes the settings that differ between prior and planned, and leaves the others as the node holds them.
+// It fails with ErrConflict, before any write, if one of those holds a third value. Also with an error it returns
+// what the node was last seen to hold, or nil if it could not be read.
+func (c *Client) Update(ctx context.Context, path andyx.Path, prior, planned andyx.Settings) (*andyx.Object, error) {
 	var seen *andyx.Object
 	err := c.exclusively(ctx, func(ctx context.Context, t turn) error {
 		defer c.cache.forgetObject(path)
@@ -24,7 +25,11 @@ func (c *Client) Update(ctx context.Context, path andyx.Path, configure Configur
 			return err
 		}
 		seen = &have
-		return t.converge(ctx, seen, configure.Over(have.Settings))
+		want, conflicts := andyx.Merge(path.Kind(), prior, planned, have.Settings)
+		if len(conflicts) > 0 {
+			return fmt.Errorf("%w: %s", is(path, ErrConflict), conflicts)
+		}
+		return t.converge(ctx, seen, want)
 	})
 	return seen, err
 }

@@ -29,13 +29,22 @@ func (c *Client) exclusively(ctx context.Context, work func(context.Context, tur
 	if err := c.lock.acquire(ctx); err != nil {
 		return err
 	}
-	if err := c.lock.mark.await(ctx, c.pace.Settle); err != nil {
+	if err := c.lock.activity.awaitPending(ctx, c.pace.Settle); err != nil {
 		return errors.Join(err, c.lock.release())
 	}
 	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
-	return errors.Join(work(graceful, turn{c, ctx}), c.lock.release())
+	haltedBefore := c.halt.cause != nil
+	err := work(graceful, turn{c, ctx})
+	if !haltedBefore && c.halt.cause != nil {
+		completed := err == nil
+		if completed || errors.Is(err, ErrHalted) {
+			err = c.halt.cause
+		}
+		err = &CrashError{completed, err}
+	}
+	return errors.Join(err, c.lock.release())
 }
 
 // write is a request that changes the node, with the read that proves it.
@@ -47,6 +56,8 @@ type write struct {
 	patience time.Duration
 	// parse takes the body of a success. If it fails, the answer counts as lost.
 	parse func([]byte) error
+	// quirk reports whether a known fault of the node explains an empty 500, which then does no harm.
+	quirk func(context.Context) bool
 }
 
 // outcome is what is known of a write, also of one that failed.
@@ -54,22 +65,28 @@ type outcome struct {
 	accepted bool // the node answered with success
 	doubted  bool // some attempt may have been applied without such an answer
 	running  bool // it was given up, by an interrupt or a timeout, and may yet land
+	// failed500 is the answer 500, after which the write is never sent again.
+	failed500 error
+	crashed   bool // that answer was empty
 }
 
 // send makes a write and settles it by reading. It tries again only once reading has shown, for as long
 // as the write could still be running, that it did not land; and never after a 500.
 func (t turn) send(ctx context.Context, w write) (outcome, error) {
-	if err := t.ledger.crashed[w.fingerprint()]; err != nil {
-		return outcome{}, fmt.Errorf("earlier in this run, %w", err)
+	if t.halt.active() {
+		return outcome{}, ErrHalted
 	}
-	if err := t.lock.mark.set(true); err != nil {
+	if err := t.lock.activity.setPending(true); err != nil {
 		return outcome{}, err
 	}
 	out, err := t.attempts(ctx, w)
+	if out.crashed && (w.quirk == nil || !w.quirk(ctx)) {
+		err = errors.Join(err, t.halt.begin(out.failed500))
+	}
 	if out.running = err != nil && !out.accepted && (out.running || out.doubted && ctx.Err() != nil); out.running {
 		err = fmt.Errorf("%w. The write may still be running on the node", err)
 	}
-	return out, errors.Join(err, t.lock.mark.set(out.running))
+	return out, errors.Join(err, t.lock.activity.setPending(out.running))
 }
 
 func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
@@ -85,7 +102,7 @@ func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
 		}
 		failed := t.failure(a)
 		if a.status() == http.StatusInternalServerError {
-			t.ledger.recordCrash(w.request, failed)
+			out.failed500, out.crashed = failed, a.crashed()
 		}
 		bound, doubtful, repeatable := t.judge(ctx, w, a, sent)
 		out.running = sent && timedOut(a.err)

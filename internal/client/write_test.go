@@ -23,9 +23,9 @@ func TestACreateIsSettledByReading(t *testing.T) {
 	}{
 		"answer lost":        {sandbox.Fault{Drop: true, Apply: true}, 1},
 		"request lost":       {sandbox.Fault{Drop: true}, 2},
-		"500 and whole":      {sandbox.Fault{Status: 500, Apply: true}, 1},
+		"a gateway's 500":    {sandbox.Fault{Status: 500, Body: "gateway", Apply: true}, 1},
 		"504 and whole":      {sandbox.Fault{Status: 504, Apply: true}, 1},
-		"500 and invisible":  {sandbox.Fault{Status: 500, Apply: true, Invisible: 100 * time.Millisecond}, 1},
+		"500 and invisible":  {sandbox.Fault{Status: 500, Body: "gateway", Apply: true, Invisible: 100 * time.Millisecond}, 1},
 		"a login page":       {sandbox.Fault{Status: 200, Body: "<html>"}, 2},
 		"503":                {sandbox.Fault{Status: 503}, 2},
 		"briefly invisible":  {sandbox.Fault{Invisible: 100 * time.Millisecond}, 1},
@@ -67,17 +67,6 @@ func TestACreateThatCannotBeReadBackIsKept(t *testing.T) {
 	equal(t, "writes", len(n.Writes()), 1)
 }
 
-func TestAWriteAnswered500IsNeverSentAgain(t *testing.T) {
-	n, node := start(t, client.Options{})
-	n.Inject(sandbox.Fault{Method: http.MethodPost, Status: 500, Times: 1})
-	for range 2 {
-		created, err := node.Create(t.Context(), placed, asIs)
-		says(t, err, "500", "another writer")
-		equal(t, "origin", created.Origin, client.NotOurs)
-	}
-	equal(t, "writes", len(n.Writes()), 1)
-}
-
 // The sandbox fails the test if the second write arrives while the first still runs.
 func TestTheLockIsHeldWhileAnUnansweredWriteStillRuns(t *testing.T) {
 	pace := acctest.QuickPace
@@ -86,7 +75,7 @@ func TestTheLockIsHeldWhileAnUnansweredWriteStillRuns(t *testing.T) {
 	var second sync.WaitGroup
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Delay: time.Second, Before: func() {
 		second.Go(func() {
-			if _, err := connect(t, client.Options{Endpoint: n.Endpoint}).Update(t.Context(), shop, describe("new")); err != nil {
+			if _, err := update(t.Context(), connect(t, client.Options{Endpoint: n.Endpoint}), shop, describe("new")); err != nil {
 				t.Error(err)
 			}
 		})
@@ -140,8 +129,10 @@ func TestChangingRetentionNeverDeletesWhatBothPoliciesKeep(t *testing.T) {
 			passed = append(passed, n.Policies(orders.ID()))
 		}})
 	}
+	var current andyx.Retention
 	set := func(r andyx.Retention) (end acctest.Policies, onTheWay []acctest.Policies) {
-		seen, err := node.Update(t.Context(), orders, func(s *andyx.Settings) { s.Retention = r })
+		seen, err := node.Update(t.Context(), orders, andyx.Settings{Retention: current}, andyx.Settings{Retention: r})
+		current = r
 		check(t, err)
 		equal(t, "retention", seen.Retention, r)
 		mu.Lock()
@@ -192,13 +183,13 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 			queued := make(chan error)
 			fault.Times, fault.Before = 1, func() {
 				go func() {
-					_, err := node.Update(ctx, orders, asIs)
+					_, err := update(ctx, node, orders, asIs)
 					queued <- err
 				}()
 				time.AfterFunc(20*time.Millisecond, interrupt)
 			}
 			n.Inject(fault)
-			_, err := node.Update(ctx, shop, describe("new"))
+			_, err := update(ctx, node, shop, describe("new"))
 			says(t, err, "interrupted")
 			says(t, <-queued, "interrupted", "write lock")
 		})
@@ -216,14 +207,14 @@ func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
 
 	pace := acctest.QuickPace
 	pace.Settle = 3 * time.Second
-	_, err = connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace}).Update(t.Context(), shop, describe("new"))
+	_, err = update(t.Context(), connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace}), shop, describe("new"))
 	check(t, err)
 }
 
 func TestASettingThatDoesNotStickHoldsBackNoOther(t *testing.T) {
 	_, node := start(t, client.Options{})
-	seen, err := node.Update(t.Context(), orders, func(s *andyx.Settings) { s.Description, s.Retention.Hard = "new", andyx.Keep(60) })
-	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: it has not changed description from "" to "new"`)
+	seen, err := update(t.Context(), node, orders, func(s *andyx.Settings) { s.Description, s.Retention.Hard = "new", andyx.Keep(60) })
+	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: it has not changed description`)
 	equal(t, "hard TTL", seen.Retention.Hard, andyx.Keep(60))
 }
 
@@ -264,11 +255,11 @@ func TestACreateThatMayStillBeRunningIsKeptAndNotSentAgain(t *testing.T) {
 func TestAWritesErrorSaysHowFarItGot(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: 200, Body: "<html>Log in"})
-	_, err := node.Update(t.Context(), shop, describe("new"))
+	_, err := update(t.Context(), node, shop, describe("new"))
 	says(t, err, `200 with "<html>Log in"`, "login page")
 
 	n.ClearFaults()
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }})
-	_, err = node.Update(t.Context(), shop, describe("new"))
+	_, err = update(t.Context(), node, shop, describe("new"))
 	says(t, err, "PUT /api/v3/tenants/default/products/shop was accepted", "401")
 }

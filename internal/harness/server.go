@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"terraform-provider-andyx/internal/client"
@@ -23,7 +24,10 @@ func Stop(server *httptest.Server) {
 // removeLock keeps the lock files of throwaway ports from piling up.
 func removeLock(endpoint string) {
 	if address, err := url.Parse(endpoint); err == nil {
-		_ = os.Remove(client.LockPath(address)) // absent if nothing was written
+		files, _ := filepath.Glob(client.LockPath(address) + "*") // none if nothing was written
+		for _, file := range files {
+			_ = os.Remove(file)
+		}
 	}
 }
 

@@ -108,3 +108,15 @@ func TestOtherVersionsAdoptAProducerByMakingItAgain(t *testing.T) {
 		ConfigStateChecks: []statecheck.StateCheck{nodeHolds(n, stackRoute(n, andyx.Producer), `{"instanceType":"Single"}`)},
 	})
 }
+
+func TestAdoptingTakesAnotherSpellingOfAJSONDescription(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	described := func(text string) string {
+		argument := fmt.Sprintf("description = %q", text)
+		return stack{andyx.Product: argument, andyx.Component: argument, andyx.Producer: argument}.hcl(n)
+	}
+	applied(t, n, described(`{"a":1,"b":2}`))
+	n.ResetRequests()
+	applied(t, n, n.Provider(adopt), described(`{ "b": 2, "a": 1 }`)).Plan().Empty()
+	equal(t, "writes", len(n.Writes()), 0)
+}

@@ -70,9 +70,8 @@ func (w *world) edit(t *rapid.T) {
 	w.topicName = fmt.Sprint("topic", w.renames)
 }
 
-func (w *world) changeByHand(t *rapid.T) {
-	kind := rapid.SampledFrom(levelKinds).Draw(t, "level")
-	change, policies := rapid.IntRange(0, 3).Draw(t, "change by hand"), anyPolicies.Draw(t, "policies by hand")
+func (w *world) changeByHand(t *rapid.T, kind andyx.Kind, worst int) {
+	change, policies := rapid.IntRange(0, worst).Draw(t, "change by hand"), anyPolicies.Draw(t, "policies by hand")
 	if !w.Exists(stackRoute(w.Node, kind)) {
 		return
 	}
@@ -113,6 +112,61 @@ func (w *world) checkNode() {
 	w.Check(w.Holds(route+"/subscriptions/billing", `{"subscriptionType":"Unique"}`))
 }
 
+// level is what a configuration and a change by hand can both set: authorization (0 or 1), and the two TTLs (0 for none).
+type level [3]int64
+
+func newLevel(authorization bool, policies acctest.Policies) level {
+	l := level{0, policies[acctest.Soft], policies[acctest.Hard]}
+	if authorization {
+		l[0] = 1
+	}
+	return l
+}
+
+func (w *world) readLevels() (levels [3]level) {
+	for i, kind := range levelKinds {
+		settings := acctest.Read[struct{ IsAuthorizationEnabled bool }](w.Node, stackRoute(w.Node, kind)+"/settings")
+		levels[i] = newLevel(settings.IsAuthorizationEnabled, w.Policies(stackID(w.Node, kind)))
+	}
+	return levels
+}
+
+// applySavedPlan changes the node by hand between a plan and its apply, and checks that the apply overwrites none of that.
+func (w *world) applySavedPlan(t *rapid.T, cli *acctest.CLI) {
+	prior := w.readLevels()
+	w.edit(t)
+	cli.Configure(w.hcl()).Plan("-out=saved").OK()
+	for _, kind := range levelKinds {
+		w.changeByHand(t, kind, 2)
+	}
+	byHand := w.readLevels()
+	result := cli.Apply("saved")
+	conflict := false
+	for i, got := range w.readLevels() {
+		want, planned := byHand[i], newLevel(w.authorization[i], w.policies[i])
+		ownConflict := false
+		for j := range want {
+			if planned[j] != prior[i][j] {
+				ownConflict = ownConflict || want[j] != prior[i][j] && want[j] != planned[j]
+				want[j] = planned[j]
+			}
+		}
+		if ownConflict {
+			want, conflict = byHand[i], true
+		}
+		if got != want && (!conflict || got != byHand[i]) { // Terraform may skip what lies below a failure
+			t.Fatalf("the %s holds %v, want %v (prior %v, by hand %v, planned %v)", levelKinds[i], got, want, prior[i], byHand[i], planned)
+		}
+	}
+	if conflict {
+		result.Fails("Plan again")
+	} else {
+		result.OK()
+	}
+	cli.Apply().OK()
+	w.checkNode()
+}
+
 // inProperty makes a failure fail the property, so that rapid can shrink it.
 type inProperty struct {
 	*testing.T
@@ -140,18 +194,20 @@ func TestTwoAppliesConvergeOnceTheFaultsStop(t *testing.T) {
 			}
 			for range faultyApplies {
 				w.edit(rt)
-				w.changeByHand(rt)
+				w.changeByHand(rt, rapid.SampledFrom(levelKinds).Draw(rt, "level"), 3)
 				w.injectFaults(rt)
 				for _, failure := range cli.Configure(w.hcl()).Apply().Errors {
 					rt.Log(failure.Summary)
 				}
 				w.ClearFaults()
+				w.Restart() // the way out after an empty 500
 			}
 			if cli.Apply().Code != 0 {
 				cli.Apply().OK()
 			}
 			cli.Plan().Empty()
 			w.checkNode()
+			w.applySavedPlan(rt, cli)
 		}
 	})
 }

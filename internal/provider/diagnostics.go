@@ -45,15 +45,17 @@ func outermost(at path.Path) path.Path {
 
 // explain translates an error of the client: what to do next, then the cause.
 func explain(err error, notes ...string) string {
+	if errors.Is(err, client.ErrHalted) {
+		return strings.Join(append([]string{"Skipped: " + client.ErrHalted.Error() + "."}, notes...), " ")
+	}
 	advice := client.Advice(err)
 	switch {
 	case advice != "":
 	case errors.Is(err, client.ErrFixed):
 		advice = "Set the argument to the node's value, or give the object a new name."
 	case errors.Is(err, client.ErrMissing):
-		advice = "Check the id, in which case matters. If this configuration creates the missing object, refer to its " +
-			"resource directly or with depends_on: ids are known in the plan, so a data source that gets one through a " +
-			"variable or a local does not wait. If the object has just been removed, plan again."
+		advice = "Check the id for a typing mistake; letter case matters. If this configuration creates the missing object, " +
+			"refer to its resource's id, so that Terraform creates it first. If the object has just been removed, plan again."
 	}
 	return paragraphs(advice, paragraphs(notes...), "Cause: "+err.Error()+".")
 }
@@ -61,6 +63,33 @@ func explain(err error, notes ...string) string {
 // failure is the diagnostic for any error of the client. Its summary says what was tried.
 func failure(verb string, what fmt.Stringer, err error, notes ...string) diag.Diagnostic {
 	return diag.NewErrorDiagnostic(fmt.Sprintf("Could not %s %s", verb, what), explain(err, notes...))
+}
+
+// warnIfCompleted turns the error of a write that was stored despite its 500 into a warning. It returns any other.
+func warnIfCompleted(what fmt.Stringer, err error, diags *diag.Diagnostics) error {
+	if crash, ok := errors.AsType[*client.CrashError](err); ok && crash.Completed {
+		diags.AddWarning(fmt.Sprintf("The node answered 500, but stored the change to %s", what), explain(err))
+		return nil
+	}
+	return err
+}
+
+// warnTokensTopic is for a topic that exists. Nothing shows whether it has been repaired.
+func warnTokensTopic(p andyx.Path, diags *diag.Diagnostics) {
+	if p.IsTokensTopic() {
+		diags.AddWarning(sentence(p.String())+" can stop the node from starting", fmt.Sprintf("Every component has a folder "+
+			"named \"tokens\", so the node never made this topic's own folders, and crashes at its next start. In another letter "+
+			"case, the name does this only on a disk that ignores case. Destroying the topic does not help.\n\n"+
+			"Unless you have done so already, go to the node's folder %q and run this before the next restart:\n\n"+
+			"  mkdir -p logs messages producers subscriptions temp/store temp/unacked", "data/store/"+p.ID()))
+	}
+}
+
+// unknownID explains a replacement that is planned only because a part of the id is not known yet.
+func unknownID(argument string, current string) string {
+	return fmt.Sprintf("Its %s is %q now and is not known until apply, so Terraform must plan a replacement. If the value "+
+		"comes from a data source that is read during the apply, use that data source's .id, which is known in the plan, "+
+		"in place of .uri or .name. Otherwise first apply what the value depends on, with -target.", argument, current)
 }
 
 func damaged(p andyx.Path, err error, consequence string) diag.Diagnostic {
@@ -115,5 +144,8 @@ func protected(p andyx.Path) diag.Diagnostic {
 	return diag.NewErrorDiagnostic(sentence(p.String())+" is protected from deletion",
 		"Its deletion_protection is true, and this would destroy or replace it. If that is meant, first apply "+
 			"deletion_protection = false alone, with the resource's block in place and its name and parent unchanged. "+
-			"If the resource is tainted, run `terraform untaint` on it before that.")
+			"If the resource is tainted, run `terraform untaint` on it before that.\n\n"+
+			"If Terraform calls this object \"deposed\", create_before_destroy has replaced it already, and no apply can change "+
+			"its protection. Then run `terraform state rm ADDRESS`, which forgets the old and the new object and deletes "+
+			"neither, and `terraform import ADDRESS NEW_ID`. The old object stays on the node.")
 }

@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -139,6 +140,7 @@ func TestCreatingUnderAMissingAncestorNamesIt(t *testing.T) {
 		name = "checkout"
 		access_mode = "single"
 	}`)
-	cli.Apply().Fails("Could not create producer", `product "default/none" does not exist`)
+	failed := cli.Apply().Fails("Could not create producer", `product "default/none" does not exist`, "typing mistake")
+	equal(t, "it speaks of data sources", strings.Contains(failed.Output, "data source"), false)
 	equal(t, "resources in state", len(cli.State()), 0)
 }

@@ -198,3 +198,52 @@ func TestNoSecretReachesALogOrAnError(t *testing.T) {
 	}
 	logHoldsNone(secrets...)
 }
+
+func TestAGatewayThatFindsNothingEmptiesNoState(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{}.hcl(n), defaultToken(`valid_for = "9d"`))
+	want := cli.State()
+	n.Inject(sandbox.Fault{Status: 404, Body: `"Not Found"`})
+	cli.Apply("-refresh-only").Fails("Every Andy X node has this route", "gateway")
+	cli.Apply("-destroy", "-refresh=false").Fails("Every Andy X node has this route")
+	sameState(t, cli.State(), want)
+}
+
+func TestTheWayOutForAProtectedDeposedObjectWorks(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	config := func(name string) string {
+		return stack{}.with(andyx.Product, "deletion_protection = true", createFirst, `name = "`+name+`"`).downTo(n, andyx.Product)
+	}
+	cli := applied(t, n, config("old"))
+	cli.Run("taint", product).OK()
+	wayOut := []string{"deposed", "terraform state rm ADDRESS", "terraform import ADDRESS NEW_ID"}
+	cli.Configure(config("new")).Apply().Fails(wayOut...)
+	cli.Apply().Fails(wayOut...)
+	cli.Run("state", "rm", product).OK()
+	cli.Run("import", product, n.Tenant+"/new").OK()
+	cli.Apply().OK()
+	cli.Plan().Empty()
+}
+
+func TestOneFailedListFailsOneResource(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	n.Fill("default/shop/orders")
+	n.Inject(sandbox.Fault{Path: "/topics$", Times: 1, Status: 403})
+	result := acctest.NewCLI(t, n).Configure(topicsNamed("a", "b", "c")).Plan("-parallelism=1").Fails("403")
+	equal(t, "errors", len(result.Errors), 1)
+}
+
+func TestNoMessageQuotesADescription(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	described := func(kind andyx.Kind, text string) string {
+		return stack{kind: fmt.Sprintf("description = sensitive(base64decode(%q))", base64.StdEncoding.EncodeToString([]byte(text)))}.downTo(n, andyx.Component)
+	}
+	cli := applied(t, n, described(andyx.Component, "s3cret one"))
+	output := cli.Configure(described(andyx.Component, "s3cret two")).Plan().Fails("description differs").Output
+	output += acctest.NewCLI(t, n).Configure(described(andyx.Component, "s3cret two")).Plan().Warns("cannot change description").Output
+	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: 400, Body: "refused ?description=s3cret%20three"})
+	output += cli.Configure(described(andyx.Product, "s3cret three")).Apply().Fails("refused").Output
+	n.Inject(sandbox.Fault{Path: "/orders$", Truncate: true})
+	output += cli.Plan().Fails("not shown").Output
+	equal(t, "a description is quoted in "+output, strings.Contains(output, "s3cret"), false)
+}

@@ -143,7 +143,7 @@ func TestAWriteThatDoesNotStickIsAnError(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{andyx.Topic: `description = "old"`}.hcl(n))
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: http.StatusOK, Body: `"Topic placed has been updated"`})
-	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", `description from "old" to "new"`)
+	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", "not changed description")
 	equal(t, "description in state", cli.State()[topic].Attribute("description"), `"old"`)
 }
 

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -11,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
 )
 
 // inherited is what a data source adds to a kind's model.
@@ -70,7 +72,12 @@ func (d *objectDataSource[M, P]) Read(ctx context.Context, req datasource.ReadRe
 	}
 	chain, err := d.client.Chain(ctx, p)
 	if err != nil {
-		resp.Diagnostics.Append(failure("read", p, err))
+		var note string
+		if errors.Is(err, client.ErrMissing) {
+			note = "Ids are known in the plan, so a data source that gets one through a variable or a local does not wait " +
+				"for the object. Add the resource to the data source's depends_on."
+		}
+		resp.Diagnostics.Append(failure("read", p, err, note))
 		return
 	}
 	m := P(new(M))

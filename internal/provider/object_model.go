@@ -45,7 +45,7 @@ func (t objectType) allArguments() []argument {
 		computedArgument("created_at", "When the node created the object, in RFC 3339.", stringplanmodifier.UseStateForUnknown()),
 		identifyingArgument("name", nameSpelling, fmt.Sprintf("Name of the %s. Case matters.", t.kind),
 			" From 1 to 128 bytes, in an id of at most 255. It holds no `/`, `:`, `;` or control character, has no "+
-				"space at either end, and is not `.` or `..`."),
+				"space at either end, and is not `.` or `..`. A new topic cannot be named `tokens`."),
 	)
 	if parent := t.kind.Parent(); parent != andyx.Node {
 		all = append(all, identifyingArgument(t.parentName(), parentSpelling(parent),

@@ -39,6 +39,7 @@ func (r *objectResource[M, P]) ModifyPlan(ctx context.Context, req resource.Modi
 	if !ok {
 		return
 	}
+	warnTokensTopic(p, &resp.Diagnostics)
 	if !req.Plan.Raw.IsNull() {
 		marker, _ := json.Marshal(prior) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
@@ -85,6 +86,8 @@ func (r *objectResource[M, P]) planCreate(ctx context.Context, req resource.Modi
 	case !replacing:
 		v.refuseDropped(r.kind, settingsOf(r.kind, m))
 		v.create(ctx, p, configure(m), false)
+	case prior.ID == p.ID() && p.IsTokensTopic() && !v.limits.KeepsDeleted:
+		resp.Diagnostics.Append(invalid(path.Root("name"), p.ValidateNew()))
 	case prior.ID == p.ID():
 		r.planned.Store(p, plannedObject{Settings: settingsOf(r.kind, m), emptied: !v.limits.KeepsDeleted})
 	}
@@ -106,6 +109,17 @@ func (r *objectResource[M, P]) planChange(ctx context.Context, req resource.Modi
 			r.inheritance(&resp.Diagnostics).change(ctx, before, plannedObject{Settings: after})
 		}
 		return
+	}
+	if to.Kind() == andyx.Node {
+		why := unknownID("name", from.Name())
+		if !m.common().Name.IsUnknown() {
+			why = unknownID(string(r.parentName()), from.Parent().ID())
+		}
+		if prior.protection().ValueBool() {
+			resp.Diagnostics.AddError(sentence(from.String())+" is protected, and would be replaced", why)
+			return
+		}
+		resp.Diagnostics.AddWarning(sentence(from.String())+" will be replaced, because its id is not known", why)
 	}
 	// Only the version says whether this is an error or a replacement, and an apply may not turn one into the other.
 	if remake && to == from && !r.connected(&resp.Diagnostics) {

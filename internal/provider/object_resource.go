@@ -96,7 +96,7 @@ func (r *objectResource[M, P]) Create(ctx context.Context, req resource.CreateRe
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	created, err := r.client.Create(ctx, p, configure(m))
-	if err != nil {
+	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
 		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
 		*m.protection() = types.BoolValue(false)
@@ -147,15 +147,21 @@ func (r *objectResource[M, P]) Update(ctx context.Context, req resource.UpdateRe
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 		return
 	}
-	seen, err := r.client.Update(ctx, p, configure(m))
-	if err != nil {
+	planned := settingsOf(r.kind, m)
+	seen, err := r.client.Update(ctx, p, settingsOf(r.kind, prior), planned)
+	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
 		resp.Diagnostics.Append(failure("update", p, err))
+		if seen != nil {
+			resp.Diagnostics.Append(r.save(ctx, m, *seen, &resp.State)...)
+		}
+		return
 	}
-	if seen != nil {
-		createdAt := m.common().CreatedAt // as planned, even if the object was made anew since
-		load(m, *seen)
-		m.common().CreatedAt = createdAt
-		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	// Terraform accepts no other result than the planned one, so the next refresh records what was kept.
+	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	if kept := andyx.Diff(r.kind, planned, seen.Settings); len(kept) > 0 {
+		resp.Diagnostics.AddWarning(sentence(p.String())+" was changed outside Terraform", fmt.Sprintf("This changed on the node, "+
+			"and the plan did not show it: %s. The apply left that as it is, and made only the planned changes. "+
+			"Plan again to review it.", kept))
 	}
 }
 
@@ -174,7 +180,7 @@ func (r *objectResource[M, P]) Delete(ctx context.Context, req resource.DeleteRe
 		return
 	}
 	switch fate, err := r.client.Delete(ctx, p); {
-	case err != nil:
+	case warnIfCompleted(p, err, &resp.Diagnostics) != nil:
 		resp.Diagnostics.Append(failure("delete", p, err))
 	case fate == client.StillServed:
 		resp.Diagnostics.AddWarning(sentence(p.String())+" is still served", "The node accepted the delete. "+stillServed(p.Kind()))
@@ -205,6 +211,7 @@ func (r *objectResource[M, P]) ImportState(ctx context.Context, req resource.Imp
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	warnTokensTopic(p, &resp.Diagnostics)
 	resp.Diagnostics.Append(r.save(ctx, r.imported(), o, &resp.State)...)
 }
 

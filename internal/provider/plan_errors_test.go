@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
@@ -110,4 +111,19 @@ func TestAPlanOfOnlyNewResourcesStillProvesTheLogin(t *testing.T) {
 	cli := acctest.NewCLI(t, n).Configure(stack{}.hcl(n))
 	cli.Setenv("ANDYX_PASSWORD", "wrong")
 	cli.Plan().Fails(http.MethodGet, "401", "password is wrong")
+}
+
+func TestAnUnknownParentIsNamedAsTheCauseOfAReplacement(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	config := func(attribute, more string) string {
+		return unknown("1") + stack{}.with(andyx.Product, "tenant_id = data.andyx_tenant.it."+attribute, more).downTo(n, andyx.Product) +
+			"data \"andyx_tenant\" \"it\" {\nid = andyx_tenant.it.id\ndepends_on = [terraform_data.later]\n}"
+	}
+	const deferred = "-replace=terraform_data.later"
+	says := []string{`tenant_id is "` + n.Tenant, "not known until apply", ".id"}
+	cli := applied(t, n, config("uri", ""))
+	cli.Plan(deferred).Warns(says...)
+	cli.Configure(config("uri", "deletion_protection = true")).Apply().OK()
+	equal(t, "it advises lifting the protection", strings.Contains(cli.Plan(deferred).Fails(says...).Output, "= false"), false)
+	equal(t, "with .id", cli.Configure(config("id", "deletion_protection = true")).Plan(deferred).OK().Changes[product], "")
 }

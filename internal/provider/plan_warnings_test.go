@@ -117,11 +117,11 @@ func TestAPlanSaysWhatBecomesOfATakenName(t *testing.T) {
 
 	undone := stack{andyx.Topic: `description = "back"`}.downTo(n, andyx.Topic)
 	cli.Configure(undone).ReadOnlyPlan().WarningCount(2).
-		Warns(`placed" exists already`, "apply will fail", "terraform state rm", `changes description from "old" to "back".`, fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
+		Warns(`placed" exists already`, "apply will fail", "terraform state rm", `changes description.`, fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
 		Warns(`new" will still be served`)
 	// The storage that is left out keeps the value of the topic that is adopted, not of the one that is given up.
 	cli.Configure(undone, `provider "andyx" { adopt_existing = true }`).ReadOnlyPlan().WarningCount(2).
-		Warns("will be adopted", `change on it: description from "old" to "back".`)
+		Warns("will be adopted", `change on it: description.`)
 	cli.Apply().OK()
 	equal(t, "storage", strings.Contains(cli.State()[topic].Attribute("storage"), `"max_background_flushes":3`), true)
 }

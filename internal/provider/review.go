@@ -43,11 +43,14 @@ func (v reviewer) refuseDropped(kind andyx.Kind, s andyx.Settings) {
 func (v reviewer) refuseFixed(p andyx.Path, changes andyx.Changes) bool {
 	fixed := changes.Among(v.limits.Fixed[p.Kind()])
 	for _, change := range fixed {
+		values := fmt.Sprintf("The node holds %s, and the configuration asks for %s.", change.From, change.To)
+		if change.Setting == andyx.SettingDescription {
+			values = "The node's description differs from the configuration's."
+		}
 		v.diags.AddAttributeError(outermost(attributePath(change.Setting)),
 			fmt.Sprintf("%s of %s cannot change on Andy X %s", change.Setting, p, v.version),
-			fmt.Sprintf("The node holds %s, and the configuration asks for %s. That node cannot update it, and never frees "+
-				"the name of a deleted %s, so replacing would not help. Give the %[3]s a new name, or set the argument to %[1]s.",
-				change.From, change.To, p.Kind()))
+			fmt.Sprintf("%s That node cannot update it, and never frees the name of a deleted %s, so replacing would not "+
+				"help. Give the %[2]s a new name, or set the argument to the node's value.", values, p.Kind()))
 	}
 	return len(fixed) > 0
 }

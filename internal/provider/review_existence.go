@@ -4,6 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
@@ -15,12 +20,20 @@ func (v reviewer) create(ctx context.Context, p andyx.Path, configure client.Con
 	if p.Kind() == andyx.Node || v.client.JustDeleted(p) {
 		return false
 	}
+	var siblings map[string]int
 	existing, err := andyx.Object{}, client.ErrMissing
 	if !v.planned.above(p, isNew) && !v.planned.above(p, isEmptied) {
-		existing, err = v.find(ctx, p)
+		if siblings, err = v.client.Names(ctx, p.Parent(), p.Kind()); err == nil {
+			if err = client.ErrMissing; siblings[p.Name()] > 0 {
+				existing, err = v.client.Get(ctx, p)
+			}
+		}
 	}
 	switch {
+	case errors.Is(err, client.ErrMissing) && p.IsTokensTopic():
+		v.diags.Append(invalid(path.Root("name"), p.ValidateNew()))
 	case errors.Is(err, client.ErrMissing):
+		v.warnLetterCase(p, siblings)
 		defaults := andyx.Defaults(p.Kind())
 		after := configure.Over(defaults)
 		v.planned.Store(p, plannedObject{Settings: after, isNew: true})
@@ -34,9 +47,22 @@ func (v reviewer) create(ctx context.Context, p andyx.Path, configure client.Con
 	case err != nil:
 		v.diags.Append(failure("plan to create", p, err))
 	default:
+		warnTokensTopic(p, v.diags)
 		v.taken(ctx, existing, configure.Over(existing.Settings), renaming)
 	}
 	return err == nil
+}
+
+func (v reviewer) warnLetterCase(p andyx.Path, siblings map[string]int) {
+	folded, _ := p.Parent().Child(p.Kind(), strings.ToLower(p.Name()))
+	for _, name := range append(slices.Sorted(maps.Keys(siblings)), v.newNames.LoadOrStore(folded, p.Name())) {
+		if name != p.Name() && strings.EqualFold(name, p.Name()) {
+			v.diags.AddAttributeWarning(path.Root("name"), fmt.Sprintf("%s differs from %q only in letter case", sentence(p.String()), name),
+				"They are two objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same "+
+					"folder. If you meant the other one, correct the name. Otherwise choose a name that differs in more than case.")
+			return
+		}
+	}
 }
 
 // taken is worded to stay true for a tainted resource, which a plan cannot tell from a new one.

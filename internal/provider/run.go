@@ -8,16 +8,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/syncmap"
 )
 
 // run is what the resources and data sources of one plan or apply share.
 type run struct {
-	client  *client.Client // nil while an argument of the provider is unknown
-	now     func() time.Time
-	planned plannedObjects
-	open    *openTokens
-	listed  listings
+	client   *client.Client // nil while an argument of the provider is unknown
+	now      func() time.Time
+	planned  plannedObjects
+	open     *openTokens
+	newNames syncmap.Map[andyx.Path, string] // by the path with the name in lower case
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the node cannot be asked."

@@ -2,8 +2,6 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
@@ -23,10 +21,10 @@ var (
 
 	descriptionSpelling spelling = func(text string) (string, error) {
 		stored := andyx.StoredDescription(text)
-		return plainJSON(stored), andyx.ValidateDescription(stored)
+		return andyx.NormalizeJSON(stored), andyx.ValidateDescription(stored)
 	}
 
-	tokenDescriptionSpelling spelling = func(text string) (string, error) { return plainJSON(text), nil }
+	tokenDescriptionSpelling spelling = func(text string) (string, error) { return andyx.NormalizeJSON(text), nil }
 
 	ttlSpelling spelling = func(text string) (string, error) {
 		ttl, err := andyx.ParseTTL(text)
@@ -38,19 +36,6 @@ var (
 		return instant(t).ValueString(), err
 	}
 )
-
-// plainJSON gives one form to text that is a JSON object or array. Terraform generates configuration for
-// such text as a call of jsonencode, which loses its spaces and the order of its keys.
-func plainJSON(text string) string {
-	var value any
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	if !strings.ContainsAny(text, "{[") || !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
-		return text
-	}
-	plain, _ := json.Marshal(value) // it has just been decoded
-	return string(plain)
-}
 
 func enumSpelling[T ~string](enum andyx.Enum[T]) spelling {
 	return func(text string) (string, error) {

@@ -19,7 +19,7 @@ import (
 var storageDocs = map[andyx.Setting]string{
 	andyx.SettingWriteBufferSize:   "Size of one in-memory write buffer, in bytes.",
 	andyx.SettingMaxWriteBuffers:   "Most write buffers held in memory.",
-	andyx.SettingBufferToMaintain:  "Bytes of flushed write buffers to keep in memory.",
+	andyx.SettingBufferToMaintain:  "Number of flushed write buffers to keep in memory. Despite the name, it is not a size in bytes.",
 	andyx.SettingBuffersToMerge:    "Fewest write buffers merged into one flush.",
 	andyx.SettingCompactionThreads: "Compaction threads, at most 256. The node starts every one.",
 	andyx.SettingFlushThreads:      "Flush threads, at most 256. The node starts every one.",
@@ -28,10 +28,9 @@ var storageDocs = map[andyx.Setting]string{
 func storageArgument() argument {
 	const doc = "The topic's RocksDB settings."
 	taken, reported := map[string]schema.Attribute{}, map[string]datasourceschema.Attribute{}
-	defaults := andyx.DefaultStorage
-	for setting, fallback := range defaults.Numbers() {
+	for setting := range storageDocs {
 		taken[nestedName(setting)] = schema.Int64Attribute{
-			MarkdownDescription: fmt.Sprintf("%s The default is `%d`.", storageDocs[setting], *fallback),
+			MarkdownDescription: fmt.Sprintf("%s The default is `%s`.", storageDocs[setting], setting.Default()),
 			Optional:            true, Computed: true,
 			Validators:    []validator.Int64{storageValidator(setting)},
 			PlanModifiers: []planmodifier.Int64{int64planmodifier.UseStateForUnknown()},
@@ -49,19 +48,20 @@ func storageArgument() argument {
 	}
 }
 
-func bindStorage(attribute *types.Object, field *andyx.Storage) binding {
+func bindStorage(attribute *types.Object, field *andyx.Settings) binding {
 	return binding{
 		store: func() {
-			for setting, number := range field.Numbers() {
+			for setting := range storageDocs {
 				if value := nested[types.Int64](*attribute, setting); isSet(value) {
-					*number = value.ValueInt64()
+					field.Set(setting, andyx.Number(value.ValueInt64()))
 				}
 			}
 		},
 		load: func() {
 			kinds, values := map[string]attr.Type{}, map[string]attr.Value{}
-			for setting, number := range field.Numbers() {
-				kinds[nestedName(setting)], values[nestedName(setting)] = types.Int64Type, types.Int64Value(*number)
+			for setting := range storageDocs {
+				number, _ := field.Get(setting).(andyx.Number)
+				kinds[nestedName(setting)], values[nestedName(setting)] = types.Int64Type, types.Int64Value(int64(number))
 			}
 			*attribute = types.ObjectValueMust(kinds, values)
 		},

@@ -151,7 +151,7 @@ func issueFailure(id andyx.TokenID, err error) diag.Diagnostic {
 }
 
 func (r *run) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
-	if err := r.client.Revoke(ctx, id, r.now); err != nil {
+	if err := warnIfCompleted(id, r.client.Revoke(ctx, id, r.now), diags); err != nil {
 		diags.Append(failure("revoke", id, err, "It may stay live until it expires."))
 	}
 }

@@ -20,6 +20,26 @@ import (
 // refreshedKey holds the time of the last refresh in private state.
 const refreshedKey = "refreshed"
 
+// importKey holds an importStage in private state. An import is followed by one refresh in the same run, so the
+// second refresh belongs to a later run, and removes the key.
+const importKey = "import"
+
+type importStage string
+
+const (
+	justImported  importStage = `"imported"`
+	refreshedOnce importStage = `"refreshed"`
+)
+
+type privateState interface {
+	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
+}
+
+func importStageOf(ctx context.Context, private privateState) importStage {
+	stage, _ := private.GetKey(ctx, importKey) // only a reserved key fails
+	return importStage(stage)
+}
+
 // ModifyPlan decides whether the token is replaced, and says why where the diff does not.
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.Plan.Raw.IsNull() {
@@ -41,10 +61,19 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if !fixed {
 		m.ExpiresAt = prior.ExpiresAt
 	}
-	resp.RequiresReplace = m.reissued(prior)
+	// After `terraform import`, no apply has recorded the configuration yet if it has a valid_for that the state lacks.
+	firstApply := importStageOf(ctx, req.Private) != "" || prior.firstAfterImport(prior.ValidFor) && !fixed
+	recordsTriggers := firstApply && prior.firstAfterImport(prior.RotationTriggers)
+	resp.RequiresReplace = m.reissued(prior, recordsTriggers)
+	if recordsTriggers && len(resp.RequiresReplace) == 0 && len(m.RotationTriggers.Elements()) > 0 {
+		resp.Diagnostics.AddWarning(sentence(id.String())+" will not be rotated", "It was imported, so this apply only records "+
+			"its rotation_triggers, and the token stays valid. To rotate it, change the triggers after this apply.")
+	}
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
 
-	if resp.RequiresReplace.Contains(path.Root("scope_id")) {
+	if m.ScopeID.IsUnknown() {
+		resp.Diagnostics.AddWarning(sentence(id.String())+" will be replaced, because its scope is not known", unknownID("scope_id", id.Scope.ID()))
+	} else if resp.RequiresReplace.Contains(path.Root("scope_id")) {
 		r.checkNewScope(ctx, &m, &resp.Diagnostics)
 	}
 
@@ -99,7 +128,7 @@ func (m *tokenResourceModel) firstAfterImport(value attr.Value) bool {
 }
 
 // reissued lists the attributes whose change needs a new token.
-func (m *tokenResourceModel) reissued(prior tokenResourceModel) (changed path.Paths) {
+func (m *tokenResourceModel) reissued(prior tokenResourceModel, recordsTriggers bool) (changed path.Paths) {
 	isEmpty := func(triggers types.Map) bool { return !triggers.IsUnknown() && len(triggers.Elements()) == 0 }
 	for name, same := range map[string]bool{
 		"scope_id":    m.ScopeID.Equal(prior.ScopeID),
@@ -108,7 +137,7 @@ func (m *tokenResourceModel) reissued(prior tokenResourceModel) (changed path.Pa
 		"issued_for":  m.IssuedFor.Equal(prior.IssuedFor),
 		"expires_at":  m.ExpiresAt.Equal(prior.ExpiresAt),
 		"valid_for":   m.ValidFor.Equal(prior.ValidFor) || m.ValidFor.IsNull() || prior.firstAfterImport(prior.ValidFor),
-		"rotation_triggers": m.RotationTriggers.Equal(prior.RotationTriggers) || prior.firstAfterImport(prior.RotationTriggers) ||
+		"rotation_triggers": m.RotationTriggers.Equal(prior.RotationTriggers) || recordsTriggers ||
 			isEmpty(m.RotationTriggers) && isEmpty(prior.RotationTriggers),
 	} {
 		if !same {

@@ -103,6 +103,11 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...); !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
+	var nextStage importStage
+	if importStageOf(ctx, req.Private) == justImported {
+		nextStage = refreshedOnce
+	}
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(nextStage))...)
 	now := r.now()
 	token, err := r.client.Token(ctx, id)
 	switch {
@@ -128,6 +133,7 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	if m, id, ok := decodeToken(ctx, req.Plan, &resp.Diagnostics); ok {
 		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...)
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 	}
 }
@@ -161,6 +167,7 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 			"refuses every client that presents such a token. Replace it with -replace.")
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(justImported))...)
 	m := tokenResourceModel{RotationTriggers: types.MapNull(types.StringType)}
 	m.load(token)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)

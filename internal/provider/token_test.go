@@ -216,7 +216,7 @@ func TestAnImportedTokenIsNotReplaced(t *testing.T) {
 	config("default/shop/a", `expires_at = "2030-01-31T00:00:00Z"`).Apply().WarningCount(0)
 	cli.Plan().Empty()
 
-	config("default/shop/a", `valid_for = "90d"`, `rotation_triggers = { v = 1 }`).Apply().Plans(acctest.Changes{token: "update"})
+	config("default/shop/a", `valid_for = "90d"`, `rotation_triggers = { v = 1 }`).Apply().Plans(acctest.Changes{token: "update"}).Warns("will not be rotated")
 	equal(t, "key", stateText(t, cli, "key"), key)
 	equal(t, "secret", cli.State()[token].Attribute("secret"), "null")
 	cli.Plan().Empty()
@@ -274,4 +274,20 @@ func TestAnEphemeralTokenLivesForOneRun(t *testing.T) {
 	// The CLI does not close it when what uses it fails.
 	cli.Configure(strings.Replace(cli.ReadFile("main.tf"), "> secret", "; exit 1", 1)).Apply("-replace=terraform_data.client").Fails("local-exec")
 	equal(t, "live tokens after a failed run", len(n.ActiveKeys(n.Tenant)), 0)
+}
+
+func TestTriggersAddedAfterTheImportsOwnApplyRotate(t *testing.T) {
+	const triggers = `rotation_triggers = { leak = "1" }`
+	for _, expiry := range []string{`expires_at = "2099-01-01T00:00:00Z"`, `valid_for = "90d"`} {
+		t.Run(expiry, func(t *testing.T) {
+			n := acctest.Sandbox(t, sandbox.Recorded)
+			key := n.IssueToken("default", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
+			acctest.NewCLI(t, n).Configure(defaultToken(expiry, triggers), importBlock(token, "default/"+key)).Apply().OK()
+			equal(t, "triggers in the import's own apply keep it", fmt.Sprint(n.ActiveKeys("default")), "["+key+"]")
+
+			cli := applied(t, n, defaultToken(expiry), importBlock(token, "default/"+key))
+			cli.Configure(defaultToken(expiry, triggers)).Apply().Plans(acctest.Changes{token: "replace"})
+			equal(t, "live keys", fmt.Sprint(n.ActiveKeys("default")), "["+stateText(t, cli, "key")+"]")
+		})
+	}
 }

@@ -24,7 +24,7 @@ type topicModel struct {
 func (m *topicModel) parent() *types.String { return &m.ComponentID }
 
 func (m *topicModel) bind(s *andyx.Settings) []binding {
-	return []binding{bindDescription(&m.Description, &s.Description), bindStorage(&m.Storage, &s.Storage)}
+	return []binding{bindDescription(&m.Description, &s.Description), bindStorage(&m.Storage, s)}
 }
 
 type topicResourceModel struct {

@@ -32,9 +32,10 @@ type call struct {
 	query  url.Values
 	body   []byte
 
-	fault     Fault
-	punished  bool // it overlapped with another write
-	listTwice bool
+	fault       Fault
+	punished    bool // it overlapped with another write
+	listTwice   bool
+	failsInsert bool // it is a create whose row stays in the node's memory
 }
 
 // newCall does what ASP.NET does before it runs a controller, in the same order. Like every function here that

@@ -47,7 +47,7 @@ func (n *Node) Connect(kind Kind, parentID, name string) error {
 	}
 	if parent.byName[ref{kind, name}] == nil {
 		n.store.insert(parent, n.defaultObject(kind, name))
-		n.store.flush()
+		n.saveChanges(len(n.store.failedInserts))
 	}
 	return nil
 }
@@ -74,7 +74,16 @@ func (n *Node) PresentExpired(key string) error {
 	return nil
 }
 
-// Harm lists the overlapping writes and harmful names seen so far. It leaves out what a control or a Fault did.
+// Restart drops what the node holds only in memory, which makes it safe to write again after an empty 500.
+func (n *Node) Restart() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	clear(n.store.unsaved)
+	n.store.failedInserts = nil
+}
+
+// Harm lists the overlapping writes, the writes after a failed insert and the harmful names seen so far. It leaves
+// out what a control or a Fault did.
 func (n *Node) Harm() []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -21,7 +21,9 @@ type Fault struct {
 	// A read's wait ends when its client hangs up.
 	Delay time.Duration
 
-	Status int // answers this instead, with Body and Header
+	// Status is answered instead, with Body and Header. An empty 500 to a create, without Apply, is the node's failed
+	// insert, which its next write stores damaged.
+	Status int
 	Body   string
 	Header http.Header
 	Drop   bool // closes the connection with no answer

@@ -73,6 +73,11 @@ func (n *Node) createObject(c *call) *answer {
 		return c.say(c.words().exists)
 	}
 
+	if c.failsInsert {
+		o.parent = parent
+		n.store.failedInserts = append(n.store.failedInserts, o)
+		return empty(http.StatusInternalServerError)
+	}
 	if c.punished || c.fault.Damage {
 		// Being listed twice is the only damage that shows on a kind without settings.
 		o.settings, o.listedTwice = nil, c.listTwice || !o.kind.hasSettings()

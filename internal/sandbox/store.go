@@ -66,6 +66,8 @@ type store struct {
 	deleted map[ref]bool
 	// unsaved holds the expired tokens that clients have presented since the last write.
 	unsaved map[*token]bool
+	// failedInserts holds the creates that were answered with 500 and not stored. The next write stores them.
+	failedInserts []*object
 
 	lastObjectID map[Kind]int64
 	lastPolicyID map[Kind]int64
@@ -120,8 +122,5 @@ func (s *store) remove(o *object) {
 		}
 	})
 }
-
-// flush is the side effect of any write: it saves whatever else was pending in the node's one database context.
-func (s *store) flush() { clear(s.unsaved) }
 
 func joinID(names []string) string { return strings.Join(names, "/") }

@@ -20,12 +20,13 @@ func (n *Node) write(c *call) *answer {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.inFlight--
-	if c.fault.preempts() {
+	if c.fault.preempts() && !c.failsInsert {
 		return empty(c.fault.Status)
 	}
+	pending := len(n.store.failedInserts)
 	a := c.handle(n, c)
 	if a.status == http.StatusOK {
-		n.store.flush()
+		n.saveChanges(pending)
 	}
 	if c.punished {
 		return empty(http.StatusInternalServerError)
@@ -42,7 +43,26 @@ func (n *Node) beginWrite(c *call) {
 		c.punished = !n.documented
 		c.listTwice = c.punished && n.overlaps%2 == 0
 	}
+	isCreate := c.Method == http.MethodPost && c.pattern[len(c.pattern)-1] == nameSegment
+	crashes := c.fault.preempts() && c.fault.Status == http.StatusInternalServerError && c.fault.Body == ""
+	c.failsInsert = isCreate && !n.documented && (crashes || c.punished && c.kind == Topic && n.overlaps%3 == 0)
 	n.inFlight++
+}
+
+// saveChanges is the side effect of any write: it also saves what was pending in the node's one database
+// context, among it this many failed inserts. Those get no settings, or a second row if the name is taken by now.
+func (n *Node) saveChanges(failedInserts int) {
+	clear(n.store.unsaved)
+	for _, o := range n.store.failedInserts[:failedInserts] {
+		n.noteHarm(fmt.Sprintf("write after a failed insert: it stored %s %q damaged", o.kind, o.ref().name))
+		if twin := o.parent.byName[ref{o.kind, o.Name}]; twin != nil {
+			twin.listedTwice = true
+			continue
+		}
+		o.settings, o.listedTwice = nil, !o.kind.hasSettings()
+		n.store.insert(o.parent, o)
+	}
+	n.store.failedInserts = n.store.failedInserts[failedInserts:]
 }
 
 func (n *Node) noteHarm(line string) {
@@ -71,6 +91,8 @@ func nameHarm(kind Kind, names []string) string {
 	switch {
 	case strings.Contains(all, ";"):
 		return "its path holds a semicolon"
+	case kind == Topic && names[len(names)-1] == "tokens":
+		return "its folder is the one that holds the component's tokens"
 	case len(names[Topic.depth()-1]) >= harmfulTopicName:
 		return "the topic's name is too long"
 	case len(all) >= harmfulPathBytes:

@@ -117,6 +117,8 @@ func TestAHarmfulNameFailsAndIsStored(t *testing.T) {
 		harmful bool
 	}{
 		"semicolon in a topic":        {Topic, []string{"t", "p", "c", "a;b"}, true},
+		"a topic named tokens":        {Topic, []string{"t", "p", "c", "tokens"}, true},
+		"a component named tokens":    {Component, []string{"t", "p", "tokens"}, false},
 		"semicolon above a topic":     {Topic, []string{"a;b", "p", "c", "x"}, true},
 		"semicolon in a subscription": {Subscription, []string{"t", "p", "c", "x", "a;b"}, true},
 		"semicolon in a producer":     {Producer, []string{"t", "p", "c", "x", "a;b"}, false},
@@ -143,5 +145,30 @@ func TestAHarmfulNameFailsAndIsStored(t *testing.T) {
 				f.wantHarm(harm)
 			})
 		}
+	}
+}
+
+func TestTheNextWriteStoresAFailedInsertUnlessTheNodeRestarts(t *testing.T) {
+	for name, c := range map[string]struct {
+		restart      bool
+		next, listed string
+		harm         int
+	}{
+		"another write":   {false, "b", `["x","b","a"]`, 1},
+		"the same create": {false, "a", `["x","a","a"]`, 1},
+		"after a restart": {true, "a", `["x","a"]`, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := serve(t, Options{}).populate()
+			f.Inject(Fault{Times: 1, Status: 500})
+			f.want(post, topics+"/a", "{}", 500)
+			f.want(get, topics+"/a", "", 404)
+			if c.restart {
+				f.Restart()
+			}
+			f.want(post, topics+"/"+c.next, "{}", 200)
+			f.wantRead(topics, c.listed)
+			f.wantHarm(c.harm)
+		})
 	}
 }

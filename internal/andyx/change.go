@@ -1,0 +1,81 @@
+package andyx
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Change is one setting going from one value to another.
+type Change struct {
+	Setting  Setting
+	From, To Value
+}
+
+// String never quotes a description: the user may have marked it as sensitive, which a provider cannot see.
+func (c Change) String() string {
+	if c.Setting == SettingDescription {
+		return string(c.Setting)
+	}
+	return fmt.Sprintf("%s from %s to %s", c.Setting, c.From, c.To)
+}
+
+// Changes is the difference between two Settings.
+type Changes []Change
+
+// Diff lists what differs between two objects of one kind. Two spellings of one description do not differ.
+func Diff(kind Kind, from, to Settings) Changes {
+	if from == to {
+		return nil
+	}
+	var changes Changes
+	for _, setting := range kind.Settings() {
+		a, b := from.Get(setting), to.Get(setting)
+		if a != b && (setting != SettingDescription || NormalizeJSON(from.Description) != NormalizeJSON(to.Description)) {
+			changes = append(changes, Change{setting, a, b})
+		}
+	}
+	return changes
+}
+
+// Apply returns s with each change's new value.
+func (c Changes) Apply(s Settings) Settings {
+	for _, change := range c {
+		s.Set(change.Setting, change.To)
+	}
+	return s
+}
+
+// Settings lists the settings that change.
+func (c Changes) Settings() []Setting {
+	settings := make([]Setting, len(c))
+	for i, change := range c {
+		settings[i] = change.Setting
+	}
+	return settings
+}
+
+// Among keeps the changes to these settings, or to what is nested in them.
+func (c Changes) Among(settings []Setting) Changes {
+	return slices.DeleteFunc(slices.Clone(c), func(change Change) bool { return !change.Setting.Among(settings) })
+}
+
+// Except drops the changes that Among would keep.
+func (c Changes) Except(settings []Setting) Changes {
+	return slices.DeleteFunc(slices.Clone(c), func(change Change) bool { return change.Setting.Among(settings) })
+}
+
+func (c Changes) String() string {
+	parts := make([]string, len(c))
+	for i, change := range c {
+		parts[i] = change.String()
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Merge lays a planned update over what the node holds now. Only the settings that differ between prior and
+// planned change. conflicts lists those that hold neither value by now, each as it went from prior to current.
+func Merge(kind Kind, prior, planned, current Settings) (merged Settings, conflicts Changes) {
+	pending := Diff(kind, current, planned).Among(Diff(kind, prior, planned).Settings())
+	return pending.Apply(current), Diff(kind, prior, current).Among(pending.Settings())
+}
