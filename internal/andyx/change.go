@@ -77,5 +77,9 @@ func (c Changes) String() string {
 // planned change. conflicts lists those that hold neither value by now, each as it went from prior to current.
 func Merge(kind Kind, prior, planned, current Settings) (merged Settings, conflicts Changes) {
 	pending := Diff(kind, current, planned).Among(Diff(kind, prior, planned).Settings())
-	return pending.Apply(current), Diff(kind, prior, current).Among(pending.Settings())
+	merged, contested := pending.Apply(current), pending.Settings()
+	if r := merged.Retention; r != planned.Retention && r != current.Retention && r.Validate() != nil {
+		contested = append(contested, SettingRetention) // each TTL was fine alone, but the two do not fit together
+	}
+	return merged, Diff(kind, prior, current).Among(contested)
 }

@@ -8,7 +8,8 @@ import (
 )
 
 // ErrHalted is a write that was not sent, because of an earlier CrashError.
-var ErrHalted = errors.New("the node answered an earlier write with 500, so this run sends no more writes")
+var ErrHalted = errors.New("the node answered an earlier write with 500, so this run sends no more writes; " +
+	`follow "After an empty 500" in the Faults guide before you apply again`)
 
 // CrashError is the outcome of the operation in which the node answered a write with an empty 500 that no known
 // quirk explains. The failed insert may still be in the node's memory, where the next write would store it

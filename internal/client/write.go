@@ -39,8 +39,10 @@ func (c *Client) exclusively(ctx context.Context, work func(context.Context, tur
 	err := work(graceful, turn{c, ctx})
 	if !haltedBefore && c.halt.cause != nil {
 		completed := err == nil
-		if completed || errors.Is(err, ErrHalted) {
+		if completed {
 			err = c.halt.cause
+		} else if errors.Is(err, ErrHalted) {
+			err = fmt.Errorf("%w. That write was stored, but the settings that need further writes were not sent", c.halt.cause)
 		}
 		err = &CrashError{completed, err}
 	}

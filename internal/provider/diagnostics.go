@@ -106,7 +106,7 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 				"object in the way is its own. If it is tainted, run `terraform untaint` on it and apply again; otherwise "+
 				"give it a new name."))
 	case origin != client.NotOurs:
-		return failure("finish creating", p, err, "It is kept in state as tainted. Once the cause is mended, a plain apply finishes it.")
+		return failure("finish creating", p, err, "It is kept in state as tainted. When you have done the above, the next apply finishes it.")
 	}
 	return failure("create", p, err)
 }

@@ -85,7 +85,7 @@ func (v reviewer) taken(ctx context.Context, existing andyx.Object, want andyx.S
 		v.diags.AddWarning(sentence(p.String())+" exists already", paragraphs(ifTainted, failsOnTaken(p, renaming), v.differences(p, changes)))
 		return
 	}
-	effect := "It matches the configuration, so nothing on it will change."
+	effect := "It matches the configuration now. The apply sets every argument, also one that is changed by hand before then."
 	if len(changes) > 0 {
 		effect = fmt.Sprintf("This will change on it: %s.", changes)
 		if p.Kind().IsLeaf() {

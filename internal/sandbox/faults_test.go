@@ -36,7 +36,7 @@ func TestAFailedWriteIsStoredOnlyWithApply(t *testing.T) {
 		fault    Fault
 		settings int
 	}{
-		"status":                 {Fault{Status: 500}, 404},
+		"status":                 {Fault{Status: 503}, 404},
 		"status and apply":       {Fault{Status: 500, Apply: true}, 200},
 		"status, apply, damage":  {Fault{Status: 500, Apply: true, Damage: true}, 204},
 		"drop":                   {Fault{Drop: true}, 404},

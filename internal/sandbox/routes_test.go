@@ -8,7 +8,7 @@ import (
 
 func TestWordsOfTheRoutesWorkAsNames(t *testing.T) {
 	f := serve(t, Options{})
-	for _, name := range []string{"settings", "delete", "products", "tokens", "retentions", "activate", "topics"} {
+	for _, name := range []string{"settings", "delete", "products", "logs", "retentions", "activate", "topics"} {
 		path := "/api/v3"
 		for _, kind := range lineages[Producer] {
 			path += "/" + string(kind) + "s/" + name
