@@ -31,9 +31,10 @@ resource "andyx_producer" "checkout" {
 }
 
 resource "andyx_subscription" "billing" {
-  topic_id = andyx_topic.placed.id
-  name     = "billing"
-  type     = "failover"
+  topic_id         = andyx_topic.placed.id
+  name             = "billing"
+  type             = "failover"
+  initial_position = "latest"
 }
 
 data "andyx_topic" "placed" {

@@ -22,8 +22,8 @@ const (
 	clockEnv = "ACCTEST_NOW"
 )
 
-// QuickPace keeps tests that run into a bound short. Settle stays long enough for a busy machine.
-var QuickPace = client.Pace{Retry: 2 * time.Millisecond, Settle: time.Second, Brief: 30 * time.Millisecond, Gone: 3 * time.Second}
+// ShortTimeouts keeps tests that run into a bound short. PendingWrite stays long enough for a busy machine.
+var ShortTimeouts = client.Timeouts{RetryWait: 2 * time.Millisecond, PendingWrite: time.Second, ReadBack: 30 * time.Millisecond, Delete: 3 * time.Second}
 
 // Live reports whether the tests run against the node in ANDYX_ENDPOINT instead of a sandbox.
 func Live() bool { return os.Getenv(liveEnv) != "" }
@@ -32,7 +32,7 @@ func Live() bool { return os.Getenv(liveEnv) != "" }
 func NewProvider() *provider.Provider {
 	p := provider.New("test")
 	if !Live() {
-		p.Pace = QuickPace
+		p.Timeouts = ShortTimeouts
 	}
 	if now, err := time.Parse(time.RFC3339, os.Getenv(clockEnv)); err == nil {
 		p.Now = func() time.Time { return now }

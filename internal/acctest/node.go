@@ -19,7 +19,7 @@ import (
 // Node is the node of one test.
 type Node struct {
 	*sandbox.Node // its controls; nil for a live node
-	harness.Hand
+	harness.RawClient
 	// Tenant is a name that no earlier run has used, because a real node never frees one.
 	Tenant string
 	t      testing.TB
@@ -37,7 +37,7 @@ func AnyNode(t *testing.T) *Node {
 		settings.RootCAs = x509.NewCertPool()
 		settings.RootCAs.AppendCertsFromPEM([]byte(ca))
 	}
-	return &Node{t: t, Tenant: freshName(), Hand: harness.Hand{
+	return &Node{t: t, Tenant: freshName(), RawClient: harness.RawClient{
 		Endpoint: os.Getenv("ANDYX_ENDPOINT"), Username: os.Getenv("ANDYX_USERNAME"), Password: os.Getenv("ANDYX_PASSWORD"),
 		Client: &http.Client{Transport: &http.Transport{TLSClientConfig: settings}},
 	}}
@@ -63,7 +63,7 @@ func StartSandbox(t testing.TB, behavior sandbox.Behavior) *Node {
 			t.Errorf("the node was harmed: %s", harm)
 		}
 	})
-	return &Node{node, harness.Hand{Endpoint: server.URL, Username: "admin", Password: "admin"}, freshName(), t}
+	return &Node{node, harness.RawClient{Endpoint: server.URL, Username: "admin", Password: "admin"}, freshName(), t}
 }
 
 func freshName() string { return "acc-" + strings.ToLower(rand.Text()[:10]) }

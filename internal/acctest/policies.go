@@ -35,7 +35,7 @@ func (n *Node) Policies(id string) Policies {
 	return found
 }
 
-// SetPolicies replaces a level's policies by hand.
+// SetPolicies replaces a level's policies by raw.
 func (n *Node) SetPolicies(id string, policies Policies) {
 	n.t.Helper()
 	route := harness.Route(id) + "/retentions"

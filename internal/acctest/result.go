@@ -30,6 +30,7 @@ type Result struct {
 	Errors, Warnings []Diagnostic
 	Changes          Changes
 	Outputs          map[string]struct{ Value json.RawMessage }
+	planned          bool // the CLI got as far as the summary of a plan or an apply
 	t                testing.TB
 }
 
@@ -60,6 +61,7 @@ func parseResult(t testing.TB, code int, output string) Result {
 				r.Warnings = append(r.Warnings, d)
 			}
 		}
+		r.planned = r.planned || message.Type == "change_summary"
 		if message.Type == "planned_change" {
 			r.Changes[message.Change.Resource.Addr] = message.Change.Action
 		}
@@ -79,7 +81,7 @@ func (r Result) report() string {
 // OK checks that the command succeeded.
 func (r Result) OK() Result {
 	r.t.Helper()
-	if r.Code != 0 {
+	if r.Code != 0 || len(r.Errors) > 0 {
 		r.t.Fatalf("exit status %d:\n%s", r.Code, r.report())
 	}
 	return r
@@ -88,7 +90,10 @@ func (r Result) OK() Result {
 // Plans checks that the command succeeded with exactly these changes.
 func (r Result) Plans(want Changes) Result {
 	r.t.Helper()
-	if !maps.Equal(r.OK().Changes, want) {
+	if !r.OK().planned {
+		r.t.Fatalf("the output holds no plan:\n%s", r.Output)
+	}
+	if !maps.Equal(r.Changes, want) {
 		r.t.Fatalf("planned %v, want %v\n%s", r.Changes, want, r.report())
 	}
 	return r

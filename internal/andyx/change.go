@@ -83,3 +83,18 @@ func Merge(kind Kind, prior, planned, current Settings) (merged Settings, confli
 	}
 	return merged, Diff(kind, prior, current).Among(contested)
 }
+
+// Patch is the settings that a configuration gives a known value. The others keep theirs.
+type Patch map[Setting]Value
+
+// Apply returns base with the patch's values. It keeps base's spelling of an equal description.
+func (p Patch) Apply(base Settings) Settings {
+	patched := base
+	for setting, value := range p {
+		patched.Set(setting, value)
+	}
+	if NormalizeJSON(patched.Description) == NormalizeJSON(base.Description) {
+		patched.Description = base.Description
+	}
+	return patched
+}

@@ -16,9 +16,9 @@ type LevelRetention struct {
 
 func (r LevelRetention) String() string {
 	if !r.IsSet() {
-		return "none (kept for ever)"
+		return "kept for ever"
 	}
-	return fmt.Sprintf("%s (set on %s)", r.Retention, r.Source)
+	return fmt.Sprintf("%s, from %s", r.Retention, Quote(r.Source.ID()))
 }
 
 // Escaped is the nearest hard TTL that does not apply, because a policy without one overrides it.
@@ -59,12 +59,4 @@ func (c Chain) RequiredTokens() []Path {
 		}
 	}
 	return levels
-}
-
-// Level finds the object of a kind, which is absent when the chain ends above it.
-func (c Chain) Level(kind Kind) (Object, bool) {
-	if i := kind.Depth() - 1; i < len(c) {
-		return c[i], true
-	}
-	return Object{}, false
 }

@@ -56,3 +56,9 @@ func (k Kind) Form() string {
 	}
 	return k.Parent().Form() + "/" + k.String()
 }
+
+// ResourceType is the name of the kind's resource and data source.
+func (k Kind) ResourceType() string { return "andyx_" + k.String() }
+
+// ParentArgument is the argument that holds the parent's id.
+func (k Kind) ParentArgument() string { return k.Parent().String() + "_id" }

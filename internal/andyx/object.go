@@ -6,20 +6,19 @@ import (
 	"time"
 )
 
+// What errors.Is can tell about an object that could not be read.
+var (
+	ErrMissing = errors.New("does not exist")
+	ErrDamaged = errors.New("is damaged")
+)
+
 // Object is one object as a node holds it.
 type Object struct {
 	Path      Path
 	CreatedAt time.Time
+	// Deleted is set on a producer or subscription that was deleted and is still served. Other kinds do not show it.
+	Deleted bool
 	Settings
-}
-
-// KeepingFixed returns s with the settings that an existing object keeps when they are left out.
-func (s Settings) KeepingFixed(kind Kind, existing Settings) Settings {
-	s.Storage, s.Mode, s.Position = existing.Storage, existing.Mode, existing.Position
-	if kind == Component || kind == Producer {
-		s.Description = existing.Description
-	}
-	return s
 }
 
 // Validate reports all that puts the object outside the limits.

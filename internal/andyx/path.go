@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -107,7 +106,30 @@ func (p Path) Lineage() []Path {
 
 // Compare orders paths as a tree, each before what it holds, and a producer before the subscription of its name.
 func (p Path) Compare(q Path) int {
-	return cmp.Or(slices.Compare(strings.Split(p.id, "/"), strings.Split(q.id, "/")), cmp.Compare(p.kind, q.kind))
+	for i := range min(len(p.id), len(q.id)) {
+		switch a, b := p.id[i], q.id[i]; {
+		case a == b:
+		case a == '/' || b != '/' && a < b: // a name ends before any longer one that starts with it
+			return -1
+		default:
+			return 1
+		}
+	}
+	return cmp.Or(cmp.Compare(len(p.id), len(q.id)), cmp.Compare(p.kind, q.kind))
+}
+
+// Contains reports whether q is p or lies below it.
+func (p Path) Contains(q Path) bool {
+	return p == q || p.kind == Node || !p.kind.IsLeaf() && len(q.id) > len(p.id) && q.id[len(p.id)] == '/' && strings.HasPrefix(q.id, p.id)
+}
+
+// IDs lists the paths' ids. It is never nil, which users would see as null.
+func IDs(paths []Path) []string {
+	ids := make([]string, len(paths))
+	for i, p := range paths {
+		ids[i] = p.id
+	}
+	return ids
 }
 
 // String names the object in a sentence: topic "default/shop/orders/placed".

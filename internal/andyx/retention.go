@@ -65,8 +65,13 @@ func (r Retention) consumed() Policy {
 }
 
 func (r Retention) String() string {
-	if !r.IsSet() {
-		return "none"
+	switch {
+	case r.Soft.Set && r.Hard.Set:
+		return fmt.Sprintf("soft %s, hard %s", r.Soft, r.Hard)
+	case r.Soft.Set:
+		return fmt.Sprintf("soft %s, no hard TTL", r.Soft)
+	case r.Hard.Set:
+		return fmt.Sprintf("hard %s", r.Hard)
 	}
-	return fmt.Sprintf("soft TTL %s, hard TTL %s", r.Soft, r.Hard)
+	return "none"
 }

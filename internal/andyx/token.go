@@ -84,6 +84,7 @@ func (g Grant) Expired(now time.Time) bool { return !now.Before(g.ExpiresAt) }
 type Token struct {
 	TokenID
 	Grant
+	IssuedAt time.Time // zero in a list
 	// Active stays true past the expiry, until a client presents the token.
 	Active bool
 	// Useless marks a component's token that was sent without issuedFor, which no client can use.

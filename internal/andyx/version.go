@@ -47,3 +47,10 @@ func (v Version) Limits() Limits {
 func (l Limits) Drops(kind Kind, s Settings) Changes {
 	return Diff(kind, Defaults(kind), s).Among(l.Dropped)
 }
+
+// CreateOnly lists the settings that v3.0.x fixes at creation. Left out of a configuration, they keep the value
+// of an object that exists.
+func (k Kind) CreateOnly() []Setting { return v30Limits.Fixed[k] }
+
+// ParallelReads is how many reads are sent at once. More do not make a node answer faster.
+const ParallelReads = 8

@@ -27,7 +27,7 @@ func (c *cache) get(ctx context.Context, t target, load getter) ([]byte, error) 
 		e, mine := c.entry(t)
 		if mine {
 			e.body, e.err = load(ctx, t)
-			if e.err != nil && !errors.Is(e.err, ErrMissing) && !errors.Is(e.err, ErrDamaged) {
+			if e.err != nil && !errors.Is(e.err, andyx.ErrMissing) && !errors.Is(e.err, andyx.ErrDamaged) {
 				c.forget(t)
 			}
 			close(e.done)
@@ -67,19 +67,19 @@ func (c *cache) forget(targets ...target) {
 	}
 }
 
-// forgetAll drops all but the version, which no write changes.
+// forgetAll drops all but the version and the cluster, which no write changes.
 func (c *cache) forgetAll() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	maps.DeleteFunc(c.entries, func(t target, _ *entry) bool { return t.facet != facetVersion })
+	maps.DeleteFunc(c.entries, func(t target, _ *entry) bool { return t.subroute != routeVersion && t.subroute != routeCluster })
 }
 
 // forgetObject drops what a write to the object itself can change.
 func (c *cache) forgetObject(path andyx.Path) {
-	c.forget(target{path, facetSelf}, target{path, facetSettings}, target{path, facetRetentions},
-		target{path, facetTokens})
+	c.forget(target{path, routeSelf}, target{path, routeSettings}, target{path, routeRetentions},
+		target{path, routeTokens})
 	for _, kind := range path.Kind().Children() {
-		c.forget(target{path, facetOf(kind)})
+		c.forget(target{path, listRoute(kind)})
 	}
 }
 

@@ -12,31 +12,31 @@ import (
 
 const apiRoot = "/api/v3"
 
-// Pace is how long the client waits.
-type Pace struct {
-	// Retry is the shortest pause before the first retry. Later ones grow, with jitter.
-	Retry time.Duration
-	// Settle bounds the reading for a write that was not answered, or for a new object to show.
-	Settle time.Duration
-	// Brief bounds the reading for any other write that was answered.
-	Brief time.Duration
-	// Gone bounds the wait for a deleted object to go.
-	Gone time.Duration
+// Timeouts is how long the client waits.
+type Timeouts struct {
+	// RetryWait is the shortest pause before the first retry. Later ones grow, with jitter.
+	RetryWait time.Duration
+	// PendingWrite bounds the reading for a write that was not answered, or for a new object to show.
+	PendingWrite time.Duration
+	// ReadBack bounds the reading for any other write that was answered.
+	ReadBack time.Duration
+	// Delete bounds the wait for a deleted object to go.
+	Delete time.Duration
 }
 
-// DefaultPace suits a real node, where a write takes tens of milliseconds.
-var DefaultPace = Pace{Retry: 200 * time.Millisecond, Settle: 10 * time.Second, Brief: 2 * time.Second, Gone: time.Minute}
+// DefaultTimeouts suits a real node, where a write takes tens of milliseconds.
+var DefaultTimeouts = Timeouts{RetryWait: 200 * time.Millisecond, PendingWrite: 10 * time.Second, ReadBack: 2 * time.Second, Delete: time.Minute}
 
 // Client is safe for concurrent use.
 type Client struct {
 	config
-	pace     Pace
+	timeouts Timeouts
 	http     *http.Client
 	redactor *strings.Replacer
 	cache    cache
 	lock     *writeLock
 	halt     *halt
-	ledger   ledger
+	history  history
 	// verified says that a route which must exist has answered as a node does.
 	verified atomic.Bool
 }
@@ -49,7 +49,7 @@ func New(options Options) (*Client, error) {
 	}
 	return &Client{
 		config:   cfg,
-		pace:     cmp.Or(options.Pace, DefaultPace),
+		timeouts: cmp.Or(options.Timeouts, DefaultTimeouts),
 		http:     newHTTPClient(cfg, options.UserAgent),
 		redactor: newRedactor(cfg),
 		lock:     newWriteLock(cfg.endpoint),

@@ -10,11 +10,9 @@ import (
 
 // What errors.Is can tell about a failure.
 var (
-	ErrMissing      = errors.New("does not exist")
 	ErrExists       = errors.New("exists already")
 	ErrUnauthorized = errors.New("the credentials were refused")
 	ErrForbidden    = errors.New("the role may not do this")
-	ErrDamaged      = errors.New("is damaged")
 	ErrNotStored    = errors.New("the node accepted the write and did not store it")
 	ErrConflict     = errors.New("was changed outside Terraform after the plan was made")
 	ErrFixed        = errors.New("cannot change under the same name")
@@ -49,7 +47,7 @@ const repair = "Another writer probably collided with its creation: a run on ano
 func Advice(err error) string {
 	var failed *RequestError
 	switch {
-	case errors.As(err, new(*CrashError)) && errors.Is(err, ErrDamaged):
+	case errors.As(err, new(*CrashError)) && errors.Is(err, andyx.ErrDamaged):
 		return recovery + "\n\n" + repair
 	case errors.As(err, new(*CrashError)):
 		return recovery
@@ -57,7 +55,7 @@ func Advice(err error) string {
 		return "Nothing was written to it. Plan again, and review the change against what the node holds now."
 	case errors.Is(err, context.Canceled):
 		return "The run was interrupted. Run it again to finish."
-	case errors.Is(err, ErrDamaged):
+	case errors.Is(err, andyx.ErrDamaged):
 		return repair
 	case errors.Is(err, ErrNotStored):
 		return "This version of the node may not support the change, or something else is writing to the object. " +

@@ -47,7 +47,7 @@ func (c *Client) failure(a answer) *RequestError {
 	case e.Status == http.StatusForbidden:
 		e.class = ErrForbidden
 	case a.saysMissing():
-		e.class = ErrMissing
+		e.class = andyx.ErrMissing
 	}
 	return e
 }

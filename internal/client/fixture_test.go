@@ -39,7 +39,7 @@ func connect(t *testing.T, options client.Options) *client.Client {
 	t.Helper()
 	options.Username, options.Password = cmp.Or(options.Username, "admin"), cmp.Or(options.Password, "admin")
 	options.AdoptExisting, options.MaxRetries = cmp.Or(options.AdoptExisting, "false"), cmp.Or(options.MaxRetries, "4")
-	options.Pace = cmp.Or(options.Pace, acctest.QuickPace)
+	options.Timeouts = cmp.Or(options.Timeouts, acctest.ShortTimeouts)
 	c, err := client.New(options)
 	if err != nil {
 		t.Fatal(err)
@@ -47,14 +47,16 @@ func connect(t *testing.T, options client.Options) *client.Client {
 	return c
 }
 
-func asIs(*andyx.Settings) {}
+var asIs andyx.Patch
 
-func describe(text string) client.Configure { return func(s *andyx.Settings) { s.Description = text } }
+func describe(text string) andyx.Patch {
+	return andyx.Patch{andyx.SettingDescription: andyx.Text(text)}
+}
 
 // update changes an object from its defaults.
-func update(ctx context.Context, node *client.Client, path andyx.Path, configure client.Configure) (*andyx.Object, error) {
+func update(ctx context.Context, node *client.Client, path andyx.Path, patch andyx.Patch) (*andyx.Object, error) {
 	prior := andyx.Defaults(path.Kind())
-	return node.Update(ctx, path, prior, configure.Over(prior))
+	return node.Update(ctx, path, prior, patch.Apply(prior))
 }
 
 func check(t *testing.T, err error) {

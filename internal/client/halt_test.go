@@ -19,7 +19,7 @@ func TestAnEmpty500HaltsEveryAliasUntilTheNextRun(t *testing.T) {
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Status: 500, Times: 1})
 	created, err := node.Create(t.Context(), placed, asIs)
 	says(t, err, "500", "another writer", "4. Restart the node")
-	equal(t, "origin", created.Origin, client.NotOurs)
+	equal(t, "origin", created.Origin, client.NotCreated)
 
 	for _, c := range []*client.Client{node, alias} {
 		_, createErr := c.Create(t.Context(), placed, asIs)
@@ -51,7 +51,7 @@ func TestAKnownQuirkHaltsNothing(t *testing.T) {
 	n.Fill(placed.ID(), "default/broken")
 	n.ByHand(http.MethodPut, harness.Route("default")+"/deactivate", "")
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Apply: true})
-	_, err := node.Create(t.Context(), mustPath(andyx.Subscription, placed.ID()+"/billing"), func(s *andyx.Settings) { s.Type = andyx.Shared })
+	_, err := node.Create(t.Context(), mustPath(andyx.Subscription, placed.ID()+"/billing"), andyx.Patch{andyx.SettingType: andyx.Text(andyx.Shared)})
 	check(t, err)
 	check(t, n.Damage(sandbox.Product, "default/broken"))
 	_, err = node.Delete(t.Context(), mustPath(andyx.Product, "default/broken"))

@@ -17,9 +17,10 @@ import (
 type writeActivity struct {
 	path string
 
-	mu      sync.Mutex
-	seen    time.Time
-	foreign bool // another process has written since othersWrote was last asked
+	mu          sync.Mutex
+	seen        time.Time
+	seenPending bool
+	foreign     bool // another process has written since ifOthersWrote was last called
 }
 
 // neverWritten is the time of a new lock file, so that creating it does not read as a write.
@@ -27,7 +28,7 @@ var neverWritten = time.Unix(0, 0)
 
 func newWriteActivity(path string) *writeActivity {
 	a := &writeActivity{path: path}
-	a.seen, _ = a.read()
+	a.observe()
 	return a
 }
 
@@ -42,17 +43,20 @@ func (a *writeActivity) read() (at time.Time, pending bool) {
 
 // observe reports whether the file has changed since this process last looked.
 func (a *writeActivity) observe() bool {
-	before := a.seen
-	a.seen, _ = a.read()
-	return !a.seen.Equal(before)
+	before, wasPending := a.seen, a.seenPending
+	a.seen, a.seenPending = a.read()
+	// A write can begin and end within one tick of the file's clock, and what was read in between is stale.
+	return !a.seen.Equal(before) || a.seenPending != wasPending
 }
 
-func (a *writeActivity) othersWrote() bool {
+// ifOthersWrote calls forget under the mutex, so that no other reader passes before it has returned.
+func (a *writeActivity) ifOthersWrote(forget func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	wrote := a.observe() || a.foreign
+	if a.observe() || a.foreign {
+		forget()
+	}
 	a.foreign = false
-	return wrote
 }
 
 // setPending is for the holder of the lock.

@@ -13,13 +13,13 @@ func (c *Client) Version(ctx context.Context) (andyx.Version, error) {
 	type about struct {
 		Version string `json:"version"`
 	}
-	node, err := readJSON(ctx, c, facetVersion, func(a about) string { return a.Version })
+	node, err := readJSON(ctx, c, routeVersion, func(a about) string { return a.Version })
 	return andyx.Version(node.Version), err
 }
 
 // Role reads the caller's role.
 func (c *Client) Role(ctx context.Context) (string, error) {
-	return readJSON(ctx, c, facetRole, func(role string) string { return role })
+	return readJSON(ctx, c, routeRole, func(role string) string { return role })
 }
 
 // Cluster is what the node knows of its cluster. The answer also holds each node's credentials, which
@@ -45,13 +45,32 @@ type Replica struct {
 
 // Cluster reads the cluster.
 func (c *Client) Cluster(ctx context.Context) (Cluster, error) {
-	return readJSON(ctx, c, facetCluster, func(cluster Cluster) string { return cluster.Status })
+	return readJSON(ctx, c, routeCluster, func(cluster Cluster) string { return cluster.Status })
+}
+
+// OfflinePeers lists the ids of the cluster's nodes that are disconnected. The cluster's status lags behind that.
+func (c *Client) OfflinePeers(ctx context.Context) (ids []string, err error) {
+	cluster, err := c.Cluster(ctx)
+	for _, replica := range cluster.Replicas() {
+		if !replica.Connected && !replica.Local {
+			ids = append(ids, replica.ID)
+		}
+	}
+	return ids, err
+}
+
+// Replicas lists the cluster's nodes, shard by shard.
+func (c Cluster) Replicas() (replicas []Replica) {
+	for _, shard := range c.Shards {
+		replicas = append(replicas, shard.Replicas...)
+	}
+	return replicas
 }
 
 // readJSON reads a route of the node itself. The answer is the node's only if proof finds something in it.
-func readJSON[T any](ctx context.Context, c *Client, f facet, proof func(T) string) (T, error) {
+func readJSON[T any](ctx context.Context, c *Client, f subroute, proof func(T) string) (T, error) {
 	var value T
-	err := read(ctx, c, c.cached, target{facet: f}, &value, func(body []byte, into *T) error {
+	err := read(ctx, c, c.cached, target{subroute: f}, &value, func(body []byte, into *T) error {
 		if json.Unmarshal(body, into) != nil || proof(*into) == "" {
 			return errors.New("it is not what this route answers")
 		}

@@ -49,7 +49,7 @@ type Options struct {
 	Headers                                     map[string]string
 
 	UserAgent string
-	Pace      Pace // DefaultPace when zero
+	Timeouts  Timeouts // DefaultTimeouts when zero
 }
 
 // OptionError is one argument that cannot be used. It never repeats a secret.

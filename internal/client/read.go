@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,8 +17,8 @@ type getter func(context.Context, target) ([]byte, error)
 func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
 	a := c.do(ctx, t.request(http.MethodGet), c.transient)
 	switch {
-	case a.status() == http.StatusNoContent && t.facet == facetSettings:
-		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, ErrDamaged))
+	case a.status() == http.StatusNoContent && t.subroute == routeSettings:
+		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, andyx.ErrDamaged))
 	case a.saysMissing():
 		return nil, c.verifyMissing(ctx, t, c.failure(a))
 	case a.status() != http.StatusOK || !json.Valid(a.body):
@@ -34,7 +35,7 @@ func (c *Client) verifyMissing(ctx context.Context, t target, missing *RequestEr
 		return missing
 	}
 	if !c.verified.Load() {
-		if err := read(ctx, c, c.fresh, target{facet: facetOf(andyx.Tenant)}, new([]listedName), decodeList); err != nil {
+		if err := read(ctx, c, c.fresh, target{subroute: listRoute(andyx.Tenant)}, new([]listedName), decodeList); err != nil {
 			return err
 		}
 		c.verified.Store(true)
@@ -43,9 +44,7 @@ func (c *Client) verifyMissing(ctx context.Context, t target, missing *RequestEr
 }
 
 func (c *Client) cached(ctx context.Context, t target) ([]byte, error) {
-	if c.lock.activity.othersWrote() { // such as another alias of the provider
-		c.cache.forgetAll()
-	}
+	c.lock.activity.ifOthersWrote(c.cache.forgetAll) // such as another alias of the provider
 	return c.cache.get(ctx, t, c.fresh)
 }
 
@@ -69,7 +68,7 @@ func read[T any](ctx context.Context, c *Client, get getter, t target, into *T, 
 	return nil
 }
 
-// Get reads an object with its settings and its own retention.
+// Get reads an object with its settings and its own retention. A level that is damaged still has its retention.
 func (c *Client) Get(ctx context.Context, path andyx.Path) (andyx.Object, error) {
 	return c.readObject(ctx, c.cached, path)
 }
@@ -80,42 +79,43 @@ func (c *Client) readObject(ctx context.Context, get getter, path andyx.Path) (a
 	if err == nil && !path.Kind().IsLeaf() {
 		err = c.readSettings(ctx, get, &o)
 	}
-	if err == nil && path.Kind().IsLevel() {
-		_, err = c.readRetention(ctx, get, &o)
+	if path.Kind().IsLevel() && (err == nil || errors.Is(err, andyx.ErrDamaged)) {
+		_, retentionErr := c.readRetention(ctx, get, &o)
+		err = cmp.Or(retentionErr, err)
 	}
 	return o, err
 }
 
 func (c *Client) readHead(ctx context.Context, get getter, o *andyx.Object) error {
-	return read(ctx, c, get, target{o.Path, facetSelf}, o, decodeHead)
+	return read(ctx, c, get, target{o.Path, routeSelf}, o, decodeHead)
 }
 
 func (c *Client) readSettings(ctx context.Context, get getter, o *andyx.Object) error {
-	return read(ctx, c, get, target{o.Path, facetSettings}, o, decodeSettings)
+	return read(ctx, c, get, target{o.Path, routeSettings}, o, decodeSettings)
 }
 
 // isGone reports whether the node says that the object does not exist.
 func (c *Client) isGone(ctx context.Context, path andyx.Path) (bool, error) {
 	err := c.readHead(ctx, c.fresh, &andyx.Object{Path: path})
-	if errors.Is(err, ErrMissing) {
+	if errors.Is(err, andyx.ErrMissing) {
 		return true, nil
 	}
 	return false, err
 }
 
-// AwaitUnsettled waits, within a bound, for a write that a run on this machine left unanswered. Until then,
+// AwaitPendingWrite waits, within a bound, for a write that a run on this machine left unanswered. Until then,
 // "missing" does not prove that a create has failed.
-func (c *Client) AwaitUnsettled(ctx context.Context) error {
-	return c.lock.activity.awaitPending(ctx, c.pace.Settle)
+func (c *Client) AwaitPendingWrite(ctx context.Context) error {
+	return c.lock.activity.awaitPending(ctx, c.timeouts.PendingWrite)
 }
 
-// Chain reads an object and its ancestors. ErrMissing names the highest level that is missing.
+// Chain reads an object and its ancestors. andyx.ErrMissing names the highest level that is missing.
 func (c *Client) Chain(ctx context.Context, path andyx.Path) (andyx.Chain, error) {
 	var chain andyx.Chain
 	for _, level := range path.Lineage() {
 		o, err := c.Get(ctx, level)
-		if errors.Is(err, ErrMissing) {
-			return nil, is(level, ErrMissing)
+		if errors.Is(err, andyx.ErrMissing) {
+			return nil, is(level, andyx.ErrMissing)
 		}
 		if err != nil {
 			return nil, err
@@ -125,7 +125,7 @@ func (c *Client) Chain(ctx context.Context, path andyx.Path) (andyx.Chain, error
 	return chain, nil
 }
 
-// NameMissing returns ErrMissing for the highest level of path that is missing, or else fallback.
+// NameMissing returns andyx.ErrMissing for the highest level of path that is missing, or else fallback.
 func (c *Client) NameMissing(ctx context.Context, path andyx.Path, fallback error) error {
 	for _, level := range path.Lineage() {
 		gone, err := c.isGone(ctx, level)
@@ -133,7 +133,7 @@ func (c *Client) NameMissing(ctx context.Context, path andyx.Path, fallback erro
 			break
 		}
 		if gone {
-			return is(level, ErrMissing)
+			return is(level, andyx.ErrMissing)
 		}
 	}
 	return fallback

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -44,7 +46,7 @@ func TestOnlyTheNodesOwnWordsProveMissing(t *testing.T) {
 			n.Inject(c.fault)
 			_, err := node.Get(t.Context(), shop)
 			says(t, err, append(c.says, "GET "+n.Endpoint+"/api/v3/tenants/default/products/shop")...)
-			equal(t, "reads as missing", errors.Is(err, client.ErrMissing), false)
+			equal(t, "reads as missing", errors.Is(err, andyx.ErrMissing), false)
 			equal(t, "is bounded", len(err.Error()) < 600, true)
 
 			n.ClearFaults()
@@ -61,7 +63,7 @@ func TestErrorsAreTyped(t *testing.T) {
 	_, unauthorized := connect(t, client.Options{Endpoint: n.Endpoint, Password: "wrong"}).Get(t.Context(), shop)
 	_, forbidden := connect(t, client.Options{Endpoint: n.Endpoint, Username: "readonly", Password: "readonly"}).Create(t.Context(), placed, asIs)
 	for want, got := range map[error]error{
-		client.ErrMissing: missing, client.ErrExists: exists, client.ErrUnauthorized: unauthorized, client.ErrForbidden: forbidden,
+		andyx.ErrMissing: missing, client.ErrExists: exists, client.ErrUnauthorized: unauthorized, client.ErrForbidden: forbidden,
 	} {
 		if !errors.Is(got, want) {
 			t.Errorf("got %v, want %v", got, want)
@@ -93,7 +95,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 			equal(t, "waited as asked", time.Since(began) >= time.Second, true)
 
 			n.Inject(sandbox.Fault{Method: method, Status: 429, Header: http.Header{"Retry-After": {"86400"}}})
-			_, err = update(t.Context(), node, orders, func(s *andyx.Settings) { s.Authorization = true })
+			_, err = update(t.Context(), node, orders, andyx.Patch{andyx.SettingAuthorization: andyx.Flag(true)})
 			says(t, err, "429", "a pause of 24h0m0s")
 		})
 	}
@@ -157,4 +159,29 @@ func TestASecretIsHiddenBehindJSONEscapesToo(t *testing.T) {
 	n.Inject(sandbox.Fault{Status: 400, Body: `{"code":1,"got":"ab\u002Bcd\/<key>"}`})
 	_, err := node.Version(t.Context())
 	says(t, err, `{\"code\":1,\"got\":\"***\"}`)
+}
+
+func TestAReadThatBeganBeforeAWriteIsNotKeptAfterIt(t *testing.T) {
+	n, _ := start(t, client.Options{})
+	var once sync.Once
+	var node *client.Client
+	// The answer to the first read is computed, and then held back until a write has finished.
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer, first := httptest.NewRecorder(), false
+		n.ServeHTTP(answer, r)
+		if once.Do(func() { first = true }); first {
+			if _, err := update(r.Context(), node, shop, describe("new")); err != nil {
+				t.Error(err)
+			}
+		}
+		w.WriteHeader(answer.Code)
+		_, _ = w.Write(answer.Body.Bytes())
+	}))
+	defer harness.Stop(server)
+	node = connect(t, client.Options{Endpoint: server.URL})
+	for _, want := range []string{"", "new"} {
+		o, err := node.Get(t.Context(), shop)
+		check(t, err)
+		equal(t, "description", o.Description, want)
+	}
 }

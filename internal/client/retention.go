@@ -27,7 +27,7 @@ type policy struct {
 }
 
 func (p policy) request(level andyx.Path, method string) request {
-	return target{level, facetRetentions + facet("/"+strconv.FormatInt(p.ID, 10))}.request(method)
+	return target{level, routeRetentions + subroute("/"+strconv.FormatInt(p.ID, 10))}.request(method)
 }
 
 func decodePolicies(body []byte, into *[]policy) error {
@@ -42,8 +42,8 @@ func decodePolicies(body []byte, into *[]policy) error {
 	return nil
 }
 
-func (t policyType) of(r *andyx.Retention) *andyx.Policy {
-	if t == softTTL {
+func (pt policyType) of(r *andyx.Retention) *andyx.Policy {
+	if pt == softTTL {
 		return &r.Soft
 	}
 	return &r.Hard
@@ -53,7 +53,7 @@ func (t policyType) of(r *andyx.Retention) *andyx.Policy {
 // shorter deletes first.
 func (c *Client) readRetention(ctx context.Context, get getter, o *andyx.Object) ([]policy, error) {
 	var policies []policy
-	if err := read(ctx, c, get, target{o.Path, facetRetentions}, &policies, decodePolicies); err != nil {
+	if err := read(ctx, c, get, target{o.Path, routeRetentions}, &policies, decodePolicies); err != nil {
 		return nil, err
 	}
 	o.Retention = andyx.Retention{}
@@ -68,13 +68,13 @@ func (c *Client) readRetention(ctx context.Context, get getter, o *andyx.Object)
 // writeRetention sets the new policies before it removes the old ones. The level is then never without a
 // policy on the way, which would expose its parent's, and each TTL is always either the old or the new one:
 // so no sweep in between deletes a message that both keep.
-func (t turn) writeRetention(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+func (c lockedClient) writeRetention(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	if have.Retention == want.Retention {
 		return nil
 	}
 	var policies []policy
 	reread := func(ctx context.Context) (err error) {
-		policies, err = t.readRetention(ctx, t.fresh, have)
+		policies, err = c.readRetention(ctx, c.fresh, have)
 		return err
 	}
 	if err := reread(ctx); err != nil {
@@ -88,7 +88,7 @@ func (t turn) writeRetention(ctx context.Context, have *andyx.Object, want andyx
 	for _, kind := range []policyType{softTTL, hardTTL} {
 		wanted := *kind.of(&want.Retention)
 		if wanted.Set && !kind.of(&have.Retention).Set {
-			r := target{have.Path, facetRetentions}.request(http.MethodPost)
+			r := target{have.Path, routeRetentions}.request(http.MethodPost)
 			r.body = encode(policy{Name: new("terraform"), Type: kind, Minutes: &wanted.TTL})
 			sets = append(sets, step{r, func() bool { return *kind.of(&have.Retention) == wanted }})
 		}
@@ -109,7 +109,7 @@ func (t turn) writeRetention(ctx context.Context, have *andyx.Object, want andyx
 		}
 	}
 	for _, s := range append(sets, removals...) {
-		if err := t.ensure(ctx, s.request, s.holds, reread); err != nil {
+		if err := c.ensure(ctx, s.request, s.holds, reread); err != nil {
 			return err
 		}
 	}

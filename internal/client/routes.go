@@ -6,46 +6,46 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// facet is one of the routes below an object, or below the node.
-type facet string
+// subroute is one of the routes below an object, or below the node.
+type subroute string
 
 const (
-	facetSelf       facet = ""
-	facetSettings   facet = "/settings"
-	facetRetentions facet = "/retentions"
-	facetTokens     facet = "/tokens"
-	facetVersion    facet = "/node/version"
-	facetRole       facet = "/node/users/role"
-	facetCluster    facet = "/clusters"
+	routeSelf       subroute = ""
+	routeSettings   subroute = "/settings"
+	routeRetentions subroute = "/retentions"
+	routeTokens     subroute = "/tokens"
+	routeVersion    subroute = "/node/version"
+	routeRole       subroute = "/node/users/role"
+	routeCluster    subroute = "/clusters"
 )
 
-// facetOf is the list of an object's children of one kind.
-func facetOf(kind andyx.Kind) facet { return facet("/" + kind.String() + "s") }
+// listRoute is the list of an object's children of one kind.
+func listRoute(kind andyx.Kind) subroute { return subroute("/" + kind.String() + "s") }
 
 // target is something that can be read.
 type target struct {
-	path  andyx.Path
-	facet facet
+	path     andyx.Path
+	subroute subroute
 }
 
 // listOf is the list that names the object.
-func listOf(path andyx.Path) target { return target{path.Parent(), facetOf(path.Kind())} }
+func listOf(path andyx.Path) target { return target{path.Parent(), listRoute(path.Kind())} }
 
 func (t target) route() string {
 	var route string
 	for _, level := range t.path.Lineage() {
-		route += string(facetOf(level.Kind())) + "/" + andyx.Escape(level.Name())
+		route += string(listRoute(level.Kind())) + "/" + andyx.Escape(level.Name())
 	}
-	return route + string(t.facet)
+	return route + string(t.subroute)
 }
 
 func (t target) request(method string) request {
-	return request{method: method, route: t.route(), secret: t.facet == facetCluster}
+	return request{method: method, route: t.route(), secret: t.subroute == routeCluster}
 }
 
 func deleteRequest(path andyx.Path) request {
 	if path.Kind() <= andyx.Product {
 		return target{path, "/delete"}.request(http.MethodDelete)
 	}
-	return target{path, facetSelf}.request(http.MethodDelete)
+	return target{path, routeSelf}.request(http.MethodDelete)
 }

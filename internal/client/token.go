@@ -21,6 +21,7 @@ type wireToken struct {
 	IsActive    *bool     `json:"isActive,omitempty"`
 	Roles       []string  `json:"roles"`
 	ExpireDate  time.Time `json:"expireDate"`
+	IssuedDate  time.Time `json:"issuedDate,omitzero"` // in a read
 	Description string    `json:"description"`
 	IssuedFor   *string   `json:"issuedFor,omitempty"`
 }
@@ -31,7 +32,7 @@ func (w wireToken) token(id andyx.TokenID) (andyx.Token, error) {
 		return andyx.Token{}, errors.Join(errors.New("it does not describe a token"), err)
 	}
 	token := andyx.Token{
-		TokenID: id, Active: *w.IsActive, Useless: id.Scope.Kind() == andyx.Component && w.IssuedFor == nil,
+		TokenID: id, IssuedAt: w.IssuedDate, Active: *w.IsActive, Useless: id.Scope.Kind() == andyx.Component && w.IssuedFor == nil,
 		Grant: andyx.Grant{Roles: roles, ExpiresAt: w.ExpireDate, Description: norm.NFC.String(w.Description)},
 	}
 	if w.IssuedFor != nil {
@@ -40,14 +41,14 @@ func (w wireToken) token(id andyx.TokenID) (andyx.Token, error) {
 	return token, nil
 }
 
-func tokenTarget(id andyx.TokenID, action facet) target {
-	return target{id.Scope, facetTokens + facet("/"+id.Key) + action}
+func tokenTarget(id andyx.TokenID, action subroute) target {
+	return target{id.Scope, routeTokens + subroute("/"+id.Key) + action}
 }
 
 // Token reads a token. The node does not check that it belongs to the scope; Tokens does.
 func (c *Client) Token(ctx context.Context, id andyx.TokenID) (andyx.Token, error) {
 	var token andyx.Token
-	err := read(ctx, c, c.fresh, tokenTarget(id, facetSelf), &token, func(body []byte, into *andyx.Token) (err error) {
+	err := read(ctx, c, c.fresh, tokenTarget(id, routeSelf), &token, func(body []byte, into *andyx.Token) (err error) {
 		var w wireToken
 		if json.Unmarshal(body, &w) != nil || w.ID != id.Key {
 			return fmt.Errorf("it does not describe %s", id)
@@ -65,7 +66,7 @@ func (c *Client) Tokens(ctx context.Context, scope andyx.Path) ([]andyx.Token, e
 
 func (c *Client) listTokens(ctx context.Context, get getter, scope andyx.Path) ([]andyx.Token, error) {
 	var tokens []andyx.Token
-	err := read(ctx, c, get, target{scope, facetTokens}, &tokens, func(body []byte, into *[]andyx.Token) error {
+	err := read(ctx, c, get, target{scope, routeTokens}, &tokens, func(body []byte, into *[]andyx.Token) error {
 		var listed []wireToken
 		if err := decodeList(body, &listed); err != nil {
 			return err
@@ -79,7 +80,7 @@ func (c *Client) listTokens(ctx context.Context, get getter, scope andyx.Path) (
 		}
 		return nil
 	})
-	if errors.Is(err, ErrMissing) {
+	if errors.Is(err, andyx.ErrMissing) {
 		err = c.NameMissing(ctx, scope, err)
 	}
 	return tokens, err
@@ -104,14 +105,14 @@ func (c *Client) OwnedToken(ctx context.Context, id andyx.TokenID) (andyx.Token,
 // Revoke makes sure that a token is dead. One that is missing, revoked or expired already is left alone:
 // the node fails in a different way for each level if asked to revoke it.
 func (c *Client) Revoke(ctx context.Context, id andyx.TokenID, now func() time.Time) error {
-	return c.exclusively(ctx, func(ctx context.Context, t turn) error { return t.revoke(ctx, id, now) })
+	return c.withLock(ctx, func(ctx context.Context, c lockedClient) error { return c.revoke(ctx, id, now) })
 }
 
-func (t turn) revoke(ctx context.Context, id andyx.TokenID, now func() time.Time) error {
-	defer t.cache.forget(target{id.Scope, facetTokens})
+func (c lockedClient) revoke(ctx context.Context, id andyx.TokenID, now func() time.Time) error {
+	defer c.cache.forget(target{id.Scope, routeTokens})
 	dead := func(ctx context.Context) (bool, error) {
-		token, err := t.Token(ctx, id)
-		if errors.Is(err, ErrMissing) {
+		token, err := c.Token(ctx, id)
+		if errors.Is(err, andyx.ErrMissing) {
 			return true, nil
 		}
 		return err == nil && !token.Live(now()), err
@@ -119,9 +120,9 @@ func (t turn) revoke(ctx context.Context, id andyx.TokenID, now func() time.Time
 	if already, err := dead(ctx); already || err != nil {
 		return err
 	}
-	_, err := t.send(ctx, write{request: tokenTarget(id, "/revoke").request(http.MethodPut), landed: dead, quirk: func(ctx context.Context) bool {
-		token, err := t.Token(ctx, id) // it may have expired or vanished since the read above
-		return errors.Is(err, ErrMissing) || err == nil && token.Expired(now())
+	_, err := c.send(ctx, write{request: tokenTarget(id, "/revoke").request(http.MethodPut), applied: dead, quirk: func(ctx context.Context) bool {
+		token, err := c.Token(ctx, id) // it may have expired or vanished since the read above
+		return errors.Is(err, andyx.ErrMissing) || err == nil && token.Expired(now())
 	}})
 	return err
 }

@@ -170,7 +170,7 @@ func (c *Client) transient(ctx context.Context, resp *http.Response, err error) 
 
 // pause is the wait before a retry: what Retry-After says, or else a backoff with jitter.
 func (c *Client) pause(attempt int, resp *http.Response) time.Duration {
-	return retryablehttp.RateLimitLinearJitterBackoff(c.pace.Retry, 3*c.pace.Retry, attempt, resp)
+	return retryablehttp.RateLimitLinearJitterBackoff(c.timeouts.RetryWait, 3*c.timeouts.RetryWait, attempt, resp)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -15,11 +15,11 @@ import (
 // what the node was last seen to hold, or nil if it could not be read.
 func (c *Client) Update(ctx context.Context, path andyx.Path, prior, planned andyx.Settings) (*andyx.Object, error) {
 	var seen *andyx.Object
-	err := c.exclusively(ctx, func(ctx context.Context, t turn) error {
+	err := c.withLock(ctx, func(ctx context.Context, c lockedClient) error {
 		defer c.cache.forgetObject(path)
-		have, err := t.readObject(ctx, t.fresh, path)
-		if errors.Is(err, ErrMissing) {
-			return t.NameMissing(ctx, path, err)
+		have, err := c.readObject(ctx, c.fresh, path)
+		if errors.Is(err, andyx.ErrMissing) {
+			return c.NameMissing(ctx, path, err)
 		}
 		if err != nil {
 			return err
@@ -29,19 +29,19 @@ func (c *Client) Update(ctx context.Context, path andyx.Path, prior, planned and
 		if len(conflicts) > 0 {
 			return fmt.Errorf("%w: %s", is(path, ErrConflict), conflicts)
 		}
-		return t.converge(ctx, seen, want)
+		return c.converge(ctx, seen, want)
 	})
 	return seen, err
 }
 
 // converge writes what differs, and keeps have at what each confirming read showed.
-func (t turn) converge(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+func (c lockedClient) converge(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	kind := have.Path.Kind()
 	if kind.IsLeaf() && have.Settings != want {
 		return fmt.Errorf("the node has no update for a %s, so this %w: %s", kind, ErrFixed, andyx.Diff(kind, have.Settings, want))
 	}
 	for _, step := range []func(context.Context, *andyx.Object, andyx.Settings) error{
-		t.writeDescription, t.writeSettings, t.writeRetention, t.writeActive,
+		c.writeDescription, c.writeSettings, c.writeRetention, c.writeActive,
 	} {
 		// One setting that does not stick is no reason to hold back the others.
 		if err := step(ctx, have, want); err != nil && !errors.Is(err, ErrNotStored) {
@@ -55,40 +55,40 @@ func (t turn) converge(ctx context.Context, have *andyx.Object, want andyx.Setti
 }
 
 // ensure sends r unless holds is true already, and rereads until it is.
-func (t turn) ensure(ctx context.Context, r request, holds func() bool, reread func(context.Context) error) error {
+func (c lockedClient) ensure(ctx context.Context, r request, holds func() bool, reread func(context.Context) error) error {
 	if holds() {
 		return nil
 	}
-	_, err := t.send(ctx, write{request: r, landed: func(ctx context.Context) (bool, error) {
+	_, err := c.send(ctx, write{request: r, applied: func(ctx context.Context) (bool, error) {
 		err := reread(ctx)
 		return err == nil && holds(), err
 	}})
 	return err
 }
 
-func (t turn) writeDescription(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
-	r := target{have.Path, facetSelf}.request(http.MethodPut)
+func (c lockedClient) writeDescription(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+	r := target{have.Path, routeSelf}.request(http.MethodPut)
 	r.query = descriptionQuery(want.Description)
-	return t.ensure(ctx, r,
+	return c.ensure(ctx, r,
 		func() bool { return have.Description == want.Description },
-		func(ctx context.Context) error { return t.readHead(ctx, t.fresh, have) })
+		func(ctx context.Context) error { return c.readHead(ctx, c.fresh, have) })
 }
 
-func (t turn) writeSettings(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+func (c lockedClient) writeSettings(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	kind := have.Path.Kind()
-	r := target{have.Path, facetSettings}.request(http.MethodPut)
+	r := target{have.Path, routeSettings}.request(http.MethodPut)
 	r.body = encodeSettings(kind, want)
-	return t.ensure(ctx, r,
+	return c.ensure(ctx, r,
 		func() bool { return bytes.Equal(encodeSettings(kind, have.Settings), r.body) },
-		func(ctx context.Context) error { return t.readSettings(ctx, t.fresh, have) })
+		func(ctx context.Context) error { return c.readSettings(ctx, c.fresh, have) })
 }
 
-func (t turn) writeActive(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
+func (c lockedClient) writeActive(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	route := target{have.Path, "/deactivate"}
 	if want.Active {
-		route.facet = "/activate"
+		route.subroute = "/activate"
 	}
-	return t.ensure(ctx, route.request(http.MethodPut),
+	return c.ensure(ctx, route.request(http.MethodPut),
 		func() bool { return have.Active == want.Active },
-		func(ctx context.Context) error { return t.readHead(ctx, t.fresh, have) })
+		func(ctx context.Context) error { return c.readHead(ctx, c.fresh, have) })
 }

@@ -14,11 +14,8 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// walkers bounds the requests that one walk has in flight.
-const walkers = 8
-
-// Walk says what to ask for at and below a scope.
-type Walk struct {
+// WalkOptions says what to ask for at and below a scope.
+type WalkOptions struct {
 	// Scope is the node when zero. Five names match both a producer and a subscription.
 	Scope andyx.Path
 	// List is the kinds to find. Only they and the levels above them are listed.
@@ -33,8 +30,8 @@ type Walk struct {
 	Progress func(done int)
 }
 
-// Survey is what a walk found, in an order that does not depend on timing unless said otherwise.
-type Survey struct {
+// WalkResult is what a walk found, in an order that does not depend on timing unless said otherwise.
+type WalkResult struct {
 	Paths   []andyx.Path
 	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
 	Damaged map[andyx.Path]error
@@ -66,19 +63,19 @@ func (u Unreachable) Reason() string {
 }
 
 // Of lists the paths of one kind.
-func (s *Survey) Of(kind andyx.Kind) []andyx.Path {
+func (s *WalkResult) Of(kind andyx.Kind) []andyx.Path {
 	return slices.DeleteFunc(slices.Clone(s.Paths), func(p andyx.Path) bool { return p.Kind() != kind })
 }
 
 type walker struct {
 	*Client
-	spec Walk
+	spec WalkOptions
 	mu   sync.Mutex
-	Survey
+	WalkResult
 }
 
-// Walk surveys a scope level by level. A failure anywhere fails it, so a survey is never partial.
-func (c *Client) Walk(ctx context.Context, spec Walk) (*Survey, error) {
+// Walk reads a scope level by level. A failure anywhere fails it, so a result is never partial.
+func (c *Client) Walk(ctx context.Context, spec WalkOptions) (*WalkResult, error) {
 	w := &walker{Client: c, spec: spec}
 	w.Objects, w.Damaged, w.Unsupported = map[andyx.Path]andyx.Object{}, map[andyx.Path]error{}, map[andyx.Path]error{}
 	level, err := w.start(ctx)
@@ -90,7 +87,7 @@ func (c *Client) Walk(ctx context.Context, spec Walk) (*Survey, error) {
 	}
 	slices.SortFunc(w.Paths, andyx.Path.Compare)
 	slices.SortFunc(w.Skipped, func(a, b Unreachable) int { return cmp.Compare(a.String(), b.String()) })
-	return &w.Survey, nil
+	return &w.WalkResult, nil
 }
 
 // start finds the scope. One that is to be read is looked up in its parent's list, where a double shows.
@@ -106,8 +103,8 @@ func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
 	} else {
 		found, err = []andyx.Path{scope}, w.readHead(ctx, w.cached, &andyx.Object{Path: scope})
 	}
-	if errors.Is(err, ErrMissing) || err == nil && len(found) == 0 {
-		return nil, w.NameMissing(ctx, scope.Parent(), fmt.Errorf("%s %w", describeScope(scope), ErrMissing))
+	if errors.Is(err, andyx.ErrMissing) || err == nil && len(found) == 0 {
+		return nil, w.NameMissing(ctx, scope.Parent(), fmt.Errorf("%s %w", describeScope(scope), andyx.ErrMissing))
 	}
 	return found, err
 }
@@ -121,7 +118,7 @@ func describeScope(scope andyx.Path) string {
 
 func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx.Path, err error) {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(walkers)
+	group.SetLimit(andyx.ParallelReads)
 	for _, path := range level {
 		group.Go(func() error {
 			children, err := w.visit(ctx, path)
@@ -144,7 +141,7 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 	}
 	if slices.Contains(w.spec.Read, path.Kind()) {
 		o, err := w.get(ctx, path)
-		if err != nil && !errors.Is(err, ErrDamaged) {
+		if err != nil && !errors.Is(err, andyx.ErrDamaged) {
 			return nil, err
 		}
 		w.mu.Lock()
@@ -161,7 +158,7 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 			return nil, err
 		}
 		w.mu.Lock()
-		w.Survey.Tokens = append(w.Survey.Tokens, tokens...)
+		w.WalkResult.Tokens = append(w.WalkResult.Tokens, tokens...)
 		w.mu.Unlock()
 	}
 	return w.children(ctx, path, nil)
@@ -173,7 +170,7 @@ func (w *walker) get(ctx context.Context, path andyx.Path) (andyx.Object, error)
 		return w.Get(ctx, path)
 	}
 	o := andyx.Object{Path: path}
-	err := read(ctx, w.Client, w.cached, target{path, facetSelf}, &o, func(body []byte, into *andyx.Object) error {
+	err := read(ctx, w.Client, w.cached, target{path, routeSelf}, &o, func(body []byte, into *andyx.Object) error {
 		err := decodeHead(body, into)
 		if !errors.As(err, new(unknownValuesError)) {
 			return err
@@ -208,7 +205,7 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 			case child != w.spec.Skip:
 				children = append(children, child)
 				if times > 1 {
-					w.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, ErrDamaged), times)
+					w.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, andyx.ErrDamaged), times)
 				}
 			}
 		}
@@ -220,7 +217,7 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 // Names counts how often a parent lists each name.
 func (c *Client) Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
 	var listed []listedName
-	if err := read(ctx, c, c.cached, target{parent, facetOf(kind)}, &listed, decodeList); err != nil {
+	if err := read(ctx, c, c.cached, target{parent, listRoute(kind)}, &listed, decodeList); err != nil {
 		return nil, err
 	}
 	counts := make(map[string]int, len(listed))

@@ -16,14 +16,15 @@ import (
 
 // head is what an object's own route answers.
 type head struct {
-	Name             string    `json:"name"`
-	Description      string    `json:"description"`
-	CreatedDate      time.Time `json:"createdDate"`
-	IsActive         *bool     `json:"isActive"`
-	InstanceType     enumText  `json:"instanceType"`
-	SubscriptionType enumText  `json:"subscriptionType"`
-	SubscriptionMode enumText  `json:"subscriptionMode"`
-	InitialPosition  enumText  `json:"initialPosition"`
+	Name             string     `json:"name"`
+	Description      string     `json:"description"`
+	CreatedDate      time.Time  `json:"createdDate"`
+	UpdatedDate      *time.Time `json:"updatedDate"`
+	IsActive         *bool      `json:"isActive"`
+	InstanceType     enumText   `json:"instanceType"`
+	SubscriptionType enumText   `json:"subscriptionType"`
+	SubscriptionMode enumText   `json:"subscriptionMode"`
+	InitialPosition  enumText   `json:"initialPosition"`
 }
 
 // enumText is a value of an enumeration. .NET writes one that has no name as a number.
@@ -54,6 +55,7 @@ func decodeHead(body []byte, into *andyx.Object) error {
 	}
 	// Terraform keeps all text in NFC, so any other form would look like a change for ever.
 	into.CreatedAt, into.Description = h.CreatedDate, andyx.StoredDescription(norm.NFC.String(h.Description))
+	into.Deleted = kind.IsLeaf() && h.UpdatedDate != nil // only a delete sets it on these
 	var unknown unknownValuesError
 	var err error
 	switch kind {
@@ -203,7 +205,7 @@ func encode[T any](value T) []byte {
 func descriptionQuery(text string) string { return "description=" + andyx.Escape(text) }
 
 func createRequest(o andyx.Object) request {
-	r := target{o.Path, facetSelf}.request(http.MethodPost)
+	r := target{o.Path, routeSelf}.request(http.MethodPost)
 	var query []string
 	if o.Description != "" {
 		query = append(query, descriptionQuery(o.Description))

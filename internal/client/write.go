@@ -18,25 +18,25 @@ const grace = 850 * time.Millisecond
 // slowFactor stretches the bound for a write that timed out.
 const slowFactor = 3
 
-// turn is the right to write. All writes go through one, because two at once corrupt the node.
-type turn struct {
+// lockedClient is a client that holds the write lock. All writes go through one, because two at once corrupt the node.
+type lockedClient struct {
 	*Client
 	interrupted context.Context // ends at Ctrl-C, when no further write may start
 }
 
-// exclusively runs work under the write lock. Its context outlives ctx by the grace period.
-func (c *Client) exclusively(ctx context.Context, work func(context.Context, turn) error) error {
+// withLock runs work under the write lock. Its context outlives ctx by the grace period.
+func (c *Client) withLock(ctx context.Context, work func(context.Context, lockedClient) error) error {
 	if err := c.lock.acquire(ctx); err != nil {
 		return err
 	}
-	if err := c.lock.activity.awaitPending(ctx, c.pace.Settle); err != nil {
+	if err := c.lock.activity.awaitPending(ctx, c.timeouts.PendingWrite); err != nil {
 		return errors.Join(err, c.lock.release())
 	}
 	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
 	haltedBefore := c.halt.cause != nil
-	err := work(graceful, turn{c, ctx})
+	err := work(graceful, lockedClient{c, ctx})
 	if !haltedBefore && c.halt.cause != nil {
 		completed := err == nil
 		if completed {
@@ -52,10 +52,10 @@ func (c *Client) exclusively(ctx context.Context, work func(context.Context, tur
 // write is a request that changes the node, with the read that proves it.
 type write struct {
 	request
-	// landed reads whether the change is on the node. It is nil when no read can tell.
-	landed func(context.Context) (bool, error)
-	// patience is how long an accepted write may take to show. It defaults to Pace.Brief.
-	patience time.Duration
+	// applied reads whether the change is on the node. It is nil when no read can tell.
+	applied func(context.Context) (bool, error)
+	// readBackTimeout is how long an accepted write may take to show. It defaults to Timeouts.ReadBack.
+	readBackTimeout time.Duration
 	// parse takes the body of a success. If it fails, the answer counts as lost.
 	parse func([]byte) error
 	// quirk reports whether a known fault of the node explains an empty 500, which then does no harm.
@@ -64,9 +64,9 @@ type write struct {
 
 // outcome is what is known of a write, also of one that failed.
 type outcome struct {
-	accepted bool // the node answered with success
-	doubted  bool // some attempt may have been applied without such an answer
-	running  bool // it was given up, by an interrupt or a timeout, and may yet land
+	accepted  bool // the node answered with success
+	uncertain bool // some attempt may have been applied without such an answer
+	running   bool // it was given up, by an interrupt or a timeout, and may yet land
 	// failed500 is the answer 500, after which the write is never sent again.
 	failed500 error
 	crashed   bool // that answer was empty
@@ -74,53 +74,53 @@ type outcome struct {
 
 // send makes a write and settles it by reading. It tries again only once reading has shown, for as long
 // as the write could still be running, that it did not land; and never after a 500.
-func (t turn) send(ctx context.Context, w write) (outcome, error) {
-	if t.halt.active() {
+func (c lockedClient) send(ctx context.Context, w write) (outcome, error) {
+	if c.halt.active() {
 		return outcome{}, ErrHalted
 	}
-	if err := t.lock.activity.setPending(true); err != nil {
+	if err := c.lock.activity.setPending(true); err != nil {
 		return outcome{}, err
 	}
-	out, err := t.attempts(ctx, w)
+	out, err := c.attempts(ctx, w)
 	if out.crashed && (w.quirk == nil || !w.quirk(ctx)) {
-		err = errors.Join(err, t.halt.begin(out.failed500))
+		err = errors.Join(err, c.halt.begin(out.failed500))
 	}
-	if out.running = err != nil && !out.accepted && (out.running || out.doubted && ctx.Err() != nil); out.running {
+	if out.running = err != nil && !out.accepted && (out.running || out.uncertain && ctx.Err() != nil); out.running {
 		err = fmt.Errorf("%w. The write may still be running on the node", err)
 	}
-	return out, errors.Join(err, t.lock.activity.setPending(out.running))
+	return out, errors.Join(err, c.lock.activity.setPending(out.running))
 }
 
-func (t turn) attempts(ctx context.Context, w write) (outcome, error) {
+func (c lockedClient) attempts(ctx context.Context, w write) (outcome, error) {
 	var out outcome
 	for attempt := 0; ; attempt++ {
-		if err := t.interrupted.Err(); err != nil {
+		if err := c.interrupted.Err(); err != nil {
 			return out, err
 		}
-		a, sent := t.once(ctx, w.request)
+		a, sent := c.once(ctx, w.request)
 		if w.accepts(a) {
 			out.accepted = true
-			return out, t.confirm(ctx, w)
+			return out, c.confirm(ctx, w)
 		}
-		failed := t.failure(a)
+		failed := c.failure(a)
 		if a.status() == http.StatusInternalServerError {
 			out.failed500, out.crashed = failed, a.crashed()
 		}
-		bound, doubtful, repeatable := t.judge(ctx, w, a, sent)
+		bound, uncertain, repeatable := c.classify(ctx, w, a, sent)
 		out.running = sent && timedOut(a.err)
-		if out.doubted = out.doubted || doubtful; out.doubted {
-			landed, err := t.settle(ctx, w, bound)
-			if landed {
+		if out.uncertain = out.uncertain || uncertain; out.uncertain {
+			applied, err := c.settle(ctx, w, bound)
+			if applied {
 				return out, nil
 			}
 			if err != nil {
 				return out, fmt.Errorf("%w; reading what became of it: %w", failed, err)
 			}
 		}
-		if !repeatable || attempt >= t.retries {
+		if !repeatable || attempt >= c.retries {
 			return out, failed
 		}
-		if err := sleep(t.interrupted, t.pause(attempt, a.resp)); err != nil {
+		if err := sleep(c.interrupted, c.pause(attempt, a.resp)); err != nil {
 			return out, err
 		}
 	}
@@ -132,45 +132,45 @@ func (w write) accepts(a answer) bool {
 }
 
 // once sends a request a single time, and reports whether it can have left this machine.
-func (t turn) once(ctx context.Context, r request) (a answer, sent bool) {
+func (c lockedClient) once(ctx context.Context, r request) (a answer, sent bool) {
 	var connected atomic.Bool
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
-	a = t.do(httptrace.WithClientTrace(ctx, trace), r, never)
+	a = c.do(httptrace.WithClientTrace(ctx, trace), r, never)
 	return a, connected.Load()
 }
 
-// judge says of a failed attempt how long to read for it, whether it may have been applied, and whether
+// classify says of a failed attempt how long to read for it, whether it may have been applied, and whether
 // it may be sent again.
-func (t turn) judge(ctx context.Context, w write, a answer, sent bool) (bound time.Duration, doubtful, repeatable bool) {
-	repeatable, _ = t.transient(ctx, a.resp, a.err)
+func (c lockedClient) classify(ctx context.Context, w write, a answer, sent bool) (bound time.Duration, uncertain, repeatable bool) {
+	repeatable, _ = c.transient(ctx, a.resp, a.err)
 	switch status := a.status(); {
 	case !sent:
 		return 0, false, repeatable
 	case timedOut(a.err):
 		// The likeliest of all to be running still. Only a write that can be repeated is, and much later.
-		return slowFactor * t.pace.Settle, true, a.method != http.MethodPost
+		return slowFactor * c.timeouts.PendingWrite, true, a.method != http.MethodPost
 	case status == 0 || status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
-		return t.pace.Settle, true, repeatable // unanswered by the node, where it may still be running
+		return c.timeouts.PendingWrite, true, repeatable // unanswered by the node, where it may still be running
 	case status == http.StatusServiceUnavailable:
-		return t.pace.Brief, true, repeatable // some gateways say this of a request that they did pass on
+		return c.timeouts.ReadBack, true, repeatable // some gateways say this of a request that they did pass on
 	case status >= http.StatusInternalServerError:
-		return max(t.pace.Brief, w.patience), true, false
+		return max(c.timeouts.ReadBack, w.readBackTimeout), true, false
 	case status < http.StatusMultipleChoices:
-		return t.pace.Brief, true, true // a success that could not be parsed
+		return c.timeouts.ReadBack, true, true // a success that could not be parsed
 	}
 	return 0, false, repeatable
 }
 
 // confirm reads back a write that the node accepted.
-func (t turn) confirm(ctx context.Context, w write) error {
-	if w.landed == nil {
+func (c lockedClient) confirm(ctx context.Context, w write) error {
+	if w.applied == nil {
 		return nil
 	}
-	landed, err := poll(ctx, max(w.patience, t.pace.Brief), w.landed)
+	applied, err := poll(ctx, max(w.readBackTimeout, c.timeouts.ReadBack), w.applied)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s %s was accepted, but reading it back failed: %w", w.method, apiRoot+w.route, err)
-	case !landed:
+	case !applied:
 		return ErrNotStored
 	}
 	return nil
@@ -178,19 +178,19 @@ func (t turn) confirm(ctx context.Context, w write) error {
 
 // settle reads for a write that may still be running. A failed read does not end the wait, because the
 // lock must be held regardless; it is reported if it is the last.
-func (t turn) settle(ctx context.Context, w write, bound time.Duration) (bool, error) {
-	if w.landed == nil {
+func (c lockedClient) settle(ctx context.Context, w write, bound time.Duration) (bool, error) {
+	if w.applied == nil {
 		return false, sleep(ctx, bound)
 	}
 	// Each read has retries of its own, which must not stretch the bound without end.
-	ctx, cancel := context.WithTimeout(ctx, bound+t.timeout)
+	ctx, cancel := context.WithTimeout(ctx, bound+c.timeout)
 	defer cancel()
 	var last error
-	landed, err := poll(ctx, bound, func(ctx context.Context) (landed bool, _ error) {
-		landed, last = w.landed(ctx)
-		return landed, nil
+	applied, err := poll(ctx, bound, func(ctx context.Context) (applied bool, _ error) {
+		applied, last = w.applied(ctx)
+		return applied, nil
 	})
-	return landed, cmp.Or(last, err)
+	return applied, cmp.Or(last, err)
 }
 
 // poll asks at once, and then at growing intervals until the answer is yes or the bound has passed.

@@ -37,7 +37,7 @@ func TestACreateIsSettledByReading(t *testing.T) {
 			n.Inject(c.fault)
 			created, err := node.Create(t.Context(), placed, describe("mine"))
 			check(t, err)
-			equal(t, "origin", created.Origin, client.Made)
+			equal(t, "origin", created.Origin, client.Created)
 			equal(t, "writes", len(n.Writes()), c.writes)
 			check(t, n.Holds(harness.Route(placed.ID()), `{"description":"mine"}`))
 		})
@@ -52,7 +52,7 @@ func TestAClientThatGetsThereFirstKeepsItsObject(t *testing.T) {
 			n.Inject(fault)
 			created, err := node.Create(t.Context(), placed, describe("mine"))
 			equal(t, "exists", errors.Is(err, client.ErrExists), true)
-			equal(t, "origin", created.Origin, client.NotOurs)
+			equal(t, "origin", created.Origin, client.NotCreated)
 			equal(t, "writes", len(n.Writes()), 1)
 		})
 	}
@@ -63,15 +63,15 @@ func TestACreateThatCannotBeReadBackIsKept(t *testing.T) {
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Drop: true, Apply: true, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }})
 	created, err := node.Create(t.Context(), placed, asIs)
 	says(t, err, "not answered", "reading what became of it", "401")
-	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "origin", created.Origin, client.Created)
 	equal(t, "writes", len(n.Writes()), 1)
 }
 
 // The sandbox fails the test if the second write arrives while the first still runs.
 func TestTheLockIsHeldWhileAnUnansweredWriteStillRuns(t *testing.T) {
-	pace := acctest.QuickPace
-	pace.Settle = time.Minute
-	n, node := start(t, client.Options{RequestTimeout: "300ms", Pace: pace})
+	timeouts := acctest.ShortTimeouts
+	timeouts.PendingWrite = time.Minute
+	n, node := start(t, client.Options{RequestTimeout: "300ms", Timeouts: timeouts})
 	var second sync.WaitGroup
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Delay: time.Second, Before: func() {
 		second.Go(func() {
@@ -96,9 +96,9 @@ func TestAHarmfulNameIsNeverSent(t *testing.T) {
 func TestADeleteNeedsTheNodesOwnAnswer(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodDelete, Times: 1, Status: 200, Body: "<html>Log in"})
-	fate, err := node.Delete(t.Context(), orders)
+	result, err := node.Delete(t.Context(), orders)
 	check(t, err)
-	equal(t, "fate", fate, client.StillServed)
+	equal(t, "result", result, client.StillServed)
 	equal(t, "marked as deleted", n.Deleted(sandbox.Component, orders.ID()), true)
 }
 
@@ -162,9 +162,9 @@ func TestAnInterruptLetsTheWriteInFlightFinishAndStartsNoOther(t *testing.T) {
 	n, node := start(t, client.Options{})
 	ctx, interrupt := context.WithCancel(t.Context())
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: interrupt, Delay: 20 * time.Millisecond})
-	created, err := node.Create(ctx, mustPath(andyx.Tenant, "new"), func(s *andyx.Settings) { s.Retention.Hard = andyx.Keep(60) })
+	created, err := node.Create(ctx, mustPath(andyx.Tenant, "new"), andyx.Patch{andyx.SettingHardTTL: andyx.Keep(60)})
 	says(t, err, "interrupted")
-	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "origin", created.Origin, client.Created)
 	equal(t, "was read back", created.CreatedAt.IsZero(), false)
 	equal(t, "writes", len(n.Writes()), 1)
 }
@@ -178,7 +178,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 		"for a slow reading": {Method: http.MethodGet, Delay: time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
-			n, node := start(t, client.Options{RequestTimeout: "1h", Pace: client.Pace{Retry: 40 * time.Second, Settle: time.Hour}})
+			n, node := start(t, client.Options{RequestTimeout: "1h", Timeouts: client.Timeouts{RetryWait: 40 * time.Second, PendingWrite: time.Hour}})
 			ctx, interrupt := context.WithCancel(t.Context())
 			queued := make(chan error)
 			fault.Times, fault.Before = 1, func() {
@@ -203,26 +203,26 @@ func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: interrupt, Delay: 1300 * time.Millisecond})
 	created, err := node.Create(ctx, placed, asIs)
 	says(t, err, "interrupted")
-	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "origin", created.Origin, client.Created)
 
-	pace := acctest.QuickPace
-	pace.Settle = 3 * time.Second
-	_, err = update(t.Context(), connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace}), shop, describe("new"))
+	timeouts := acctest.ShortTimeouts
+	timeouts.PendingWrite = 3 * time.Second
+	_, err = update(t.Context(), connect(t, client.Options{Endpoint: n.Endpoint, Timeouts: timeouts}), shop, describe("new"))
 	check(t, err)
 }
 
 func TestASettingThatDoesNotStickHoldsBackNoOther(t *testing.T) {
 	_, node := start(t, client.Options{})
-	seen, err := update(t.Context(), node, orders, func(s *andyx.Settings) { s.Description, s.Retention.Hard = "new", andyx.Keep(60) })
+	seen, err := update(t.Context(), node, orders, andyx.Patch{andyx.SettingDescription: andyx.Text("new"), andyx.SettingHardTTL: andyx.Keep(60)})
 	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: it has not changed description`)
 	equal(t, "hard TTL", seen.Retention.Hard, andyx.Keep(60))
 }
 
 func TestAnAdoptionThatCannotWorkWritesNothing(t *testing.T) {
 	n, node := start(t, client.Options{AdoptExisting: "true"})
-	_, err := node.Create(t.Context(), shop, func(s *andyx.Settings) { s.Authorization, s.ComponentAutoCreation = true, false })
+	_, err := node.Create(t.Context(), shop, andyx.Patch{andyx.SettingAuthorization: andyx.Flag(true), andyx.SettingComponentAutoCreation: andyx.Flag(false)})
 	says(t, err, "accept and ignore", "component_auto_creation")
-	_, err = node.Create(t.Context(), orders, func(s *andyx.Settings) { s.Authorization, s.Description = true, "new" })
+	_, err = node.Create(t.Context(), orders, andyx.Patch{andyx.SettingAuthorization: andyx.Flag(true), andyx.SettingDescription: andyx.Text("new")})
 	says(t, err, "cannot change under the same name", "description")
 	equal(t, "writes", len(n.Writes()), 0)
 }
@@ -236,18 +236,18 @@ func TestADecomposedDescriptionReadsAsTerraformKeepsIt(t *testing.T) {
 }
 
 func TestACreateThatMayStillBeRunningIsKeptAndNotSentAgain(t *testing.T) {
-	pace := acctest.QuickPace
-	pace.Settle = 20 * time.Millisecond
-	n, node := start(t, client.Options{RequestTimeout: "300ms", Pace: pace})
+	timeouts := acctest.ShortTimeouts
+	timeouts.PendingWrite = 20 * time.Millisecond
+	n, node := start(t, client.Options{RequestTimeout: "300ms", Timeouts: timeouts})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Delay: 1500 * time.Millisecond})
 	created, err := node.Create(t.Context(), placed, asIs)
 	says(t, err, "may still be running", "the next refresh will tell")
-	equal(t, "origin", created.Origin, client.Made)
+	equal(t, "origin", created.Origin, client.Created)
 	equal(t, "writes", len(n.Writes()), 1)
 
-	pace.Settle = 3 * time.Second
-	next := connect(t, client.Options{Endpoint: n.Endpoint, Pace: pace})
-	check(t, next.AwaitUnsettled(t.Context()))
+	timeouts.PendingWrite = 3 * time.Second
+	next := connect(t, client.Options{Endpoint: n.Endpoint, Timeouts: timeouts})
+	check(t, next.AwaitPendingWrite(t.Context()))
 	_, err = next.Get(t.Context(), placed)
 	check(t, err)
 }

@@ -44,17 +44,17 @@ func Run(ctx context.Context, args []string, version string, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	survey, err := read(ctx, node, walk, stderr)
+	found, err := read(ctx, node, walk, stderr)
 	if err != nil {
 		if advice := client.Advice(err); advice != "" {
 			return fmt.Errorf("%w\n%s", err, advice)
 		}
 		return err
 	}
-	return write(survey, stdout, stderr)
+	return write(found, stdout, stderr)
 }
 
-func parseArguments(args []string) (walk client.Walk, err error) {
+func parseArguments(args []string) (walk client.WalkOptions, err error) {
 	if slices.Contains(args, "--help") { // flag stops at the id
 		return walk, flag.ErrHelp
 	}
@@ -63,7 +63,7 @@ func parseArguments(args []string) (walk client.Walk, err error) {
 	if err := flags.Parse(args); err != nil {
 		return walk, err
 	}
-	walk = client.Walk{List: andyx.Kinds, Read: andyx.Kinds}
+	walk = client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds}
 	switch flags.NArg() {
 	case 0:
 		walk.Skip, err = andyx.ParsePath(andyx.Tenant, "system")
@@ -76,7 +76,7 @@ func parseArguments(args []string) (walk client.Walk, err error) {
 }
 
 // read walks the node, and shows how far it is when stderr is a terminal.
-func read(ctx context.Context, node *client.Client, walk client.Walk, stderr io.Writer) (*client.Survey, error) {
+func read(ctx context.Context, node *client.Client, walk client.WalkOptions, stderr io.Writer) (*client.WalkResult, error) {
 	if file, ok := stderr.(*os.File); ok && isatty.IsTerminal(file.Fd()) {
 		const line, every = "\rRead %s", 50
 		total := 0

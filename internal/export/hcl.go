@@ -16,7 +16,7 @@ import (
 )
 
 // write prints one object at a time, each before those in it.
-func write(survey *client.Survey, stdout, stderr io.Writer) error {
+func write(found *client.WalkResult, stdout, stderr io.Writer) error {
 	out := bufio.NewWriter(stdout)
 	separator := ""
 	emit := func(text string) {
@@ -24,13 +24,13 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 		separator = "\n"
 	}
 	declared := map[andyx.Path]bool{}
-	for _, p := range survey.Paths {
-		o, whole := survey.Objects[p]
+	for _, p := range found.Paths {
+		o, whole := found.Objects[p]
 		if !whole {
 			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
 		}
 		text := blocks(o, declared[p.Parent()])
-		if err := errors.Join(survey.Damaged[p], survey.Unsupported[p], o.Validate()); err != nil {
+		if err := errors.Join(found.Damaged[p], found.Unsupported[p], o.Validate()); err != nil {
 			reason := fmt.Sprintf("%s is commented out: %s", p, strings.ReplaceAll(err.Error(), "\n", "; "))
 			fmt.Fprintln(stderr, "Warning:", reason)
 			text = comment(reason + "\n" + text)
@@ -39,13 +39,13 @@ func write(survey *client.Survey, stdout, stderr io.Writer) error {
 		}
 		emit(text)
 	}
-	for _, skipped := range survey.Skipped {
+	for _, skipped := range found.Skipped {
 		reason := fmt.Sprintf("%s is left out: %s\n", skipped, skipped.Reason())
 		fmt.Fprint(stderr, "Warning: ", reason)
 		emit(comment(reason))
 	}
-	if len(survey.Damaged) > 0 {
-		fmt.Fprintf(stderr, "\nAbout the damage: %s\n", client.Advice(client.ErrDamaged))
+	if len(found.Damaged) > 0 {
+		fmt.Fprintf(stderr, "\nAbout the damage: %s\n", client.Advice(andyx.ErrDamaged))
 	}
 	return out.Flush()
 }
@@ -58,21 +58,19 @@ func comment(text string) string {
 	return out.String()
 }
 
-func resourceType(p andyx.Path) string { return "andyx_" + p.Kind().String() }
-
 func address(p andyx.Path) hcl.Traversal {
-	return hcl.Traversal{hcl.TraverseRoot{Name: resourceType(p)}, hcl.TraverseAttr{Name: label(p)}}
+	return hcl.Traversal{hcl.TraverseRoot{Name: p.Kind().ResourceType()}, hcl.TraverseAttr{Name: label(p)}}
 }
 
 // blocks is an object's resource and its import.
 func blocks(o andyx.Object, parentDeclared bool) string {
 	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("resource", []string{resourceType(o.Path), label(o.Path)}).Body()
+	body := file.Body().AppendNewBlock("resource", []string{o.Path.Kind().ResourceType(), label(o.Path)}).Body()
 	switch parent := o.Path.Parent(); {
 	case parentDeclared:
-		body.SetAttributeTraversal(parent.Kind().String()+"_id", append(address(parent), hcl.TraverseAttr{Name: "id"}))
+		body.SetAttributeTraversal(o.Path.Kind().ParentArgument(), append(address(parent), hcl.TraverseAttr{Name: "id"}))
 	case parent.Kind() != andyx.Node:
-		body.SetAttributeValue(parent.Kind().String()+"_id", cty.StringVal(parent.ID()))
+		body.SetAttributeValue(o.Path.Kind().ParentArgument(), cty.StringVal(parent.ID()))
 	}
 	body.SetAttributeValue("name", cty.StringVal(o.Path.Name()))
 	setArguments(body, o)

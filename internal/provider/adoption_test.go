@@ -35,7 +35,7 @@ func TestAccImportThenPlanIsEmpty(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			n := acctest.AnyNode(t)
 			applied(t, n, c.stack.hcl(n))
-			run(t, resource.TestStep{
+			runSteps(t, resource.TestStep{
 				Config:            n.Provider() + c.stack.hcl(n) + importBlocks(n, c.prefix),
 				ConfigPlanChecks:  plans(plancheck.ResourceActionNoop, tenant, product, component, topic, producer, subscription),
 				ConfigStateChecks: []statecheck.StateCheck{has(subscription, "id", text(stackID(n, andyx.Subscription)))},
@@ -50,7 +50,7 @@ func TestAccImportReadsWhatApplyWrote(t *testing.T) {
 	for _, kind := range andyx.Kinds {
 		steps = append(steps, resource.TestStep{ResourceName: address(kind), ImportState: true, ImportStateVerify: true})
 	}
-	run(t, steps...)
+	runSteps(t, steps...)
 }
 
 func TestImportSaysWhatIsWrongWithTheID(t *testing.T) {
@@ -78,7 +78,7 @@ func TestATakenNameFailsWithAnImportBlockThatWorks(t *testing.T) {
 func TestAccDestroyThenApplyConvergesByAdopting(t *testing.T) {
 	n := acctest.AnyNode(t)
 	fixed := everything.with(andyx.Tenant).with(andyx.Product, `retention = { hard_ttl = "1h" }`)
-	run(t,
+	runSteps(t,
 		resource.TestStep{Config: n.Provider(adopt) + fixed.hcl(n)},
 		resource.TestStep{Config: n.Provider(adopt) + fixed.hcl(n), Destroy: true},
 		resource.TestStep{
@@ -103,7 +103,7 @@ func TestAFailedAdoptionSavesNoState(t *testing.T) {
 func TestOtherVersionsAdoptAProducerByMakingItAgain(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
 	n.Fill(stackID(n, andyx.Producer))
-	run(t, resource.TestStep{
+	runSteps(t, resource.TestStep{
 		Config:            n.Provider(adopt) + stack{}.hcl(n),
 		ConfigStateChecks: []statecheck.StateCheck{nodeHolds(n, stackRoute(n, andyx.Producer), `{"instanceType":"Single"}`)},
 	})

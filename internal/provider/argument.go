@@ -37,7 +37,13 @@ func attributePath(setting andyx.Setting) path.Path {
 	return path.Root(string(outer)).AtName(nested)
 }
 
-func flagArgument(name andyx.Setting, fallback bool, doc string) argument {
+func nestedName(setting andyx.Setting) string {
+	_, name := setting.Split()
+	return name
+}
+
+func flagArgument(name andyx.Setting, doc string) argument {
+	fallback := name.Default() == andyx.Flag(true)
 	return argument{name,
 		schema.BoolAttribute{
 			MarkdownDescription: fmt.Sprintf("%s Defaults to `%t`.", doc, fallback),
@@ -48,30 +54,34 @@ func flagArgument(name andyx.Setting, fallback bool, doc string) argument {
 }
 
 func authorizationArgument(kind andyx.Kind) argument {
-	return flagArgument(andyx.SettingAuthorization, false, fmt.Sprintf(
+	return flagArgument(andyx.SettingAuthorization, fmt.Sprintf(
 		"Whether clients need a token of this %s, besides one for each other level that asks for it.", kind))
 }
 
-// spelled is a string attribute that is validated and compared through its spelling.
-func spelled(s spelling, a schema.StringAttribute) schema.StringAttribute {
+// normalized is a string attribute that is validated and compared through its normalizer.
+func normalized(s normalizer, a schema.StringAttribute) schema.StringAttribute {
 	a.Validators = append([]validator.String{s}, a.Validators...)
 	a.PlanModifiers = append([]planmodifier.String{s}, a.PlanModifiers...)
 	return a
 }
 
-func stringArgument(name andyx.Setting, s spelling, doc, usage string, a schema.StringAttribute) argument {
+func stringArgument(name andyx.Setting, s normalizer, doc, usage string, a schema.StringAttribute) argument {
 	a.MarkdownDescription = doc + usage
-	return argument{name, spelled(s, a), reportedString(doc)}
+	return argument{name, normalized(s, a), reportedString(doc)}
 }
 
-func requiredFixedArgument(name andyx.Setting, s spelling, doc string) argument {
-	return stringArgument(name, s, doc, fixedDoc, schema.StringAttribute{Required: true})
+// enumArgument is required if the setting has no default.
+func enumArgument(name andyx.Setting, doc string) argument {
+	if fallback, _ := name.Default().(andyx.Text); fallback != "" {
+		return fixedArgument(name, doc, "`"+string(fallback)+"`")
+	}
+	return stringArgument(name, normalizeSetting(name), doc, fixedDoc, schema.StringAttribute{Required: true})
 }
 
 // fixedArgument has no default in the schema: one would plan a change that v3.0.x cannot make to an
 // imported or adopted object.
-func fixedArgument(name andyx.Setting, s spelling, doc, fallback string) argument {
-	return stringArgument(name, s, doc, fixedDoc+fmt.Sprintf(omittedDoc, fallback), schema.StringAttribute{
+func fixedArgument(name andyx.Setting, doc, fallback string) argument {
+	return stringArgument(name, normalizeSetting(name), doc, fixedDoc+fmt.Sprintf(omittedDoc, fallback), schema.StringAttribute{
 		Optional: true, Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()},
 	})
 }
@@ -79,17 +89,17 @@ func fixedArgument(name andyx.Setting, s spelling, doc, fallback string) argumen
 const descriptionDoc = "Free text of at most 7,000 bytes once percent-encoded. An absent one is `\"\"`."
 
 func descriptionArgument() argument {
-	return stringArgument(andyx.SettingDescription, descriptionSpelling, descriptionDoc, "", schema.StringAttribute{
+	return stringArgument(andyx.SettingDescription, normalizeSetting(andyx.SettingDescription), descriptionDoc, "", schema.StringAttribute{
 		Optional: true, Computed: true, Default: stringdefault.StaticString(""),
 	})
 }
 
 func fixedDescriptionArgument() argument {
-	return fixedArgument(andyx.SettingDescription, descriptionSpelling, descriptionDoc, "empty")
+	return fixedArgument(andyx.SettingDescription, descriptionDoc, "empty")
 }
 
 // identifyingArgument is a part of the id.
-func identifyingArgument(name andyx.Setting, s spelling, doc, usage string) argument {
+func identifyingArgument(name andyx.Setting, s normalizer, doc, usage string) argument {
 	return stringArgument(name, s, doc, usage+" A change replaces the resource.", schema.StringAttribute{
 		Required: true, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
 	})

@@ -26,7 +26,7 @@ func checkStateFixture(t *testing.T, file string) {
 	cli := acctest.NewCLI(t, n).Load("testdata/state-v0")
 	cli.Write("terraform.tfstate", string(fixture))
 	oldKey, written := stateText(t, cli, "key"), cli.State()
-	equal(t, "resources in the fixture", len(written), len(acctest.NewProvider().Resources(t.Context())))
+	equal(t, "resources in the fixture", len(written), strings.Count(cli.ReadFile("main.tf"), "resource \""))
 	expiry, err := time.Parse(time.RFC3339, stateText(t, cli, "expires_at"))
 	n.Check(err)
 	cli.SetClock(expiry.Add(-90 * 24 * time.Hour))

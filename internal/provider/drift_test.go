@@ -43,7 +43,7 @@ func TestAccEachChangeByHandShowsAndIsMended(t *testing.T) {
 			ConfigStateChecks: everythingArrived(n),
 		})
 	}
-	run(t, steps...)
+	runSteps(t, steps...)
 }
 
 func TestAccRetentionChangedByHandIsDriftOfThatLevelAlone(t *testing.T) {
@@ -80,13 +80,13 @@ func TestAccRetentionChangedByHandIsDriftOfThatLevelAlone(t *testing.T) {
 			},
 		})
 	}
-	run(t, steps...)
+	runSteps(t, steps...)
 }
 
 func TestArgumentsThatOnlyOtherVersionsStoreDriftToo(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
 	config := n.Provider() + everything.hcl(n)
-	run(t, resource.TestStep{Config: config}, resource.TestStep{
+	runSteps(t, resource.TestStep{Config: config}, resource.TestStep{
 		PreConfig: func() {
 			n.ByHand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
 			n.ByHand(http.MethodPut, stackRoute(n, andyx.Component)+"?description=other", "")
@@ -108,7 +108,7 @@ func TestArgumentsThatOnlyOtherVersionsStoreDriftToo(t *testing.T) {
 func TestAMissingObjectOrAncestorPlansACreate(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	config := n.Provider() + everything.hcl(n)
-	run(t, resource.TestStep{Config: config}, resource.TestStep{
+	runSteps(t, resource.TestStep{Config: config}, resource.TestStep{
 		PreConfig:         func() { n.Check(n.Remove(sandbox.Producer, stackID(n, andyx.Producer))) },
 		Config:            config,
 		ConfigPlanChecks:  plans(plancheck.ResourceActionCreate, producer),

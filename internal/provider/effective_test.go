@@ -76,7 +76,7 @@ func TestAccTheNearestPolicyDecidesInAll64Placements(t *testing.T) {
 		config += levels(label, name, arguments)
 		checks = append(checks, has("data.andyx_component."+label, "effective.retention", knownvalue.ObjectExact(want)))
 	}
-	run(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
+	runSteps(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
 }
 
 func TestAccAuthorizationAddsUpInAll8Placements(t *testing.T) {
@@ -96,7 +96,7 @@ func TestAccAuthorizationAddsUpInAll8Placements(t *testing.T) {
 		config += levels(label, n.Tenant+label, arguments)
 		checks = append(checks, has("data.andyx_component."+label, "effective.required_tokens", knownvalue.ListExact(want)))
 	}
-	run(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
+	runSteps(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
 }
 
 func dataSources() string {
@@ -110,7 +110,7 @@ func dataSources() string {
 func TestAccDataSourcesReportOwnAndInheritedSettings(t *testing.T) {
 	n := acctest.AnyNode(t)
 	yes, no, null := knownvalue.Bool(true), knownvalue.Bool(false), knownvalue.Null()
-	run(t, resource.TestStep{
+	runSteps(t, resource.TestStep{
 		Config: n.Provider() + everything.hcl(n) + dataSources(),
 		ConfigStateChecks: []statecheck.StateCheck{
 			has("data."+tenant, "retention.soft_ttl", text("7d")),

@@ -74,7 +74,7 @@ func TestAHalfMadeObjectIsKeptAndThenFinished(t *testing.T) {
 			n.ClearFaults()
 			result := cli.Apply().OK()
 			if behavior == sandbox.Recorded {
-				result.Warns("taken back", "messages are still there")
+				result.Warns("reused", "messages are still there")
 			}
 			n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 60})())
 			equal(t, "protection", cli.State()[product].Attribute("deletion_protection"), "true")

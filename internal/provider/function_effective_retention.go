@@ -16,6 +16,8 @@ import (
 
 type effectiveRetentionFunction struct{}
 
+var _ function.Function = effectiveRetentionFunction{}
+
 func (effectiveRetentionFunction) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
 	resp.Name = "effective_retention"
 }
@@ -62,7 +64,7 @@ func (effectiveRetentionFunction) Run(ctx context.Context, req function.RunReque
 			chain = append(chain, andyx.Object{Settings: andyx.Settings{Retention: retention}})
 		}
 	}
-	resp.Error = resp.Result.Set(ctx, newTTLValues(chain.Retention().Retention))
+	resp.Error = resp.Result.Set(ctx, chain.Retention().Values())
 }
 
 // underlying unwraps a dynamic value. A bare null has no type, and is given one.

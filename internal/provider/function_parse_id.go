@@ -12,6 +12,8 @@ import (
 
 type parseIDFunction struct{}
 
+var _ function.Function = parseIDFunction{}
+
 type parsedID struct {
 	ID        string  `tfsdk:"id"`
 	URI       string  `tfsdk:"uri"`

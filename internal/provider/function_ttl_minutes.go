@@ -10,6 +10,8 @@ import (
 
 type ttlMinutesFunction struct{}
 
+var _ function.Function = ttlMinutesFunction{}
+
 func (ttlMinutesFunction) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
 	resp.Name = "ttl_minutes"
 }

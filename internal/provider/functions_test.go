@@ -60,7 +60,7 @@ func TestAccTheNodeReportsItself(t *testing.T) {
 	n := acctest.AnyNode(t)
 	const node = "data.andyx_node.it"
 	cluster := acctest.Read[struct{ Name, Status string }](n, "/clusters")
-	run(t, resource.TestStep{
+	runSteps(t, resource.TestStep{
 		Config: n.Provider() + `data "andyx_node" "it" {}`,
 		ConfigStateChecks: []statecheck.StateCheck{
 			has(node, "version", text(acctest.Read[struct{ Version string }](n, "/node/version").Version)),

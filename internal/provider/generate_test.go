@@ -73,7 +73,7 @@ func TestAccEveryResourceHasAnIdentityToImportBy(t *testing.T) {
 	for _, address := range []string{tenant, product, component, topic, producer, subscription, token} {
 		steps = append(steps, resource.TestStep{ResourceName: address, ImportState: true, ImportStateKind: resource.ImportBlockWithResourceIdentity})
 	}
-	run(t, steps...)
+	runSteps(t, steps...)
 }
 
 func TestStateWithoutIdentityKeepsWorking(t *testing.T) {

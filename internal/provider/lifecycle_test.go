@@ -42,7 +42,7 @@ func everythingArrived(n *acctest.Node) []statecheck.StateCheck {
 func TestAccEveryArgumentArrivesAndCanBeTakenAway(t *testing.T) {
 	n := acctest.AnyNode(t)
 	required := stack{andyx.Producer: `access_mode = "multiple"`, andyx.Subscription: `type = "shared"`}
-	run(t, resource.TestStep{
+	runSteps(t, resource.TestStep{
 		Config: n.Provider() + everything.hcl(n),
 		ConfigPlanChecks: before(
 			plancheck.ExpectKnownValue(producer, at("id"), text(n.Tenant+"/shop/orders/placed/checkout")),
@@ -69,7 +69,7 @@ func TestAccEveryArgumentArrivesAndCanBeTakenAway(t *testing.T) {
 
 func TestAccOmittedArgumentsGetTheirDefaults(t *testing.T) {
 	n := acctest.AnyNode(t)
-	run(t, resource.TestStep{
+	runSteps(t, resource.TestStep{
 		Config: n.Provider() + stack{andyx.Topic: "storage = { max_write_buffer_number = 8 }"}.hcl(n),
 		ConfigPlanChecks: before(
 			plancheck.ExpectUnknownValue(subscription, at("mode")),
@@ -97,7 +97,7 @@ func TestAccAnotherSpellingPlansNoChange(t *testing.T) {
 		andyx.Producer:     `access_mode = "Single"`,
 		andyx.Subscription: "mode = \"NonResilient\"\ntype = \"UNIQUE\"",
 	}
-	run(t,
+	runSteps(t,
 		resource.TestStep{Config: n.Provider() + first.hcl(n)},
 		resource.TestStep{Config: n.Provider() + second.hcl(n), ConfigPlanChecks: before(plancheck.ExpectEmptyPlan())},
 		resource.TestStep{
@@ -115,12 +115,12 @@ func TestAccOddNamesArriveAsTyped(t *testing.T) {
 		config += fmt.Sprintf("resource \"andyx_topic\" \"t%d\" {\ncomponent_id = andyx_component.it.id\nname = %q\ndescription = %[2]q\n}\n", i, name)
 		checks = append(checks, nodeHolds(n, harness.Route(stackID(n, andyx.Component)+"/"+name), fmt.Sprintf(`{"name":%q,"description":%[1]q}`, name)))
 	}
-	run(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
+	runSteps(t, resource.TestStep{Config: config, ConfigStateChecks: checks})
 }
 
 func TestAccANewNameReplaces(t *testing.T) {
 	n := acctest.AnyNode(t)
-	run(t, resource.TestStep{Config: n.Provider() + stack{}.hcl(n)}, resource.TestStep{
+	runSteps(t, resource.TestStep{Config: n.Provider() + stack{}.hcl(n)}, resource.TestStep{
 		Config:           n.Provider() + stack{andyx.Topic: `name = "renamed"`}.hcl(n),
 		ConfigPlanChecks: plans(plancheck.ResourceActionDestroyBeforeCreate, topic, producer, subscription),
 		ConfigStateChecks: []statecheck.StateCheck{
@@ -131,7 +131,7 @@ func TestAccANewNameReplaces(t *testing.T) {
 
 func TestOtherVersionsUpdateOrReplaceFixedArguments(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
-	run(t, resource.TestStep{Config: n.Provider() + stack{}.hcl(n)}, resource.TestStep{
+	runSteps(t, resource.TestStep{Config: n.Provider() + stack{}.hcl(n)}, resource.TestStep{
 		Config: n.Provider() + everything.hcl(n),
 		ConfigPlanChecks: before(append(plans(plancheck.ResourceActionUpdate, component, topic).PreApply,
 			plans(plancheck.ResourceActionDestroyBeforeCreate, producer, subscription).PreApply...)...),

@@ -136,7 +136,7 @@ func applied(t *testing.T, n *acctest.Node, config ...string) *acctest.CLI {
 	return cli
 }
 
-func run(t *testing.T, steps ...resource.TestStep) {
+func runSteps(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
 	resource.Test(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){

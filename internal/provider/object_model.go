@@ -1,119 +1,165 @@
 package provider
 
 import (
-	"fmt"
+	"context"
+	"slices"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/client"
 )
 
-// objectType is what is a kind's own. The resource and the data source of that kind are built from it.
-type objectType struct {
-	kind      andyx.Kind
-	doc       string
-	arguments func() []argument
+// objectModel is the attributes of one object. It converts to and from the domain's types through the table of settings.
+type objectModel struct {
+	kind       andyx.Kind
+	types      map[string]attr.Type
+	attributes map[string]attr.Value
 }
 
-func (t objectType) typeName() string { return resourceType(t.kind) }
-
-func resourceType(kind andyx.Kind) string { return typeName + "_" + kind.String() }
-
-func (t objectType) parentName() andyx.Setting {
-	return andyx.Setting(t.kind.Parent().String() + "_id")
+// source is a configuration, a plan or a state.
+type source interface {
+	Get(context.Context, any) diag.Diagnostics
 }
 
-// parseID reads the id attribute, and adds an error if it is not of this kind.
-func (t objectType) parseID(id string, diags *diag.Diagnostics) (andyx.Path, bool) {
-	p, err := andyx.ParsePath(t.kind, id)
+// model decodes an object. One that is null gives an empty model.
+func (t objectType) model(ctx context.Context, from source, diags *diag.Diagnostics) objectModel {
+	var object types.Object
+	diags.Append(from.Get(ctx, &object)...)
+	return objectModel{t.kind, object.AttributeTypes(ctx), object.Attributes()}
+}
+
+// decode is model for an object whose id is known.
+func (t objectType) decode(ctx context.Context, from source, diags *diag.Diagnostics) (objectModel, andyx.Path, bool) {
+	m := t.model(ctx, from, diags)
+	p, err := andyx.ParsePath(t.kind, m.text(idName).ValueString())
 	if err != nil {
 		diags.Append(invalid(path.Root("id"), err))
 	}
+	return m, p, !diags.HasError()
+}
+
+// save loads what the node holds, and writes the model to the state.
+func (m objectModel) save(ctx context.Context, o andyx.Object, to *tfsdk.State) diag.Diagnostics {
+	m.load(o)
+	return to.Set(ctx, m.object())
+}
+
+func (m objectModel) object() types.Object { return types.ObjectValueMust(m.types, m.attributes) }
+
+// get returns nil for what is nested in a null or unknown object.
+func (m objectModel) get(name andyx.Setting) attr.Value {
+	outer, inner := name.Split()
+	if object, ok := m.attributes[string(outer)].(types.Object); ok && inner != "" {
+		return object.Attributes()[inner]
+	}
+	return m.attributes[string(name)]
+}
+
+func (m objectModel) set(name andyx.Setting, value attr.Value) { m.attributes[string(name)] = value }
+
+func (m objectModel) text(name andyx.Setting) types.String {
+	value, _ := m.get(name).(types.String)
+	return value
+}
+
+func (m objectModel) protected() bool { return types.BoolValue(true).Equal(m.get(protectionName)) }
+
+func (m objectModel) setPath(p andyx.Path) {
+	m.set(idName, types.StringValue(p.ID()))
+	m.set(uriName, types.StringValue(p.URI()))
+}
+
+// declaredPath joins the parent id and the name, if both are known and valid. Their validators report the rest.
+func (m objectModel) declaredPath() (andyx.Path, bool) {
+	var parent andyx.Path
+	var err error
+	if m.kind != andyx.Tenant {
+		parent, err = andyx.ParsePath(m.kind.Parent(), m.text(parentName(m.kind)).ValueString())
+	}
+	name := m.text(nameName).ValueString()
+	if err != nil || parent.Validate() != nil || andyx.ValidateName(name) != nil {
+		return andyx.Path{}, false
+	}
+	p, err := parent.Child(m.kind, name)
 	return p, err == nil
 }
 
-// allArguments adds what every object has.
-func (t objectType) allArguments() []argument {
-	all := append(t.arguments(),
-		computedArgument("id", fmt.Sprintf("The path, `%s`. Known at plan time.", t.kind.Form())),
-		computedArgument("uri", "`andyx://` followed by the id."),
-		computedArgument("created_at", "When the node created the object, in RFC 3339.", stringplanmodifier.UseStateForUnknown()),
-		identifyingArgument("name", nameSpelling, fmt.Sprintf("Name of the %s. Case matters.", t.kind),
-			" From 1 to 128 bytes, in an id of at most 255. It holds no `/`, `:`, `;` or control character, has no "+
-				"space at either end, and is not `.` or `..`. A new topic cannot be named `tokens`."),
-	)
-	if parent := t.kind.Parent(); parent != andyx.Node {
-		all = append(all, identifyingArgument(t.parentName(), parentSpelling(parent),
-			fmt.Sprintf("Id of the %s that holds it: `%s`.", parent, parent.Form()), ""))
-	}
-	return all
-}
-
-// model is the attributes of one kind of object.
-type model interface {
-	common() *objectModel
-	// parent is nil for a tenant.
-	parent() *types.String
-	bind(*andyx.Settings) []binding
-}
-
-// objectModel is the attributes that every object has.
-type objectModel struct {
-	ID        types.String `tfsdk:"id"`
-	URI       types.String `tfsdk:"uri"`
-	Name      types.String `tfsdk:"name"`
-	CreatedAt types.String `tfsdk:"created_at"`
-}
-
-func (m *objectModel) common() *objectModel { return m }
-
-func (m *objectModel) setPath(p andyx.Path) {
-	m.ID, m.URI = types.StringValue(p.ID()), types.StringValue(p.URI())
-}
-
-// configure is the model's known attributes, to be laid over an object's settings.
-func configure(m model) client.Configure {
-	return func(settings *andyx.Settings) {
-		for _, b := range m.bind(settings) {
-			b.store()
+// unknown lists the arguments that are unknown, in whole or in part.
+func (m objectModel) unknown() (arguments []andyx.Setting) {
+	for _, setting := range m.kind.Settings() {
+		outer, _ := setting.Split()
+		if value := m.get(setting); m.get(outer).IsUnknown() || value != nil && value.IsUnknown() {
+			arguments = append(arguments, outer)
 		}
 	}
+	return slices.Compact(arguments)
 }
 
-// load fills the model with what the node holds.
-func load(m model, o andyx.Object) {
-	common := m.common()
-	common.setPath(o.Path)
-	common.Name = types.StringValue(o.Path.Name())
-	common.CreatedAt = types.StringNull()
-	if !o.CreatedAt.IsZero() {
-		common.CreatedAt = instant(o.CreatedAt)
+// patch is the settings that are known. A TTL that is null is known to be none, and a retention is known only as a whole.
+func (m objectModel) patch() andyx.Patch {
+	patch, unknownRetention := andyx.Patch{}, m.kind.IsLevel() && slices.Contains(m.unknown(), andyx.SettingRetention)
+	for _, setting := range m.kind.Settings() {
+		if _, isTTL := setting.Default().(andyx.Policy); isTTL && unknownRetention {
+			continue
+		} else if isTTL {
+			patch[setting] = andyx.Policy{}
+		}
+		if value := m.get(setting); value == nil || !isSet(value) {
+			continue
+		}
+		switch value := m.get(setting).(type) {
+		case types.Bool:
+			patch[setting] = andyx.Flag(value.ValueBool())
+		case types.Int64:
+			patch[setting] = andyx.Number(value.ValueInt64())
+		case types.String:
+			patch[setting], _ = setting.Parse(value.ValueString()) // validated by now
+		}
 	}
-	if parent := m.parent(); parent != nil {
-		*parent = parentSpelling(o.Path.Kind().Parent()).keep(*parent, types.StringValue(o.Path.Parent().ID()))
+	return patch
+}
+
+func (m objectModel) settings() andyx.Settings { return m.patch().Apply(andyx.Defaults(m.kind)) }
+
+// load fills the model with what the node holds. A value that is only written differently stays as it is.
+func (m objectModel) load(o andyx.Object) {
+	m.setPath(o.Path)
+	m.set(nameName, types.StringValue(o.Path.Name()))
+	if m.set(createdAtName, instant(o.CreatedAt)); o.CreatedAt.IsZero() {
+		m.set(createdAtName, types.StringNull())
 	}
-	for _, b := range m.bind(&o.Settings) {
-		b.load()
+	if parent := parentName(m.kind); m.kind != andyx.Tenant {
+		m.set(parent, normalizeParent(m.kind.Parent()).keep(m.text(parent), types.StringValue(o.Path.Parent().ID())))
+	}
+	nested, outer := map[string]attr.Value{}, andyx.Setting("") // a kind has at most one nested argument
+	for _, setting := range m.kind.Settings() {
+		var value attr.Value
+		switch v := o.Get(setting).(type) {
+		case andyx.Flag:
+			value = types.BoolValue(bool(v))
+		case andyx.Number:
+			value = types.Int64Value(int64(v))
+		case andyx.Policy:
+			value = normalizeTTL.keep(m.text(setting), types.StringPointerValue(v.Text()))
+		case andyx.Text:
+			value = normalizeSetting(setting).keep(m.text(setting), types.StringValue(string(v)))
+		}
+		if name, inner := setting.Split(); inner != "" {
+			outer, nested[inner] = name, value
+		} else {
+			m.set(setting, value)
+		}
+	}
+	if object, ok := m.types[string(outer)].(types.ObjectType); ok && outer == andyx.SettingRetention && !o.Retention.IsSet() {
+		m.set(outer, types.ObjectNull(object.AttrTypes))
+	} else if ok {
+		m.set(outer, types.ObjectValueMust(object.AttrTypes, nested))
 	}
 }
 
 func instant(t time.Time) types.String { return types.StringValue(t.UTC().Format(time.RFC3339)) }
-
-// declaredPath joins a parent id and a name, if both are known and valid. Their validators report the rest.
-func declaredPath(kind andyx.Kind, parentID *types.String, name types.String) (andyx.Path, bool) {
-	var parent andyx.Path
-	var err error
-	if parentID != nil {
-		parent, err = andyx.ParsePath(kind.Parent(), parentID.ValueString())
-	}
-	if err != nil || parent.Validate() != nil || andyx.ValidateName(name.ValueString()) != nil {
-		return andyx.Path{}, false
-	}
-	p, err := parent.Child(kind, name.ValueString())
-	return p, err == nil
-}

@@ -94,7 +94,7 @@ func TestReplacingAParentElsewhereReplacesWhatGoesWithIt(t *testing.T) {
 	cli.Configure(stack{}.hcl(n)).Apply().OK()
 	want := all("replace")
 	delete(want, tenant)
-	cli.Apply("-replace="+product).Plans(want).Warns(`placed" will be deleted for good`, "messages are lost")
+	cli.Apply("-replace="+product).Plans(want).Warns(`placed" will be deleted permanently`, "messages are lost")
 	cli.Plan().Empty()
 }
 

@@ -17,42 +17,24 @@ func hard(ttl string) string { return fmt.Sprintf("retention = { hard_ttl = %q }
 func soft(ttl string) string { return fmt.Sprintf("retention = { soft_ttl = %q }", ttl) }
 
 func TestAChangeGetsItsWarningsAndNoOthers(t *testing.T) {
-	const (
-		tn, pr, co = andyx.Tenant, andyx.Product, andyx.Component
-		sooner     = "will be deleted sooner"
-		escapes    = `orders" escapes the hard TTL`
-	)
+	const tn, pr, co = andyx.Tenant, andyx.Product, andyx.Component
+	// The rules have tests of their own. These show that the provider hands them the right change.
 	for name, c := range map[string]struct {
 		from, to stack
 		warnings [][]string
 	}{
 		"a shorter TTL": {stack{pr: hard("30d")}, stack{pr: hard("7d")}, [][]string{
-			{`shop" ` + sooner, "from soft TTL none, hard TTL 30d", "to soft TTL none, hard TTL 7d", "1 existing topic", "stand now", "earlier apply"}}},
-		"a TTL appears": {stack{}, stack{co: soft("1h")}, [][]string{{sooner, "from none (kept for ever) to soft TTL 1h"}}},
-		"an override is removed": {stack{tn: hard("7d"), co: hard("30d")}, stack{tn: hard("7d")}, [][]string{
-			{`orders" ` + sooner, "hard TTL 30d (set on component", "hard TTL 7d (set on tenant"}}},
-		"a longer TTL":            {stack{pr: hard("7d")}, stack{pr: hard("30d")}, nil},
-		"an overridden level":     {stack{pr: hard("30d"), co: hard("9d")}, stack{pr: hard("1d"), co: hard("9d")}, nil},
-		"the parent makes up":     {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, nil},
-		"an override comes late":  {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{`shop" ` + sooner, "too late"}}},
-		"the parent's new policy": {stack{pr: hard("60d"), co: hard("30d")}, stack{pr: hard("7d")}, [][]string{{`orders" ` + sooner, "hard TTL 7d (set on product"}}},
-		"no hard TTL":             {stack{tn: hard("30d")}, stack{tn: hard("30d"), co: soft("60d")}, [][]string{{escapes, "hard TTL of 30d on tenant", "shorten soft_ttl"}}},
-		"the last hard TTL goes":  {stack{tn: hard("90d"), pr: soft("30d"), co: hard("10d")}, stack{tn: hard("90d"), pr: soft("30d")}, [][]string{{escapes, "90d on tenant"}}},
+			{`shop" will be deleted sooner [retention-shortened]`, "Before: hard 30d", "After: hard 7d", `orders": 1 topic`, "earlier apply", "retention ="}}},
+		"the parent makes up":    {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, nil},
+		"an override comes late": {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{"[retention-shortened]", "too late"}}},
+		"the only hard TTL goes": {stack{tn: hard("30d")}, stack{}, [][]string{{"[hard-ttl-lost]", "kept for ever"}}},
 		"a move": {stack{co: hard("30d") + "\n" + closed}, stack{co: hard("1h") + "\nname = \"new\""}, [][]string{
-			{`orders" makes a new`}, {`placed" makes a new`, "to soft TTL none, hard TTL 1h", `orders"] to none`}}},
-		"a hard TTL above":   {stack{co: soft("1d")}, stack{pr: hard("30d"), co: soft("1d")}, [][]string{{escapes, "30d on product", "stays"}}},
-		"an old escape":      {stack{pr: hard("30d"), co: soft("1d")}, stack{pr: hard("40d"), co: soft("1d")}, nil},
-		"opened":             {stack{pr: closed}, stack{}, [][]string{{`shop" will be open to any client`, `shop"] to none`, "1 existing topic"}}},
-		"both opened":        {stack{pr: closed, co: closed}, stack{}, [][]string{{`orders" will be open to any client`}}},
-		"still closed above": {stack{tn: closed, co: closed}, stack{tn: closed}, nil},
-		"still closed below": {stack{tn: closed, co: closed}, stack{co: closed}, nil},
-		"closed":             {stack{}, stack{co: closed}, [][]string{{`orders" will need one more token`, "from none to ["}}},
+			{`orders" creates a new`}, {`placed" creates a new`, "After: hard 1h", "After: open to any client"}}},
+		"both opened": {stack{pr: closed, co: closed}, stack{}, [][]string{{`orders" will be open to any client [topics-opened]`}, {"[token-dropped]"}}},
 		"a restart": {stack{}, stack{tn: "active = false\nproduct_auto_creation = false", co: "topic_auto_creation = false"}, [][]string{
-			{"active of tenant", "restart", "from true to false"}, {"product_auto_creation of"}, {"topic_auto_creation of"}}},
-		"inert flags": {stack{}, stack{tn: "encryption_enabled = true", co: "enforce_schema_validation = true"}, [][]string{
-			{"encryption_enabled of tenant", "no effect", "from false to true"}, {"enforce_schema_validation of"}}},
+			{"active of tenant", "restart", "from true to false"}, {"product_auto_creation of"}, {"topic_auto_creation of"}, {"[clients-locked-out]"}}},
 		"harmless": {stack{tn: "encryption_enabled = true"}, stack{pr: `description = "x"`, co: "producer_auto_creation = false"}, nil},
-		"a rename": {stack{}, stack{andyx.Topic: `name = "new"`}, [][]string{{`placed" makes a new, empty topic`, "stay under the old name", `orders/new"`}}},
+		"a rename": {stack{}, stack{andyx.Topic: `name = "zürich"`}, [][]string{{`placed" creates a new, empty topic`, "still served", `orders/zürich"`}, {"[client-mismatch]"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := acctest.Sandbox(t, sandbox.Recorded)
@@ -70,9 +52,10 @@ func TestNewLevelsWarnOnlyOfAnEscape(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := acctest.NewCLI(t, n)
 	levels := stack{andyx.Product: hard("1d") + "\n" + closed, andyx.Component: hard("1h") + "\ntopic_auto_creation = false"}
-	cli.Configure(levels.hcl(n)).ReadOnlyPlan().Plans(all("create")).WarningCount(0)
-	equal(t, "requests: the version, and whether the tenant exists", len(n.Requests()), 2)
-	cli.Configure(levels.with(andyx.Component, soft("1h")).hcl(n)).ReadOnlyPlan().WarningCount(1).Warns("escapes", `set hard_ttl = "1d" here.`)
+	cli.Configure(levels.hcl(n)).ReadOnlyPlan().Plans(all("create")).WarningCount(1).Warns("[client-mismatch]", "InitialPosition to Earliest")
+	equal(t, "requests: the version, the cluster, and whether the tenant exists", len(n.Requests()), 3)
+	levels = levels.with(andyx.Subscription, `initial_position = "earliest"`)
+	cli.Configure(levels.with(andyx.Component, soft("1h")).hcl(n)).ReadOnlyPlan().WarningCount(1).Warns("escapes", `set hard_ttl = "1d" on component`)
 }
 
 func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
@@ -81,20 +64,20 @@ func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 	for i := range 7 {
 		n.Fill(fmt.Sprintf("%s/open/c/t%d", n.Tenant, i))
 	}
-	n.Fill(n.Tenant+"/a/c/spared", n.Tenant+"/open/b/spared")
+	n.Fill(n.Tenant+"/a/c/spared", n.Tenant+"/open/b/spared", n.Tenant+"/open/d/t")
 	n.SetPolicies(n.Tenant+"/a", acctest.Policies{acctest.Soft: 1})
 	n.SetPolicies(n.Tenant+"/open/b", acctest.Policies{acctest.Hard: 1})
 
 	n.ResetRequests()
-	cli.Configure(stack{andyx.Tenant: "active = false"}.downTo(n, andyx.Tenant)).ReadOnlyPlan().OK()
-	equal(t, "requests when nothing inherited changes", len(n.Requests()), 4)
+	cli.Configure(stack{andyx.Tenant: "encryption_enabled = true"}.downTo(n, andyx.Tenant)).ReadOnlyPlan().OK()
+	equal(t, "requests when nothing inherited changes", len(n.Requests()), 5)
 
 	result := cli.Configure(stack{andyx.Tenant: hard("1d")}.downTo(n, andyx.Tenant)).ReadOnlyPlan()
-	result.WarningCount(1).Warns("7 existing topics", `open/c/t0", "`, `open/c/t4" and 2 more`)
-	equal(t, "a spared topic is named", strings.Contains(result.Output, "spared"), false)
+	result.WarningCount(1).Warns(`open/c": 7 topics`, `open/d": 1 topic`)
+	equal(t, "a spared component is named", strings.Contains(result.Output, "open/b"), false)
 
 	n.Inject(sandbox.Fault{Method: http.MethodGet, Path: "/topics$", Status: http.StatusInternalServerError})
-	cli.ReadOnlyPlan().Plans(acctest.Changes{tenant: "update"}).Warns("deleted sooner", "could not be listed", "500")
+	cli.ReadOnlyPlan().Plans(acctest.Changes{tenant: "update"}).Warns("could not be checked", "retention-shortened", "500")
 }
 
 func TestTheCLIFoldsNoTwoWarnings(t *testing.T) {
@@ -118,10 +101,10 @@ func TestAPlanSaysWhatBecomesOfATakenName(t *testing.T) {
 	undone := stack{andyx.Topic: `description = "back"`}.downTo(n, andyx.Topic)
 	cli.Configure(undone).ReadOnlyPlan().WarningCount(2).
 		Warns(`placed" exists already`, "apply will fail", "terraform state rm", `changes description.`, fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
-		Warns(`new" will still be served`)
+		Warns(`new" switches to another topic`, "still served")
 	// The storage that is left out keeps the value of the topic that is adopted, not of the one that is given up.
 	cli.Configure(undone, `provider "andyx" { adopt_existing = true }`).ReadOnlyPlan().WarningCount(2).
-		Warns("will be adopted", `change on it: description.`)
+		Warns("will be adopted", `changes description.`)
 	cli.Apply().OK()
 	equal(t, "storage", strings.Contains(cli.State()[topic].Attribute("storage"), `"max_background_flushes":3`), true)
 }
@@ -130,7 +113,7 @@ func TestAdoptingWarnsOfWhatItDoesToTopics(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	n.Fill(stackID(n, andyx.Topic))
 	cli := acctest.NewCLI(t, n).Configure(n.Provider(adopt), stack{andyx.Tenant: hard("1d")}.downTo(n, andyx.Tenant))
-	cli.Plan().WarningCount(2).Warns("adopted", "retention.hard_ttl from none to 1d").Warns("deleted sooner", "1 existing topic")
+	cli.Plan().WarningCount(2).Warns("adopted", "retention.hard_ttl from none to 1d").Warns("deleted sooner", ": 1 topic")
 }
 
 func TestAPlanSaysWhatADestroyDoes(t *testing.T) {
@@ -139,7 +122,7 @@ func TestAPlanSaysWhatADestroyDoes(t *testing.T) {
 			n := acctest.Sandbox(t, behavior)
 			cli := applied(t, n, stack{}.hcl(n))
 			cli.ReadOnlyPlan("-destroy").WarningCount(6).Warns(`orders/placed" will`, says)
-			cli.Configure(stack{}.downTo(n, andyx.Component)).ReadOnlyPlan().WarningCount(3).Warns(`orders/placed" will`, says)
+			cli.Configure(stack{}.downTo(n, andyx.Component)).ReadOnlyPlan().WarningCount(3).Warns(`orders/placed" will`, says, `placed/billing"`)
 		})
 	}
 }
@@ -151,8 +134,8 @@ func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
 		andyx.Product:   "retention = { hard_ttl = terraform_data.later.output.ttl }",
 		andyx.Component: "authorization_enabled = terraform_data.later.output.on",
 	}.hcl(n)).ReadOnlyPlan().WarningCount(2).
-		Warns("effective retention of component", "not known until apply", "is now soft TTL none, hard TTL 30d").
-		Warns("effective authorization_enabled of component")
+		Warns("retention of the topics in component", "not known until apply", "Before: hard 30d").
+		Warns("authorization of the topics in component")
 	cli.Apply().OK()
 	cli.Plan().Empty()
 }
@@ -161,14 +144,14 @@ func TestATaintedResourcesWarningStaysTrue(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{andyx.Component: hard("30d")}.hcl(n))
 	cli.Run("taint", component).OK()
-	cli.Configure(stack{andyx.Component: hard("1h")}.hcl(n)).ReadOnlyPlan().WarningCount(1).
-		Warns("If this resource is tainted", "takes it back", "retention.hard_ttl from 30d to 1h")
+	cli.Configure(stack{andyx.Component: hard("1h")}.hcl(n)).ReadOnlyPlan().WarningCount(2).Warns("deleted sooner").
+		Warns("If this resource is tainted", "reuses it", "retention.hard_ttl from 30d to 1h")
 	cli.Configure(stack{andyx.Component: `description = "new"`}.hcl(n)).ReadOnlyPlan().Warns("would fail", "cannot change description")
 
 	other := acctest.StartSandbox(t, sandbox.Documented)
 	cli = applied(t, other, stack{andyx.Topic: "deletion_protection = true"}.hcl(other))
 	cli.Run("taint", component).OK()
-	cli.ReadOnlyPlan().WarningCount(2).Warns("tainted", "messages are lost").Warns(`placed" may be deleted despite its protection`)
+	cli.ReadOnlyPlan().WarningCount(1).Warns("tainted", "messages are lost", "deletion_protection of a resource below it cannot stop that")
 }
 
 func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
@@ -188,4 +171,35 @@ func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
 	cli.Apply().Fails("It is open.")
 	n.Check(n.Holds(stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":false}`))
 	cli.Configure(stack{andyx.Product: closed}.hcl(n), policy).Apply().OK()
+}
+
+func TestOpeningTwoLevelsIsFoundInEitherOrder(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	literal := fmt.Sprintf("product_id = %q\n", stackID(n, andyx.Product))
+	cli := applied(t, n, stack{andyx.Product: closed, andyx.Component: closed}.downTo(n, andyx.Topic))
+	for _, order := range []stack{
+		{andyx.Component: literal + "depends_on = [andyx_product.it]"},
+		{andyx.Component: literal, andyx.Product: "depends_on = [andyx_component.it]"},
+	} {
+		cli.Configure(order.downTo(n, andyx.Topic)).ReadOnlyPlan().WarningCount(2).Warns(`orders" will be open to any client [topics-opened]`)
+	}
+}
+
+func TestTwoResourcesWithOneIDAreFound(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	n.Fill("default/shop/orders")
+	cli := acctest.NewCLI(t, n).Configure(n.Provider(adopt), topicsNamed("a", "a"))
+	cli.Apply().OK().Warns("[declared-twice]", `orders/a"`)
+	cli.Plan().WarningCount(1).Warns("[declared-twice]")
+}
+
+func TestAnOfflinePeerIsAskedForOnceAndOnlyWhenSomethingChanges(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{}.hcl(n))
+	n.SetPeer("second", false)
+	n.ResetRequests()
+	cli.ReadOnlyPlan().Empty()
+	cli.Configure(stack{andyx.Product: closed, andyx.Topic: `description = "new"`}.hcl(n)).ReadOnlyPlan().
+		Warns("[peer-offline]", `"second"`, "with endpoint set to that node")
+	equal(t, "requests for the cluster", strings.Count(fmt.Sprint(n.Requests()), "/clusters"), 1)
 }

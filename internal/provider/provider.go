@@ -19,6 +19,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/review"
 )
 
 // Address is the provider's source address. No registry has this host, so it cannot resolve to a stranger's.
@@ -28,19 +29,25 @@ const typeName = "andyx"
 
 // Provider is the Andy X provider.
 type Provider struct {
-	Version string
-	Now     func() time.Time
-	Pace    client.Pace
+	Version  string
+	Now      func() time.Time
+	Timeouts client.Timeouts
 
 	open openTokens
 }
+
+var (
+	_ provider.ProviderWithFunctions          = (*Provider)(nil)
+	_ provider.ProviderWithListResources      = (*Provider)(nil)
+	_ provider.ProviderWithEphemeralResources = (*Provider)(nil)
+)
 
 // Close revokes the ephemeral tokens that the CLI has left open, as it does when a run fails or is interrupted.
 func (p *Provider) Close() error { return p.open.revokeAll() }
 
 // New returns the provider with the real clock.
 func New(version string) *Provider {
-	return &Provider{Version: version, Now: time.Now, Pace: client.DefaultPace}
+	return &Provider{Version: version, Now: time.Now, Timeouts: client.DefaultTimeouts}
 }
 
 type providerModel struct {
@@ -108,7 +115,7 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	r := &run{now: p.Now, open: &p.open}
+	r := &providerData{now: p.Now, open: &p.open, reviewer: &review.Reviewer{Mode: review.Plan, Now: p.Now}}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = r, r, r, r
 	if !req.Config.Raw.IsFullyKnown() {
 		return
@@ -130,8 +137,11 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		ClientKey: m.ClientKey.ValueString(), InsecureSkipVerify: asWritten(m.InsecureSkipVerify),
 		RequestTimeout: m.RequestTimeout.ValueString(), MaxRetries: asWritten(m.MaxRetries),
 		AdoptExisting: asWritten(m.AdoptExisting), Headers: headers,
-		UserAgent: "terraform-provider-andyx/" + p.Version, Pace: p.Pace,
+		UserAgent: "terraform-provider-andyx/" + p.Version, Timeouts: p.Timeouts,
 	})
+	if err == nil {
+		r.reviewer.Node, r.reviewer.Adopts = r.client, r.client.Adopts()
+	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {
 		resp.Diagnostics.AddAttributeError(path.Root(string(problem.Option)),
@@ -146,33 +156,30 @@ func asWritten(value attr.Value) string {
 	return value.String()
 }
 
-func (p *Provider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{
-		newTenantResource, newProductResource, newComponentResource,
-		newTopicResource, newProducerResource, newSubscriptionResource, newTokenResource,
+// perObjectType makes one constructor for each kind of object.
+func perObjectType[T any](create func(objectType) T) (constructors []func() T) {
+	for _, t := range objectTypes {
+		constructors = append(constructors, func() T { return create(t) })
 	}
+	return constructors
 }
 
-// ListResources has one for each resource that can list itself.
-func (p *Provider) ListResources(ctx context.Context) (lists []func() list.ListResource) {
-	for _, create := range p.Resources(ctx) {
-		if lister, ok := create().(interface{ newList() list.ListResource }); ok {
-			lists = append(lists, lister.newList)
-		}
-	}
-	return lists
+func (p *Provider) Resources(context.Context) []func() resource.Resource {
+	return append(perObjectType(func(t objectType) resource.Resource { return &objectResource{objectType: t} }),
+		func() resource.Resource { return &tokenResource{} })
+}
+
+func (p *Provider) ListResources(context.Context) []func() list.ListResource {
+	return perObjectType(func(t objectType) list.ListResource { return &objectResource{objectType: t} })
 }
 
 func (p *Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
-	return []func() ephemeral.EphemeralResource{newEphemeralToken}
+	return []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return &ephemeralToken{} }}
 }
 
 func (p *Provider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{
-		newTenantDataSource, newProductDataSource, newComponentDataSource,
-		newTopicDataSource, newProducerDataSource, newSubscriptionDataSource,
-		newNodeDataSource, newInventoryDataSource,
-	}
+	return append(perObjectType(func(t objectType) datasource.DataSource { return &objectDataSource{objectType: t} }),
+		func() datasource.DataSource { return &nodeDataSource{} }, func() datasource.DataSource { return &inventoryDataSource{} })
 }
 
 func (p *Provider) Functions(context.Context) []func() function.Function {

@@ -38,10 +38,10 @@ func TestNewTopicsCostOneRequestToPlanAndFourEachToCreate(t *testing.T) {
 		component_id = "default/shop/orders"
 		name = "t${count.index}"
 	}`)
-	const versionAndList, listOfTenants = 2, 1
+	const versionClusterAndList, listOfTenants = 3, 1
 	cli.ReadOnlyPlan("-out=saved").OK()
-	equal(t, "requests to plan", len(n.Requests()), versionAndList)
+	equal(t, "requests to plan", len(n.Requests()), versionClusterAndList)
 	n.ResetRequests()
 	cli.Apply("saved").OK()
-	equal(t, "requests to apply", len(n.Requests()), versionAndList+listOfTenants+20*4)
+	equal(t, "requests to apply", len(n.Requests()), versionClusterAndList+listOfTenants+20*4)
 }

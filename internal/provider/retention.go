@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -14,11 +13,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-var (
-	softTTLName, hardTTLName = nestedName(andyx.SettingSoftTTL), nestedName(andyx.SettingHardTTL)
-
-	retentionTypes = map[string]attr.Type{softTTLName: types.StringType, hardTTLName: types.StringType}
-)
+var softTTLName, hardTTLName = nestedName(andyx.SettingSoftTTL), nestedName(andyx.SettingHardTTL)
 
 const (
 	softTTLDoc = "Age after which a message is deleted once every subscription has consumed it."
@@ -28,8 +23,8 @@ const (
 
 func retentionArgument(kind andyx.Kind) argument {
 	doc := fmt.Sprintf("The %s's own policy, never an inherited one. The nearest level with any policy decides alone.", kind)
-	soft := stringArgument(andyx.SettingSoftTTL, ttlSpelling, softTTLDoc, ttlDoc+" At most `hard_ttl`.", schema.StringAttribute{Optional: true})
-	hard := stringArgument(andyx.SettingHardTTL, ttlSpelling, hardTTLDoc, ttlDoc, schema.StringAttribute{Optional: true})
+	soft := stringArgument(andyx.SettingSoftTTL, normalizeTTL, softTTLDoc, ttlDoc+" At most `hard_ttl`.", schema.StringAttribute{Optional: true})
+	hard := stringArgument(andyx.SettingHardTTL, normalizeTTL, hardTTLDoc, ttlDoc, schema.StringAttribute{Optional: true})
 	return argument{andyx.SettingRetention,
 		schema.SingleNestedAttribute{
 			MarkdownDescription: doc + " Needs at least one TTL. Left out, the level has no policy, and one added by hand is drift.",
@@ -43,10 +38,6 @@ func retentionArgument(kind andyx.Kind) argument {
 			Attributes:          map[string]datasourceschema.Attribute{softTTLName: soft.dataSource, hardTTLName: hard.dataSource},
 		},
 	}
-}
-
-func ttls(retention types.Object) (soft, hard types.String) {
-	return nested[types.String](retention, andyx.SettingSoftTTL), nested[types.String](retention, andyx.SettingHardTTL)
 }
 
 func parsePolicy(ttl types.String, parse func(string) (andyx.TTL, error)) (andyx.Policy, error) {
@@ -63,38 +54,7 @@ func parseRetention(soft, hard types.String, parse func(string) (andyx.TTL, erro
 	return andyx.Retention{Soft: softPolicy, Hard: hardPolicy}, errors.Join(softErr, hardErr)
 }
 
-func policyText(p andyx.Policy) types.String {
-	if !p.Set {
-		return types.StringNull()
-	}
-	return types.StringValue(p.TTL.String())
-}
-
-func bindRetention(attribute *types.Object, field *andyx.Retention) binding {
-	return binding{
-		store: func() {
-			soft, hard := ttls(*attribute)
-			if attribute.IsUnknown() || soft.IsUnknown() || hard.IsUnknown() {
-				return
-			}
-			if retention, err := parseRetention(soft, hard, andyx.ParseStoredTTL); err == nil {
-				*field = retention
-			}
-		},
-		load: func() {
-			soft, hard := ttls(*attribute)
-			*attribute = types.ObjectNull(retentionTypes)
-			if field.IsSet() {
-				*attribute = types.ObjectValueMust(retentionTypes, map[string]attr.Value{
-					softTTLName: ttlSpelling.keep(soft, policyText(field.Soft)),
-					hardTTLName: ttlSpelling.keep(hard, policyText(field.Hard)),
-				})
-			}
-		},
-	}
-}
-
-// retentionValidator checks the two TTLs against each other. Each one's spelling checks it alone.
+// retentionValidator checks the two TTLs against each other. Each one's normalizer checks it alone.
 type retentionValidator struct{}
 
 func (retentionValidator) Description(context.Context) string {
@@ -109,7 +69,8 @@ func (retentionValidator) ValidateObject(_ context.Context, req validator.Object
 	if !isSet(req.ConfigValue) {
 		return
 	}
-	soft, hard := ttls(req.ConfigValue)
+	soft, _ := req.ConfigValue.Attributes()[softTTLName].(types.String)
+	hard, _ := req.ConfigValue.Attributes()[hardTTLName].(types.String)
 	if soft.IsNull() && hard.IsNull() {
 		resp.Diagnostics.Append(invalid(req.Path, errors.New("it sets neither soft_ttl nor hard_ttl; set at least one, "+
 			"or leave retention out (or null) to inherit from the level above")))

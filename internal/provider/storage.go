@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/attr"
 	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/int64planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/objectplanmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -45,26 +43,6 @@ func storageArgument() argument {
 			PlanModifiers: []planmodifier.Object{objectplanmodifier.UseStateForUnknown()},
 		},
 		datasourceschema.SingleNestedAttribute{MarkdownDescription: doc, Computed: true, Attributes: reported},
-	}
-}
-
-func bindStorage(attribute *types.Object, field *andyx.Settings) binding {
-	return binding{
-		store: func() {
-			for setting := range storageDocs {
-				if value := nested[types.Int64](*attribute, setting); isSet(value) {
-					field.Set(setting, andyx.Number(value.ValueInt64()))
-				}
-			}
-		},
-		load: func() {
-			kinds, values := map[string]attr.Type{}, map[string]attr.Value{}
-			for setting := range storageDocs {
-				number, _ := field.Get(setting).(andyx.Number)
-				kinds[nestedName(setting)], values[nestedName(setting)] = types.Int64Type, types.Int64Value(int64(number))
-			}
-			*attribute = types.ObjectValueMust(kinds, values)
-		},
 	}
 }
 

@@ -29,7 +29,7 @@ const (
 	tokenIDDoc   = "The scope's id, `/` and the key."
 )
 
-var scopeSpelling = idSpelling(andyx.Tenant, andyx.Component)
+var normalizeScope = normalizeID(andyx.Tenant, andyx.Component)
 
 // tokenModel is what the token resource and the ephemeral token share.
 type tokenModel struct {
@@ -60,7 +60,7 @@ func parseRoles(set types.Set) (roles []andyx.Role, known bool, err error) {
 	return roles, isSet(set) && len(texts) == len(set.Elements()), err
 }
 
-// keepRoles is spelling.keep for a set.
+// keepRoles is normalizer.keep for a set.
 func keepRoles(prior, next types.Set) types.Set {
 	a, knownA, errA := parseRoles(prior)
 	b, knownB, errB := parseRoles(next)
@@ -70,7 +70,7 @@ func keepRoles(prior, next types.Set) types.Set {
 	return next
 }
 
-// validate checks what no single attribute's spelling can.
+// validate checks what no single attribute's normalizer can.
 func (m *tokenModel) validate(diags *diag.Diagnostics) {
 	roles, known, err := parseRoles(m.Roles)
 	if err == nil && known && len(roles) == 0 {
@@ -105,15 +105,15 @@ func (m *tokenModel) refusePast(now time.Time, diags *diag.Diagnostics) {
 }
 
 // issue makes the token, and fills in what is computed. With an error there may still be one, which has an ID.
-func (m *tokenModel) issue(ctx context.Context, r *run) (andyx.TokenID, error) {
+func (m *tokenModel) issue(ctx context.Context, d *providerData) (andyx.TokenID, error) {
 	scope, scopeErr := m.scope()
 	roles, _, rolesErr := parseRoles(m.Roles)
-	expiry, expiryErr := m.expiry(r.now())
+	expiry, expiryErr := m.expiry(d.now())
 	if err := errors.Join(scopeErr, rolesErr, expiryErr); err != nil {
 		return andyx.TokenID{}, err
 	}
 	grant := andyx.Grant{Roles: roles, ExpiresAt: expiry, Description: m.Description.ValueString(), IssuedFor: m.IssuedFor.ValueString()}
-	issued, err := r.client.Issue(ctx, scope, grant, r.now)
+	issued, err := d.client.Issue(ctx, scope, grant, d.now)
 	if issued.Key != "" {
 		m.identify(issued.Token)
 		m.Secret = types.StringValue(issued.Secret)
@@ -131,7 +131,7 @@ func (m *tokenModel) expiry(now time.Time) (time.Time, error) {
 
 func (m *tokenModel) identify(token andyx.Token) {
 	m.ID, m.Key = types.StringValue(token.ID()), types.StringValue(token.Key)
-	m.ExpiresAt = instantSpelling.keep(m.ExpiresAt, instant(token.ExpiresAt))
+	m.ExpiresAt = normalizeInstant.keep(m.ExpiresAt, instant(token.ExpiresAt))
 }
 
 // load fills the model with what the node holds.
@@ -142,7 +142,7 @@ func (m *tokenModel) load(token andyx.Token) {
 		roles[i] = types.StringValue(string(role))
 	}
 	m.Roles = keepRoles(m.Roles, types.SetValueMust(types.StringType, roles))
-	m.ScopeID = scopeSpelling.keep(m.ScopeID, types.StringValue(token.Scope.ID()))
+	m.ScopeID = normalizeScope.keep(m.ScopeID, types.StringValue(token.Scope.ID()))
 	m.Description, m.IssuedFor = types.StringValue(token.Description), types.StringValue(token.IssuedFor)
 }
 
@@ -150,8 +150,8 @@ func issueFailure(id andyx.TokenID, err error) diag.Diagnostic {
 	return failure("issue a token for", id.Scope, err)
 }
 
-func (r *run) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
-	if err := warnIfCompleted(id, r.client.Revoke(ctx, id, r.now), diags); err != nil {
+func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
+	if err := warnIfCompleted(id, d.client.Revoke(ctx, id, d.now), diags); err != nil {
 		diags.Append(failure("revoke", id, err, "It may stay live until it expires."))
 	}
 }

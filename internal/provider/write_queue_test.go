@@ -122,8 +122,8 @@ func (q writeQueue) statistic(column string) int {
 	return count
 }
 
-func (q writeQueue) hand(writer int) harness.Hand {
-	return harness.Hand{Endpoint: q.endpoints[writer], Username: q.Username, Password: q.Password}
+func (q writeQueue) hand(writer int) harness.RawClient {
+	return harness.RawClient{Endpoint: q.endpoints[writer], Username: q.Username, Password: q.Password}
 }
 
 // holdRequests keeps requests inside the node until release is called, and counts those that have arrived.

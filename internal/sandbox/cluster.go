@@ -65,10 +65,20 @@ func (*Node) getRole(c *call) *answer {
 	return content(http.StatusOK, "text/plain; charset=utf-8", []byte(c.role))
 }
 
-func (*Node) getCluster(*call) *answer {
+// SetPeer gives the cluster a second shard, with one node that is connected or not.
+func (n *Node) SetPeer(id string, connected bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	peer := standalone
+	peer.NodeID, peer.Host, peer.IsConnected, peer.IsLocal = id, id, connected, false
+	n.peers = []shardView{{Distribution: "Async", Replicas: []replicaView{peer}}}
+}
+
+// getCluster says Online whatever the peers do, as a real node does just after one has stopped.
+func (n *Node) getCluster(*call) *answer {
 	return ok(clusterView{
 		Name: "standalone_cluster", Distribution: "Async", Status: "Online",
-		Shards: []shardView{{Distribution: "Async", Replicas: []replicaView{standalone}}},
+		Shards: append([]shardView{{Distribution: "Async", Replicas: []replicaView{standalone}}}, n.peers...),
 	})
 }
 

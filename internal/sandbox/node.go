@@ -38,6 +38,7 @@ type Node struct {
 
 	mu       sync.Mutex
 	store    *store
+	peers    []shardView
 	faults   []*armedFault
 	requests []Request
 	inFlight int // writes

@@ -74,16 +74,16 @@ func export(ctx context.Context, binary, endpoint string) (sample, error) {
 
 func replay(endpoint string, requests []sandbox.Request) error {
 	const atOnce = 8 // as in the export
-	hand := harness.Hand{
+	raw := harness.RawClient{
 		Endpoint: endpoint, Username: "readonly", Password: "readonly",
 		Client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: atOnce}},
 	}
-	defer hand.Client.CloseIdleConnections()
+	defer raw.Client.CloseIdleConnections()
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for _, request := range requests {
 		group.Go(func() error {
-			_, err := hand.Must(request.Method, strings.TrimPrefix(request.Path, "/api/v3"), "")
+			_, err := raw.Must(request.Method, strings.TrimPrefix(request.Path, "/api/v3"), "")
 			return err
 		})
 	}

@@ -58,7 +58,7 @@ func run(ctx context.Context, binary string) error {
 	heading("The output above is what the topic inherits. Now someone gives its component a hard TTL of one hour, by hand")
 	route, policy := harness.Route("default/shop/orders")+"/retentions", `{"name":"oops","type":"HARD_TTL","timeToLiveInMinutes":60}`
 	fmt.Printf("POST /api/v3%s %s\n", route, policy)
-	if _, err := (harness.Hand{Endpoint: endpoint, Username: "admin", Password: "admin"}).Must(http.MethodPost, route, policy); err != nil {
+	if _, err := (harness.RawClient{Endpoint: endpoint, Username: "admin", Password: "admin"}).Must(http.MethodPost, route, policy); err != nil {
 		return err
 	}
 

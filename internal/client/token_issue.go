@@ -1,0 +1,143 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// Issued is a new token with its secret, which the node tells only once. Key is empty if there is none.
+type Issued struct {
+	andyx.Token
+	Secret string
+}
+
+// Issue makes one live token. Every POST makes a new one, so none is repeated blindly: the scope's keys
+// are listed first, and a token whose answer was lost is found by its fields and revoked.
+// With an error, a result that has a Key is a token that exists and must be kept track of.
+func (c *Client) Issue(ctx context.Context, scope andyx.Path, grant andyx.Grant, now func() time.Time) (Issued, error) {
+	i := issuer{now: now, Issued: Issued{Token: andyx.Token{TokenID: andyx.TokenID{Scope: scope}, Grant: grant}}}
+	err := c.withLock(ctx, func(ctx context.Context, c lockedClient) (err error) {
+		defer c.cache.forget(target{scope, routeTokens})
+		if i.before, err = c.listTokens(ctx, c.fresh, scope); err != nil {
+			return err
+		}
+		return i.issue(ctx, c)
+	})
+	return i.Issued, err
+}
+
+type issuer struct {
+	Issued
+	now     func() time.Time
+	before  []andyx.Token
+	orphans []andyx.TokenID // new live tokens with the grant's fields, whose secrets nobody has
+}
+
+func (i *issuer) issue(ctx context.Context, c lockedClient) error {
+	for revoked := 0; ; revoked++ {
+		out, err := c.send(ctx, write{
+			request: i.request(), parse: i.parse, readBackTimeout: c.timeouts.PendingWrite,
+			applied: func(ctx context.Context) (bool, error) {
+				if i.Key == "" {
+					return i.findOrphans(ctx, c)
+				}
+				return i.readBack(ctx, c)
+			},
+		})
+		switch {
+		case err != nil && out.uncertain:
+			return fmt.Errorf("%w. If %s has a live token that expires at %s and is in no state, revoke it",
+				err, i.Scope, i.ExpiresAt.Format(time.RFC3339))
+		case err != nil || !out.uncertain:
+			return err
+		case out.accepted:
+			// An attempt that had not shown when it was given up may have applied since.
+			if found, err := i.findOrphans(ctx, c); !found {
+				return err
+			}
+		}
+		if out.crashed {
+			return fmt.Errorf("%w. It made %s all the same, whose secret nobody has. Revoke it after the restart",
+				out.failed500, i.orphans[0])
+		}
+		if err := i.revokeOrphan(ctx, c); err != nil || out.accepted {
+			return err
+		}
+		if out.failed500 != nil {
+			return fmt.Errorf("%w. It made a token all the same, which was revoked", out.failed500)
+		}
+		if revoked >= max(c.retries, 1) {
+			return errors.New("the answer with the secret was lost each time. Every token that was made has been revoked")
+		}
+	}
+}
+
+func (i *issuer) request() request {
+	w := wireToken{ExpireDate: i.ExpiresAt, Description: i.Description}
+	for _, role := range i.Roles {
+		w.Roles = append(w.Roles, encodeEnum(role))
+	}
+	if i.Scope.Kind() == andyx.Component {
+		w.IssuedFor = &i.IssuedFor // a token without it never works
+	}
+	r := target{i.Scope, routeTokens}.request(http.MethodPost)
+	r.body, r.secret = encode(w), true
+	return r
+}
+
+func (i *issuer) parse(body []byte) error {
+	var got struct{ Key, Secret string }
+	if json.Unmarshal(body, &got) != nil || !andyx.IsKey(got.Key) || got.Secret == "" {
+		return errors.New("it holds no key and secret")
+	}
+	i.Key, i.Secret = got.Key, got.Secret
+	return nil
+}
+
+func (i *issuer) readBack(ctx context.Context, c lockedClient) (bool, error) {
+	token, err := c.Token(ctx, i.TokenID)
+	if errors.Is(err, andyx.ErrMissing) {
+		return false, nil
+	}
+	return err == nil && token.Active && token.Equal(i.Grant), err
+}
+
+func (i *issuer) findOrphans(ctx context.Context, c lockedClient) (bool, error) {
+	listed, err := c.listTokens(ctx, c.fresh, i.Scope)
+	i.orphans = nil
+	for _, candidate := range listed {
+		if !candidate.Active || candidate.Key == i.Key || hasKey(i.before, candidate.Key) {
+			continue
+		}
+		whole, err := c.Token(ctx, candidate.TokenID)
+		if err != nil {
+			return false, err
+		}
+		if whole.Equal(i.Grant) {
+			i.orphans = append(i.orphans, whole.TokenID)
+		}
+	}
+	return len(i.orphans) > 0, err
+}
+
+func (i *issuer) revokeOrphan(ctx context.Context, c lockedClient) error {
+	if len(i.orphans) > 1 {
+		var keys []string
+		for _, orphan := range i.orphans {
+			keys = append(keys, orphan.Key)
+		}
+		return fmt.Errorf("the answer was lost, and %s has %d new tokens with the same fields, so none was revoked: %s. "+
+			"Revoke the one that no client uses, then apply again", i.Scope, len(keys), strings.Join(keys, ", "))
+	}
+	if err := c.revoke(ctx, i.orphans[0], i.now); err != nil {
+		return fmt.Errorf("the answer with the secret of %s was lost, so revoke it by hand: %w", i.orphans[0], err)
+	}
+	return nil
+}

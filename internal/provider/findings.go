@@ -1,0 +1,49 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
+)
+
+// review runs the rules on one resource's change. While the node is not known, only protection can be checked.
+func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag.Diagnostics) {
+	findings := c.CheckProtection()
+	if len(findings) == 0 && d.client != nil && !diags.HasError() {
+		err := d.reviewer.Add(ctx, c)
+		if err == nil {
+			findings, err = d.reviewer.Check(ctx, c)
+		}
+		if err != nil {
+			diags.Append(failure("plan a change to", cmp.Or(c.To, c.From), err))
+		}
+	}
+	diags.Append(diagnostics(findings)...)
+}
+
+// diagnostics is the one place where findings become diagnostics.
+func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
+	for _, f := range findings {
+		summary, detail := fmt.Sprintf("%s [%s]", f.Summary, f.Rule.Name), f.Explanation()
+		if f.Importable {
+			detail = andyx.Paragraphs(detail, importAdvice(f.Path))
+		}
+		if f.Err != nil {
+			detail = andyx.Paragraphs(detail, explain(f.Err))
+		}
+		var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
+		if f.Rule.Severity == review.Error {
+			d = diag.NewErrorDiagnostic(summary, detail)
+		}
+		if f.Setting != "" {
+			d = diag.WithPath(outermost(attributePath(f.Setting)), d)
+		}
+		diags.Append(d)
+	}
+	return diags
+}

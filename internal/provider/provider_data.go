@@ -1,0 +1,52 @@
+package provider
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/review"
+)
+
+// providerData is what the resources and data sources of one plan or apply share.
+type providerData struct {
+	client   *client.Client // nil while an argument of the provider is unknown
+	reviewer *review.Reviewer
+	now      func() time.Time
+	open     *openTokens
+}
+
+const notKnownYet = "An argument of the provider is not known until apply, so the node cannot be asked."
+
+// connected adds an error when the node cannot be asked yet.
+func (d *providerData) connected(diags *diag.Diagnostics) bool {
+	if d.client == nil {
+		diags.AddError("The Andy X provider is not configured yet", notKnownYet+" Apply what the provider depends on "+
+			"first, with -target. A data source can also wait for it with depends_on.")
+	}
+	return d.client != nil
+}
+
+// canRefresh adds a warning when the node cannot be asked yet.
+func (d *providerData) canRefresh(diags *diag.Diagnostics) bool {
+	if d.client == nil {
+		diags.AddWarning("Andy X objects were not refreshed", notKnownYet+" This plan takes the state as true, and shows no drift.")
+	}
+	return d.client != nil
+}
+
+type resourceBase struct{ *providerData }
+
+func (b *resourceBase) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	b.providerData, _ = req.ProviderData.(*providerData)
+}
+
+type dataSourceBase struct{ *providerData }
+
+func (b *dataSourceBase) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	b.providerData, _ = req.ProviderData.(*providerData)
+}

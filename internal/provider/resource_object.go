@@ -1,0 +1,189 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/review"
+)
+
+// objectResource is the life cycle that the six resources of the hierarchy share.
+type objectResource struct {
+	resourceBase
+	objectType
+}
+
+var (
+	_ resource.ResourceWithConfigure      = (*objectResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*objectResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*objectResource)(nil)
+	_ resource.ResourceWithImportState    = (*objectResource)(nil)
+	_ resource.ResourceWithIdentity       = (*objectResource)(nil)
+)
+
+func (r *objectResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = r.kind.ResourceType()
+}
+
+func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{MarkdownDescription: r.doc, Attributes: map[string]schema.Attribute{
+		string(protectionName): schema.BoolAttribute{
+			MarkdownDescription: "Refuse to destroy or replace this resource until an apply has set this to `false`. It lives in " +
+				"Terraform's state, not on the node. Defaults to `false`.",
+			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
+		},
+	}}
+	for _, a := range r.allArguments() {
+		resp.Schema.Attributes[string(a.name)] = a.resource
+	}
+}
+
+// ValidateConfig checks the length of the whole id.
+func (r *objectResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	if p, ok := r.model(ctx, req.Config, &resp.Diagnostics).declaredPath(); ok {
+		if err := p.Validate(); err != nil {
+			resp.Diagnostics.Append(invalid(path.Root("name"), err))
+		}
+	}
+}
+
+func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
+	if !ok || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	created, err := r.client.Create(ctx, p, m.patch())
+	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
+		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
+		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
+		m.set(protectionName, types.BoolValue(false))
+	} else if created.Origin == client.Reused {
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run deleted it. "+review.Reused(r.kind))
+	}
+	if created.Origin != client.NotCreated {
+		resp.Diagnostics.Append(m.save(ctx, created.Object, &resp.State)...)
+	}
+}
+
+func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	m, p, ok := r.decode(ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...); !r.canRefresh(&resp.Diagnostics) {
+		return
+	}
+	if m.text(createdAtName).IsNull() { // its create was never confirmed
+		if err := r.client.AwaitPendingWrite(ctx); err != nil {
+			resp.Diagnostics.Append(failure("read", p, err))
+			return
+		}
+	}
+	switch o, err := r.client.Get(ctx, p); {
+	case errors.Is(err, andyx.ErrMissing):
+		resp.State.RemoveResource(ctx)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, nil)...) // what is planned next replaces nothing
+	case errors.Is(err, andyx.ErrDamaged):
+		resp.Diagnostics.Append(damaged(p, err, "Its state was left as it was."))
+	case err != nil:
+		resp.Diagnostics.Append(failure("read", p, err))
+	case o.Settings != m.settings() || !instant(o.CreatedAt).Equal(m.text(createdAtName)):
+		resp.Diagnostics.Append(m.save(ctx, o, &resp.State)...)
+	}
+}
+
+func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, _, priorOK := r.decode(ctx, req.State, &resp.Diagnostics)
+	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
+	if !priorOK || !ok || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	// Protection alone needs no node, so it can be lifted from an object that is damaged.
+	if prior.settings() == m.settings() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
+		return
+	}
+	planned := m.settings()
+	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
+	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
+		resp.Diagnostics.Append(failure("update", p, err))
+		if seen != nil {
+			resp.Diagnostics.Append(m.save(ctx, *seen, &resp.State)...)
+		}
+		return
+	}
+	// Terraform accepts no other result than the planned one, so the next refresh records what was kept.
+	resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
+	if kept := andyx.Diff(r.kind, planned, seen.Settings); len(kept) > 0 {
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was changed outside Terraform", fmt.Sprintf("This changed on the node, "+
+			"and the plan did not show it: %s. The apply left that as it is, and made only the planned changes. "+
+			"Plan again to review it.", kept))
+	}
+}
+
+func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	m, p, ok := r.decode(ctx, req.State, &resp.Diagnostics)
+	if !ok || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	// A plan cannot see that a resource is tainted, so it has not always refused by now.
+	if c := (review.Change{Action: review.Delete, From: p, Protected: m.protected()}); c.Protected {
+		resp.Diagnostics.Append(diagnostics(c.CheckProtection())...)
+		return
+	}
+	switch result, err := r.client.Delete(ctx, p); {
+	case warnIfCompleted(p, err, &resp.Diagnostics) != nil:
+		resp.Diagnostics.Append(failure("delete", p, err))
+	case result == client.StillServed:
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" is still served", "The node accepted the delete. "+review.StillServed(p.Kind()))
+	case result == client.DeleteRefused:
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" is damaged, and stays on the node", andyx.Paragraphs(
+			"The node refuses to delete it, so it was only removed from state.", client.Advice(andyx.ErrDamaged)))
+	case result == client.DeleteSkipped:
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was not deleted", fmt.Sprintf("This run has just created or "+
+			"adopted the same %s for another resource, or for the replacement of this one, so it stays as it is.", p.Kind()))
+	}
+}
+
+func (r *objectResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	p, err := andyx.ParsePath(r.kind, importID(ctx, req, &resp.Diagnostics))
+	if err != nil {
+		resp.Diagnostics.AddError("Invalid import id", andyx.Sentence(err.Error())+".")
+		return
+	}
+	if !r.connected(&resp.Diagnostics) {
+		return
+	}
+	o, err := r.client.Get(ctx, p)
+	if errors.Is(err, andyx.ErrMissing) {
+		err = r.client.NameMissing(ctx, p, err)
+	}
+	if err != nil {
+		resp.Diagnostics.Append(failure("import", p, err))
+		return
+	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	warnTokensTopic(p, &resp.Diagnostics)
+	resp.Diagnostics.Append(r.saveImported(ctx, o, &resp.State)...)
+}
+
+// saveImported writes the state of an object that Terraform has not seen before.
+func (r *objectResource) saveImported(ctx context.Context, o andyx.Object, state *tfsdk.State) diag.Diagnostics {
+	schemaType, _ := state.Schema.Type().(types.ObjectType)
+	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(protectionName): types.BoolValue(false)}}
+	return m.save(ctx, o, state)
+}

@@ -1,0 +1,118 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
+)
+
+// predecessor is the resource in state. Terraform plans a replacement twice: first as a change, then as a
+// create without a prior state, whose warnings it drops. With -replace the first call sees no change at
+// all. Only private state goes from one call to the other, so it carries this.
+type predecessor struct {
+	ID        string `json:"id"`
+	Protected bool   `json:"protected"`
+}
+
+const predecessorKey = "predecessor"
+
+// ModifyPlan makes the id known, decides on a replacement, and reports what the rules find.
+func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	c := &review.Change{Kind: r.kind, Action: review.Create}
+	if !req.State.Raw.IsNull() {
+		prior, from, ok := r.decode(ctx, req.State, &resp.Diagnostics)
+		if !ok {
+			return
+		}
+		c.Action, c.From, c.Prior, c.Protected = review.Delete, from, prior.settings(), prior.protected()
+		warnTokensTopic(from, &resp.Diagnostics)
+		marker, _ := json.Marshal(predecessor{from.ID(), c.Protected}) // a string and a flag always marshal
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
+	}
+	switch {
+	case req.Plan.Raw.IsNull():
+	case req.Plan.Raw.Equal(req.State.Raw): // most of a large plan, which need not be decoded again
+		c.Action, c.To = review.NoOp, c.From
+	default:
+		r.describePlan(ctx, req, resp, c)
+	}
+	if c.Action == review.Create {
+		r.planCreate(ctx, req, resp, c)
+	} else {
+		r.planReplacement(ctx, resp, c)
+		r.review(ctx, c, &resp.Diagnostics)
+	}
+	if c.To != c.From && r.client != nil && !resp.Diagnostics.HasError() {
+		warnTokensTopic(c.To, &resp.Diagnostics) // a new one is an error, so this one exists
+	}
+}
+
+// describePlan fills in the id of the plan, and what the change needs to know of the plan.
+func (r *objectResource) describePlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, c *review.Change) {
+	plan, config := r.model(ctx, req.Plan, &resp.Diagnostics), r.model(ctx, req.Config, &resp.Diagnostics)
+	var known bool
+	if c.To, known = plan.declaredPath(); known {
+		plan.setPath(c.To)
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, plan.object())...)
+	} else if c.UnknownID = string(nameName); !plan.get(nameName).IsUnknown() {
+		c.UnknownID = r.kind.ParentArgument()
+	}
+	c.Patch, c.Unknown = plan.patch(), config.unknown()
+	switch {
+	case c.Action == review.Create:
+	case c.To == c.From:
+		c.Action = review.Update
+	default:
+		c.Action = review.Replace
+		// This call's plan still has the old object's values for the create-only arguments that are left out.
+		configured := config.patch()
+		for setting := range c.Patch {
+			if configured[setting] == nil && setting.Among(r.kind.CreateOnly()) {
+				delete(c.Patch, setting)
+			}
+		}
+	}
+}
+
+func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, c *review.Change) {
+	marker, diags := req.Private.GetKey(ctx, predecessorKey)
+	resp.Diagnostics.Append(diags...)
+	var prior predecessor
+	if json.Unmarshal(marker, &prior) == nil {
+		if prior.ID != c.To.ID() {
+			return // the first call saw the new id, and has reviewed it
+		}
+		c.Action, c.From, c.Prior, c.Protected = review.Replace, c.To, c.Patch.Apply(andyx.Defaults(r.kind)), prior.Protected
+		c.Replanned = true
+	}
+	c.Recreated = r.client != nil && r.client.JustDeleted(c.To)
+	r.review(ctx, c, &resp.Diagnostics)
+}
+
+// planReplacement replaces, on a node that carries deletes out, what has no update or goes with an ancestor.
+func (r *objectResource) planReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, c *review.Change) {
+	switch {
+	case c.To != c.From:
+	case r.reviewer.GoesWithAncestor(ctx, c.From):
+		c.Action = review.Replace
+		// Terraform heeds only an attribute that changes.
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, attributePath(createdAtName), types.StringUnknown())...)
+		resp.RequiresReplace.Append(attributePath(createdAtName))
+	// Only the version says whether this is an error or a replacement, and an apply may not turn one into the other.
+	case r.kind.IsLeaf() && (c.Patch.Apply(c.Prior) != c.Prior || len(c.Unknown) > 0) && r.connected(&resp.Diagnostics):
+		version, err := r.client.Version(ctx)
+		if err != nil {
+			resp.Diagnostics.Append(failure("plan a change to", c.From, err))
+		} else if !version.Limits().KeepsDeleted {
+			c.Action = review.Replace
+			for _, a := range r.arguments {
+				resp.RequiresReplace.Append(attributePath(a.name))
+			}
+		}
+	}
+}

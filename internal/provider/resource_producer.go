@@ -1,0 +1,13 @@
+package provider
+
+import "terraform-provider-andyx/internal/andyx"
+
+var producerType = objectType{
+	kind: andyx.Producer,
+	doc: "A producer: a named writer of a topic. The node has no update for one, so on v3.0.x a change needs a new " +
+		"name, and on other versions it replaces the producer.",
+	arguments: []argument{
+		enumArgument(andyx.SettingAccessMode, "`single` admits one connected instance, and `multiple` any number."),
+		fixedDescriptionArgument(),
+	},
+}

@@ -1,0 +1,190 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+type tokenResource struct{ resourceBase }
+
+var (
+	_ resource.ResourceWithConfigure      = (*tokenResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*tokenResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*tokenResource)(nil)
+	_ resource.ResourceWithImportState    = (*tokenResource)(nil)
+	_ resource.ResourceWithIdentity       = (*tokenResource)(nil)
+)
+
+type tokenResourceModel struct {
+	tokenModel
+	RotateBefore     types.String `tfsdk:"rotate_before"`
+	RotationTriggers types.Map    `tfsdk:"rotation_triggers"`
+}
+
+func (r *tokenResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = tokenTypeName
+}
+
+func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	optionalText := func(doc string) schema.StringAttribute {
+		return schema.StringAttribute{MarkdownDescription: doc, Optional: true, Computed: true, Default: stringdefault.StaticString("")}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A client's credentials for one tenant, product or component. The node cannot change a token, " +
+			"so any change to what was issued replaces it; `create_before_destroy` leaves no gap. Destroying it revokes it.",
+		Attributes: map[string]schema.Attribute{
+			"scope_id":    normalized(normalizeScope, schema.StringAttribute{MarkdownDescription: scopeDoc, Required: true}),
+			"roles":       schema.SetAttribute{MarkdownDescription: rolesDoc, Required: true, ElementType: types.StringType},
+			"expires_at":  normalized(normalizeInstant, schema.StringAttribute{MarkdownDescription: expiresAtDoc, Optional: true, Computed: true}),
+			"valid_for":   normalized(normalizeTTL, schema.StringAttribute{MarkdownDescription: validForDoc, Optional: true}),
+			"description": normalized(normalizeTokenDescription, optionalText(purposeDoc)),
+			"issued_for":  optionalText(issuedForDoc),
+			"rotate_before": normalized(normalizeTTL, schema.StringAttribute{
+				MarkdownDescription: "A plan made this close to the expiry replaces the token. Only with `valid_for`, and shorter.",
+				Optional:            true,
+			}),
+			"rotation_triggers": schema.MapAttribute{
+				MarkdownDescription: "Any values. A change to them replaces the token.", Optional: true, ElementType: types.StringType,
+			},
+			"id":  schema.StringAttribute{MarkdownDescription: tokenIDDoc, Computed: true},
+			"key": schema.StringAttribute{MarkdownDescription: keyDoc, Computed: true},
+			"secret": schema.StringAttribute{
+				MarkdownDescription: secretDoc + " It is kept in state. The node tells it only once, so it is null after an import.",
+				Computed:            true, Sensitive: true,
+			},
+		},
+	}
+}
+
+func (r *tokenResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var m tokenResourceModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+		return
+	}
+	m.validate(&resp.Diagnostics)
+	lead, leadErr := andyx.ParseTTL(m.RotateBefore.ValueString())
+	life, lifeErr := andyx.ParseTTL(m.ValidFor.ValueString())
+	switch at := path.Root("rotate_before"); {
+	case isSet(m.RotateBefore) && m.ValidFor.IsNull():
+		resp.Diagnostics.Append(invalid(at, errors.New("rotate_before needs valid_for, because a new token with a fixed "+
+			"expires_at would expire just as soon; use valid_for, or remove rotate_before")))
+	case leadErr == nil && lifeErr == nil && lead >= life:
+		resp.Diagnostics.Append(invalid(at, fmt.Errorf("rotate_before (%s) is not shorter than valid_for (%s), so every "+
+			"plan would replace the token; shorten it", lead, life)))
+	}
+}
+
+func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var m tokenResourceModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if m.refusePast(r.now(), &resp.Diagnostics); resp.Diagnostics.HasError() || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	id, err := m.issue(ctx, r.providerData)
+	if err != nil {
+		resp.Diagnostics.Append(issueFailure(id, err))
+	}
+	if id.Key != "" {
+		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	}
+}
+
+func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	m, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...); !r.canRefresh(&resp.Diagnostics) {
+		return
+	}
+	var nextStage importStage
+	if importStageOf(ctx, req.Private) == justImported {
+		nextStage = refreshedOnce
+	}
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(nextStage))...)
+	now := r.now()
+	token, err := r.client.Token(ctx, id)
+	switch {
+	case err != nil && !errors.Is(err, andyx.ErrMissing):
+		resp.Diagnostics.Append(failure("read", id, err))
+		return
+	case m.expiresWithin(0, now):
+		// It stays, whatever became of it, and the plan decides. Without it, a fixed expires_at would be an error.
+	case err != nil:
+		resp.State.RemoveResource(ctx)
+	case !token.Active:
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" was revoked outside Terraform",
+			"Its clients are refused. It leaves the state, so a new token is issued if it is still declared.")
+		resp.State.RemoveResource(ctx)
+	default:
+		m.load(token)
+		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	}
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshedKey, []byte(instant(now).String()))...)
+}
+
+// Update records what lives only in state. All else replaces the token.
+func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	if m, id, ok := decodeToken(ctx, req.Plan, &resp.Diagnostics); ok {
+		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...)
+		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	}
+}
+
+func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	_, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
+	if ok && r.connected(&resp.Diagnostics) {
+		r.revoke(ctx, id, &resp.Diagnostics)
+	}
+}
+
+func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	id, err := andyx.ParseTokenID(importID(ctx, req, &resp.Diagnostics))
+	if err != nil {
+		resp.Diagnostics.AddError("Invalid import id", andyx.Sentence(err.Error())+".")
+		return
+	}
+	if !r.connected(&resp.Diagnostics) {
+		return
+	}
+	token, err := r.client.OwnedToken(ctx, id)
+	if err == nil && !token.Active && !token.Expired(r.now()) {
+		err = errors.New("it has been revoked; drop the import, and a new token is issued")
+	}
+	if err != nil {
+		resp.Diagnostics.Append(failure("import", id, err))
+		return
+	}
+	if token.Useless {
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" can never work", "It was issued without issuedFor, and the node "+
+			"refuses every client that presents such a token. Replace it with -replace.")
+	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(justImported))...)
+	m := tokenResourceModel{RotationTriggers: types.MapNull(types.StringType)}
+	m.load(token)
+	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+}
+
+func decodeToken(ctx context.Context, from source, diags *diag.Diagnostics) (m tokenResourceModel, id andyx.TokenID, ok bool) {
+	if diags.Append(from.Get(ctx, &m)...); diags.HasError() {
+		return m, id, false
+	}
+	id, err := andyx.ParseTokenID(m.ID.ValueString())
+	if err != nil {
+		diags.Append(invalid(path.Root("id"), err))
+	}
+	return m, id, err == nil
+}

@@ -1,0 +1,171 @@
+package provider
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
+)
+
+// refreshedKey holds the time of the last refresh in private state.
+const refreshedKey = "refreshed"
+
+// importKey holds an importStage in private state. An import is followed by one refresh in the same run, so the
+// second refresh belongs to a later run, and removes the key.
+const importKey = "import"
+
+type importStage string
+
+const (
+	justImported  importStage = `"imported"`
+	refreshedOnce importStage = `"refreshed"`
+)
+
+type privateState interface {
+	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
+}
+
+func importStageOf(ctx context.Context, private privateState) importStage {
+	stage, _ := private.GetKey(ctx, importKey) // only a reserved key fails
+	return importStage(stage)
+}
+
+// ModifyPlan decides on a replacement, and reports what the rules find.
+func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	c := &review.Change{Action: review.Create, Token: &review.Token{}}
+	var m, prior tokenResourceModel
+	if !req.State.Raw.IsNull() {
+		prior, c.Token.TokenID, _ = decodeToken(ctx, req.State, &resp.Diagnostics)
+		c.Action, c.From = review.Delete, c.Token.Scope
+	}
+	if !req.Plan.Raw.IsNull() {
+		resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+		if c.To, _ = m.scope(); m.ScopeID.IsUnknown() {
+			c.UnknownID = "scope_id"
+		}
+	}
+	switch {
+	case req.Plan.Raw.IsNull() || resp.Diagnostics.HasError():
+	case req.State.Raw.IsNull(): // also the second call for a replacement
+		m.refusePast(r.now(), &resp.Diagnostics)
+	default:
+		r.planChange(ctx, req, resp, m, prior, c.Token.TokenID)
+		if c.Action = review.Update; len(resp.RequiresReplace) > 0 {
+			c.Action = review.Replace
+		}
+		c.Token.ExpiresAt, _ = andyx.ParseInstant(prior.ExpiresAt.ValueString())
+		c.Token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
+	}
+	r.review(ctx, c, &resp.Diagnostics)
+}
+
+// planChange decides whether the token is replaced, and says why where the diff does not.
+func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, m, prior tokenResourceModel, id andyx.TokenID) {
+	var config tokenResourceModel
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	m.ID, m.Key, m.Secret, m.Roles = prior.ID, prior.Key, prior.Secret, keepRoles(prior.Roles, m.Roles)
+	fixed := config.ValidFor.IsNull() // ignore_changes can put an expires_at beside it
+	if !fixed {
+		m.ExpiresAt = prior.ExpiresAt
+	}
+	// After `terraform import`, no apply has recorded the configuration yet if it has a valid_for that the state lacks.
+	firstApply := importStageOf(ctx, req.Private) != "" || prior.firstAfterImport(prior.ValidFor) && !fixed
+	recordsTriggers := firstApply && prior.firstAfterImport(prior.RotationTriggers)
+	resp.RequiresReplace = m.reissued(prior, recordsTriggers)
+	if recordsTriggers && len(resp.RequiresReplace) == 0 && len(m.RotationTriggers.Elements()) > 0 {
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" will not be rotated", "It was imported, so this apply only records "+
+			"its rotation_triggers, and the token stays valid. To rotate it, change the triggers after this apply.")
+	}
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+
+	if resp.RequiresReplace.Contains(path.Root("scope_id")) {
+		r.checkNewScope(ctx, &m, &resp.Diagnostics)
+	}
+
+	var why string
+	switch now := r.planTime(ctx, req, resp); {
+	case resp.RequiresReplace.Contains(path.Root("rotation_triggers")):
+		why = "Its rotation_triggers changed."
+	case len(resp.RequiresReplace) > 0:
+	case !fixed:
+		if why = m.due(prior, now); why != "" {
+			// Terraform heeds only an attribute that changes.
+			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("key"), types.StringUnknown())...)
+			resp.RequiresReplace.Append(path.Root("key"))
+		}
+	}
+	if why != "" {
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" will be rotated", why+" Its clients need the new key and secret.")
+	}
+}
+
+// checkNewScope catches a typo before a working token is revoked for it.
+func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel, diags *diag.Diagnostics) {
+	scope, err := m.scope()
+	if err != nil || r.reviewer.IsNew(scope) || r.client == nil {
+		return
+	}
+	if _, err := r.client.Get(ctx, scope); errors.Is(err, andyx.ErrMissing) {
+		diags.AddAttributeWarning(path.Root("scope_id"), andyx.Sentence(scope.String())+" does not exist", "Unless this run creates "+
+			"it, the new token cannot be issued, and without create_before_destroy the old one is revoked first. Check scope_id.")
+	}
+}
+
+// planTime is the time by which the token is judged. An apply plans an update again, and may not turn it
+// into a replacement because time has passed: so an update goes by the refresh that both plans share.
+func (r *tokenResource) planTime(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) time.Time {
+	stamp, diags := req.Private.GetKey(ctx, refreshedKey)
+	resp.Diagnostics.Append(diags...)
+	var refreshed time.Time
+	if resp.Plan.Raw.Equal(req.State.Raw) || json.Unmarshal(stamp, &refreshed) != nil {
+		return r.now()
+	}
+	return refreshed
+}
+
+// firstAfterImport reports whether a value that only state holds is being recorded for an imported token.
+func (m *tokenResourceModel) firstAfterImport(value attr.Value) bool {
+	return m.Secret.IsNull() && value.IsNull()
+}
+
+// reissued lists the attributes whose change needs a new token.
+func (m *tokenResourceModel) reissued(prior tokenResourceModel, recordsTriggers bool) (changed path.Paths) {
+	isEmpty := func(triggers types.Map) bool { return !triggers.IsUnknown() && len(triggers.Elements()) == 0 }
+	for name, same := range map[string]bool{
+		"scope_id":    m.ScopeID.Equal(prior.ScopeID),
+		"roles":       m.Roles.Equal(prior.Roles),
+		"description": m.Description.Equal(prior.Description),
+		"issued_for":  m.IssuedFor.Equal(prior.IssuedFor),
+		"expires_at":  m.ExpiresAt.Equal(prior.ExpiresAt),
+		"valid_for":   m.ValidFor.Equal(prior.ValidFor) || m.ValidFor.IsNull() || prior.firstAfterImport(prior.ValidFor),
+		"rotation_triggers": m.RotationTriggers.Equal(prior.RotationTriggers) || recordsTriggers ||
+			isEmpty(m.RotationTriggers) && isEmpty(prior.RotationTriggers),
+	} {
+		if !same {
+			changed.Append(path.Root(name))
+		}
+	}
+	return changed
+}
+
+// due says why a token under valid_for is to be rotated now, if it is.
+func (m *tokenResourceModel) due(prior tokenResourceModel, now time.Time) string {
+	lead, err := andyx.ParseTTL(m.RotateBefore.ValueString())
+	switch {
+	case m.expiresWithin(0, now):
+		return fmt.Sprintf("It expired at %s.", m.ExpiresAt.ValueString())
+	case err == nil && m.expiresWithin(lead.Duration(), now) && !prior.firstAfterImport(prior.ValidFor):
+		return fmt.Sprintf("It expires at %s, which is within rotate_before (%s).", m.ExpiresAt.ValueString(), lead)
+	}
+	return ""
+}

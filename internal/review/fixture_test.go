@@ -1,0 +1,124 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// at reads an id. A fifth name is a subscription.
+func at(id string) andyx.Path {
+	kind := andyx.Kind(strings.Count(id, "/") + 1)
+	if kind.IsLeaf() {
+		kind = andyx.Subscription
+	}
+	p, err := andyx.ParsePath(kind, id)
+	if err != nil {
+		panic(err)
+	}
+	return p
+}
+
+// objects maps an id to words: "hard=30d", "soft=7d", "auth", "inactive", "encrypted", "no-auto", "latest" or "text".
+type objects map[string]string
+
+func patchOf(kind andyx.Kind, words string) andyx.Patch {
+	patch, defaults := andyx.Patch{}, andyx.Defaults(kind)
+	for _, setting := range kind.Settings() {
+		if !setting.Among(kind.CreateOnly()) {
+			patch[setting] = defaults.Get(setting)
+		}
+	}
+	for word := range strings.FieldsSeq(words) {
+		name, ttl, _ := strings.Cut(word, "=")
+		policy, _ := andyx.SettingHardTTL.Parse(ttl)
+		maps.Copy(patch, map[string]andyx.Patch{
+			"hard": {andyx.SettingHardTTL: policy}, "soft": {andyx.SettingSoftTTL: policy},
+			"auth": {andyx.SettingAuthorization: andyx.Flag(true)}, "inactive": {andyx.SettingActive: andyx.Flag(false)},
+			"encrypted": {andyx.SettingEncryption: andyx.Flag(true)}, "no-auto": {andyx.SettingComponentAutoCreation: andyx.Flag(false)},
+			"latest": {andyx.SettingPosition: andyx.Text(andyx.Latest)}, "text": {andyx.SettingDescription: andyx.Text("text")},
+		}[name])
+	}
+	return patch
+}
+
+func settingsOf(id, words string) andyx.Settings {
+	return patchOf(at(id).Kind(), words).Apply(andyx.Defaults(at(id).Kind()))
+}
+
+// node also holds the topic t/p/c/x.
+func (o objects) node() *Snapshot {
+	s := &Snapshot{NodeVersion: "v3.0.0"}
+	s.Put(andyx.Object{Path: at("t/p/c/x"), Settings: andyx.Defaults(andyx.Topic)})
+	for id, words := range o {
+		s.Put(andyx.Object{Path: at(id), Settings: settingsOf(id, words)})
+	}
+	return s
+}
+
+// updates changes objects from what the node holds, parents first.
+func (o objects) updates(to objects) (changes []*Change) {
+	for _, id := range slices.Sorted(maps.Keys(to)) {
+		p := at(id)
+		changes = append(changes, &Change{Action: Update, Kind: p.Kind(), From: p, To: p, Prior: settingsOf(id, o[id]), Patch: patchOf(p.Kind(), to[id])})
+	}
+	return changes
+}
+
+func create(id, words string) *Change {
+	return &Change{Action: Create, Kind: at(id).Kind(), To: at(id), Patch: patchOf(at(id).Kind(), words)}
+}
+
+func destroy(id string) *Change { return &Change{Action: Delete, Kind: at(id).Kind(), From: at(id)} }
+
+func replace(from, to string) *Change {
+	c := create(to, "")
+	c.Action, c.From, c.Prior = Replace, at(from), settingsOf(from, "")
+	return c
+}
+
+type failer interface{ Fatal(...any) }
+
+func newReviewer(mode Mode, node Node) *Reviewer {
+	return &Reviewer{Mode: mode, Node: node, Now: func() time.Time { return now }}
+}
+
+// plan checks each change as a provider does: without knowing of those that follow.
+func (r *Reviewer) plan(t failer, changes ...*Change) (all []Finding) {
+	for _, c := range changes {
+		addErr := r.Add(context.Background(), c)
+		findings, err := r.Check(context.Background(), c)
+		if err := cmp.Or(addErr, err); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, findings...)
+	}
+	return all
+}
+
+// expect checks the findings, each given as "rule id", against the fragments that their text must hold.
+func expect(t *testing.T, findings []Finding, want string, fragments ...string) {
+	t.Helper()
+	var got []string
+	var text string
+	for _, f := range findings {
+		got = append(got, f.Rule.Name+" "+f.Path.ID())
+		text += f.Summary + "\n" + f.Explanation() + "\n"
+	}
+	if slices.Sort(got); strings.Join(got, ", ") != want {
+		t.Fatalf("found %q, want %q:\n%s", got, want, text)
+	}
+	for _, fragment := range fragments {
+		if absent, isAbsent := strings.CutPrefix(fragment, "!"); strings.Contains(text, absent) == isAbsent {
+			t.Errorf("%q does not hold for:\n%s", fragment, text)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/syncmap"
+)
+
+// Reviewer checks the changes of one run. Add each change before Check, and a parent before its children.
+// It is safe for concurrent use.
+type Reviewer struct {
+	Mode   Mode
+	Node   Node
+	Now    func() time.Time
+	Adopts bool // adopt_existing is known to be on
+
+	planned  syncmap.Map[andyx.Path, *Change] // by To, less those that change nothing
+	owners   syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
+	newNames syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
+}
+
+// input is what a rule's check gets.
+type input struct {
+	*Reviewer
+	*Change
+	version andyx.Version
+	limits  andyx.Limits
+	effects func() ([]Effect, error)
+}
+
+// Add reads what the node holds of the change's object, and makes the change known to the checks of the others.
+//
+// An apply plans each resource again, after it has applied the ones above it. Add keeps what the node held before
+// that, so the apply compares the same two things as the plan did.
+func (r *Reviewer) Add(ctx context.Context, c *Change) error {
+	c.exists, c.before, c.after = true, c.Prior, c.Prior
+	if c.Token != nil || !known(c.To) {
+		return nil
+	}
+	c.after = c.Patch.Apply(c.Prior)
+	if c.Replanned {
+		r.owners.Store(c.To, c)
+	}
+	if r.owners.LoadOrStore(c.To, c); !c.writes() {
+		return nil
+	}
+	switch {
+	case c.creates():
+		if err := r.lookUp(ctx, c); err != nil {
+			return err
+		}
+		c.after = c.Patch.Apply(c.before)
+	case c.Kind.IsLevel():
+		current, err := readLevel(ctx, r.Node, c.To)
+		if err != nil {
+			return err
+		}
+		if c.before = current.Settings; c.Action == Update {
+			c.after, _ = andyx.Merge(c.Kind, c.Prior, c.after, c.before)
+		}
+	}
+	r.planned.Store(c.To, c)
+	return nil
+}
+
+// lookUp finds out from one list whether a new name is taken, so that a thousand new topics cost one request.
+func (r *Reviewer) lookUp(ctx context.Context, c *Change) (err error) {
+	name, siblings := c.To.Name(), map[string]int(nil)
+	if !r.IsNew(c.To.Parent()) && !r.GoesWithAncestor(ctx, c.To) {
+		if siblings, err = r.Node.Names(ctx, c.To.Parent(), c.Kind); err != nil && !errors.Is(err, andyx.ErrMissing) {
+			return err
+		}
+	}
+	if c.exists = siblings[name] > 0; c.exists {
+		existing, err := r.Node.Get(ctx, c.To)
+		c.before = existing.Settings
+		return err
+	}
+	c.before = andyx.Defaults(c.Kind)
+	folded, _ := c.To.Parent().Child(c.Kind, strings.ToLower(name))
+	if first := r.newNames.LoadOrStore(folded, name); first != name {
+		c.caseTwin = first
+	}
+	for sibling := range siblings {
+		if strings.EqualFold(sibling, name) {
+			c.caseTwin = max(c.caseTwin, sibling)
+		}
+	}
+	return nil
+}
+
+// IsNew reports whether this run creates an object that the node did not have.
+func (r *Reviewer) IsNew(p andyx.Path) bool {
+	c, ok := r.planned.Load(p)
+	return ok && !c.exists
+}
+
+// GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
+func (r *Reviewer) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
+	return slices.ContainsFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
+		if c, ok := r.planned.Load(level); !ok || c.Action != Replace || c.From != c.To {
+			return false
+		}
+		version, err := r.Node.Version(ctx)
+		return err == nil && !version.Limits().KeepsDeleted
+	})
+}
+
+// Check runs the rules on a change that was added. Its error is a node that does not say its version. Any other
+// failed read is a finding, which names the rules that could not be checked.
+func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, err error) {
+	in := &input{Reviewer: r, Change: c}
+	in.effects = sync.OnceValues(func() ([]Effect, error) { return in.readEffects(ctx) })
+	if c.writes() { // so that a plan without changes makes no further request
+		if in.version, err = r.Node.Version(ctx); err != nil {
+			return nil, err
+		}
+		in.limits = in.version.Limits()
+	}
+	var unchecked []*Rule
+	for _, rule := range rules {
+		if rule.Modes&r.Mode == 0 {
+			continue
+		}
+		results, failure := rule.check(ctx, in)
+		if failure != nil {
+			unchecked, err = append(unchecked, rule), failure
+		}
+		findings = append(findings, c.own(rule, results)...)
+	}
+	if err != nil {
+		findings = append(findings, c.own(unknownUntilApply, unread(c, unchecked, err))...)
+	}
+	return findings, nil
+}
+
+// own fills in what all findings about this change share.
+func (c *Change) own(rule *Rule, findings []Finding) []Finding {
+	for i := range findings {
+		f := &findings[i]
+		if f.Rule, f.Resource = rule, c.Resource; !known(f.Path) {
+			f.Path = c.path()
+		}
+	}
+	return findings
+}

@@ -1,0 +1,54 @@
+// Package review finds what a change does to a node: which topics lose messages, open up or lose their clients.
+// The provider, the review command and the drift command share its rules. It knows nothing of Terraform's
+// libraries, and reads the node only through an interface.
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// Severity says how bad a finding is.
+type Severity int
+
+// The severities, lowest first.
+const (
+	Warning Severity = iota + 1 // worth knowing
+	Danger                      // loses messages, opens topics or cuts clients off
+	Error                       // cannot work
+)
+
+func (s Severity) String() string { return [...]string{"", "warning", "danger", "error"}[s] }
+
+// Mode is a set of the places in which rules run.
+type Mode int
+
+// The modes.
+const (
+	Plan   Mode = 1 << iota // the provider, which sees one resource at a time
+	Review                  // the review command, which sees whole plans
+	Drift                   // the drift command, which compares states with the node
+)
+
+// Rule is one thing to look for. Its check gets one change, and returns nothing if all is well.
+type Rule struct {
+	Name     string
+	Severity Severity
+	Modes    Mode
+	check    func(context.Context, *input) ([]Finding, error)
+}
+
+var rules []*Rule
+
+func register(rule Rule) *Rule {
+	rules = append(rules, &rule)
+	return &rule
+}
+
+// Rules lists every rule, the most severe first.
+func Rules() []*Rule { return slices.SortedFunc(slices.Values(rules), (*Rule).compare) }
+
+func (r *Rule) compare(other *Rule) int {
+	return cmp.Or(cmp.Compare(other.Severity, r.Severity), cmp.Compare(r.Name, other.Name))
+}

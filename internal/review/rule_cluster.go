@@ -1,0 +1,28 @@
+package review
+
+import (
+	"context"
+	"fmt"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// All changes in one tenant give the same finding, which a reader then sees once.
+var _ = register(Rule{
+	Name: "peer-offline", Severity: Danger, Modes: Plan | Review,
+	check: func(ctx context.Context, in *input) ([]Finding, error) {
+		if !in.writes() || !known(in.path()) {
+			return nil, nil
+		}
+		peers, err := in.Node.OfflinePeers(ctx)
+		if len(peers) == 0 {
+			return nil, err
+		}
+		tenant := in.path().Lineage()[0]
+		return about(tenant, found(fmt.Sprintf("The changes in %s will never reach the cluster's node %s", tenant, andyx.QuoteAll(peers)),
+			"That node is disconnected. It does not get the changes that are made meanwhile, even after it reconnects. It will "+
+				"lack new objects, and if you turn authorization on, its topics stay open.",
+			"Wait until it is connected. If you cannot wait, apply the same configuration and state once more when it is back, "+
+				"with endpoint set to that node.")), nil
+	},
+})

@@ -1,0 +1,96 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+var _ = register(Rule{
+	Name: "already-exists", Severity: Warning, Modes: Plan | Review,
+	check: func(_ context.Context, in *input) ([]Finding, error) {
+		switch {
+		case !in.creates() || in.Recreated:
+		case in.caseTwin != "":
+			return found(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
+				"objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
+				"meant the other one, correct the name. Otherwise choose a name that differs in more than case."), nil
+		case in.exists && in.Adopts:
+			return found(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()), nil
+		case in.exists:
+			outcome := "The apply will fail, unless you import the object or set adopt_existing."
+			if in.Action == Replace {
+				outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
+					"To import it instead, first run `terraform state rm` on this resource."
+			}
+			findings := found(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
+			findings[0].Importable = true
+			return findings, nil
+		}
+		return nil, nil
+	},
+})
+
+// adoption says what managing an object that exists does to it.
+func (in *input) adoption() string {
+	switch changes := in.changes(); {
+	case len(changes) == 0:
+		return "It matches the configuration now. An adoption sets every argument, also one that is changed by hand before the apply."
+	case len(in.fixedChanges()) > 0:
+		return fmt.Sprintf("An import or adoption would fail, because Andy X %s cannot change %s. Use the node's value or a "+
+			"new name.", in.version, in.fixedChanges())
+	case in.Kind.IsLeaf():
+		return fmt.Sprintf("An import or adoption changes %s. A %s has no update, so it is deleted and created again. %s", changes, in.Kind, loss(in.Kind))
+	default:
+		return fmt.Sprintf("An import or adoption changes %s.", changes)
+	}
+}
+
+// ifTainted covers what a provider cannot see: Terraform plans a tainted resource as a create.
+func (in *input) ifTainted() string {
+	const opening = "If this resource is tainted, the object is its own, and the apply deletes it first. "
+	switch {
+	case in.Mode != Plan || in.Action != Create:
+		return ""
+	case in.limits.KeepsDeleted:
+		return opening + "This node keeps deleted objects, so the provider then reuses it, and nothing in it is lost."
+	}
+	return opening + loss(in.Kind) + " The deletion_protection of a resource below it cannot stop that; `terraform untaint` does."
+}
+
+var _ = register(Rule{
+	Name: "client-mismatch", Severity: Warning, Modes: Plan | Review,
+	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
+		if !in.creates() || in.exists || in.Recreated {
+			return nil, nil
+		}
+		if strings.ContainsFunc(in.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
+			findings = found(fmt.Sprintf("The .NET client cannot connect to %s", in.To), "That client sends names in HTTP headers, "+
+				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters.")
+		}
+		if _, set := in.Patch[andyx.SettingPosition]; in.Kind == andyx.Subscription && !set && !slices.Contains(in.Unknown, andyx.SettingPosition) {
+			findings = append(findings, found(fmt.Sprintf("%s will refuse a .NET consumer with default settings", in.To),
+				`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
+					`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
+					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`)...)
+		}
+		return findings, nil
+	},
+})
+
+var _ = register(Rule{
+	Name: "declared-twice", Severity: Danger, Modes: Plan | Review | Drift,
+	check: func(_ context.Context, in *input) ([]Finding, error) {
+		first, _ := in.owners.Load(in.To)
+		if in.Token != nil || first == nil || first == in.Change {
+			return nil, nil
+		}
+		return found(fmt.Sprintf("Two resources manage %s", in.To), "Each apply can undo the other's settings, and destroying "+
+			"one deletes the object for both. Keep one. Remove the other from its configuration and, with `terraform state rm`, "+
+			"from its state."), nil
+	},
+})

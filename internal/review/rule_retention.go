@@ -1,0 +1,68 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+func deletesSooner(old, next andyx.Chain) bool {
+	return next.Retention().DeletesSoonerThan(old.Retention().Retention)
+}
+
+var _ = register(Rule{
+	Name: "retention-shortened", Severity: Danger, Modes: Plan | Review | Drift,
+	check: func(_ context.Context, in *input) ([]Finding, error) {
+		f, err := in.inherited(Retention, harming(Retention, deletesSooner))
+		if f == nil {
+			return nil, err
+		}
+		loss := "The node's next sweep deletes the messages that are older than the soft TTL and that every subscription has " +
+			"consumed. On a topic without subscriptions, that is all the older ones."
+		if slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.After.Retention().Hard.ShorterThan(e.Before.Retention().Hard) }) {
+			loss = "The node's next sweep deletes the messages that are older than the hard TTL, consumed or not."
+		}
+		return f.say(fmt.Sprintf("Messages in %s will be deleted sooner", in.To), loss+" They cannot be restored.",
+			in.twoApplies("give it a retention of its own"))
+	},
+})
+
+func losesHardTTL(old, next andyx.Chain) bool {
+	return old.Retention().Hard.Set && !next.Retention().Hard.Set
+}
+
+// escapesHardTTL reports whether a level's policy comes to override a hard TTL above it with none.
+func escapesHardTTL(old, next andyx.Chain) bool {
+	_, before := old.Escaped()
+	_, after := next.Escaped()
+	return after && !before
+}
+
+var _ = register(Rule{
+	Name: "hard-ttl-lost", Severity: Warning, Modes: Plan | Review | Drift,
+	check: func(_ context.Context, in *input) ([]Finding, error) {
+		f, err := in.inherited(Retention, func(e Effect) bool {
+			return harming(Retention, losesHardTTL)(e) || e.worsens(Retention, escapesHardTTL)
+		})
+		if f == nil {
+			return nil, err
+		}
+		summary, advice := fmt.Sprintf("Topics in %s lose their hard TTL", in.To), "To keep a limit, set hard_ttl."
+		if above, escapes := f.Effects[0].After.Escaped(); escapes {
+			own := f.Effects[0].After.Retention()
+			summary = fmt.Sprintf("%s escapes the hard TTL of %s", own.Source, above.Source)
+			advice = fmt.Sprintf("The nearest level with a retention decides alone. To keep the limit, set hard_ttl = %q on %s", above.Hard, own.Source)
+			if above.Hard.ShorterThan(own.Soft) {
+				advice += ", and shorten its soft_ttl to no more than that"
+			}
+			advice += "."
+		}
+		kept := "With no TTL at all, messages are kept for ever. "
+		if slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.After.Retention().IsSet() }) {
+			kept = "With only a soft TTL, a message stays until every subscription has consumed it, so one idle subscription can fill the disk. "
+		}
+		return f.say(summary, kept+advice)
+	},
+})

@@ -1,0 +1,53 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// A token is expiring in the last fifth of its life, but for no longer than a week.
+const (
+	expiringShare  = 5
+	expiringAtMost = 7 * 24 * time.Hour
+)
+
+var _ = register(Rule{
+	Name: "token-expiring", Severity: Danger, Modes: Plan | Drift,
+	check: func(ctx context.Context, in *input) ([]Finding, error) {
+		if in.Token == nil || in.Action != NoOp && in.Action != Update {
+			return nil, nil
+		}
+		left, life := in.Token.ExpiresAt.Sub(in.Now()), in.Token.ValidFor.Duration()
+		expiry := in.Token.ExpiresAt.UTC().Format(time.RFC3339)
+		remedy := "To replace it now, use -replace. To have an apply replace it in time, set rotate_before, or make that longer."
+		if life == 0 {
+			remedy = "To get a new one, set expires_at to a later time, or use valid_for with rotate_before."
+		}
+		switch {
+		case left > expiringAtMost:
+			return nil, nil
+		case left <= 0:
+			return in.aboutToken("has expired", fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy)), nil
+		case life == 0:
+			token, err := in.Node.Token(ctx, in.Token.TokenID)
+			if err != nil {
+				return nil, err
+			}
+			life = in.Token.ExpiresAt.Sub(token.IssuedAt)
+		}
+		if left > life/expiringShare {
+			return nil, nil
+		}
+		return in.aboutToken(fmt.Sprintf("expires in %s", andyx.TTL(left.Minutes())),
+			fmt.Sprintf("From %s on, the node refuses a client that connects with it. %s", expiry, remedy)), nil
+	},
+})
+
+func (in *input) aboutToken(predicate, detail string) []Finding {
+	findings := found(fmt.Sprintf("%s %s", in.Token, predicate), detail)
+	findings[0].TokenKey = in.Token.Key
+	return findings
+}

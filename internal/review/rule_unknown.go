@@ -1,0 +1,38 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+var unknownUntilApply = register(Rule{
+	Name: "unknown-until-apply", Severity: Warning, Modes: Plan | Review,
+	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
+		for a, name := range []string{Retention: "retention", Access: "authorization"} {
+			f, err := in.inherited(Aspect(a), func(e Effect) bool { return len(e.Topics) > 0 && e.unknown[a] })
+			if err != nil {
+				return nil, err
+			}
+			if f != nil {
+				more, _ := f.say(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
+					"value that the plan does not have. To review it, first apply what that value depends on, with -target.")
+				findings = append(findings, more...)
+			}
+		}
+		return findings, nil
+	},
+})
+
+// unread is the finding for a read that failed. Its summary has no id, so that the CLI folds a thousand into one.
+func unread(c *Change, unchecked []*Rule, err error) []Finding {
+	names := make([]string, len(unchecked))
+	for i, rule := range unchecked {
+		names[i] = rule.Name
+	}
+	return []Finding{{
+		Summary: "These rules could not be checked: " + strings.Join(names, ", "),
+		Detail:  fmt.Sprintf("A read failed, so the change to %s may do something that this plan does not show.", c.path()),
+		Err:     err, Unchecked: unchecked,
+	}}
+}
