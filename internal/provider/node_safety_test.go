@@ -43,7 +43,7 @@ func TestANameThatDiffersOnlyInCaseGetsAWarning(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	n.Fill("default/shop/orders/placed")
 	acctest.NewCLI(t, n).Configure(topicsNamed("Placed", "paid", "PAID", "other")).Plan().WarningCount(2).
-		Warns(`Placed" differs from "placed" only in letter case`).Warns(`"paid"`, "only in letter case")
+		Warns(`Placed" differs from "placed" only in letter case`).Warns(`paid"`, `PAID"`, "only in letter case")
 }
 
 // The sandbox fails the test if a write follows the failed insert.

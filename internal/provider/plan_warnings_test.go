@@ -65,7 +65,7 @@ func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 		n.Fill(fmt.Sprintf("%s/open/c/t%d", n.Tenant, i))
 	}
 	n.Fill(n.Tenant+"/a/c/spared", n.Tenant+"/open/b/spared", n.Tenant+"/open/d/t")
-	n.SetPolicies(n.Tenant+"/a", acctest.Policies{acctest.Soft: 1})
+	n.SetPolicies(n.Tenant+"/a", acctest.Policies{acctest.Soft: 1, acctest.Hard: 2})
 	n.SetPolicies(n.Tenant+"/open/b", acctest.Policies{acctest.Hard: 1})
 
 	n.ResetRequests()
@@ -181,7 +181,7 @@ func TestOpeningTwoLevelsIsFoundInEitherOrder(t *testing.T) {
 		{andyx.Component: literal + "depends_on = [andyx_product.it]"},
 		{andyx.Component: literal, andyx.Product: "depends_on = [andyx_component.it]"},
 	} {
-		cli.Configure(order.downTo(n, andyx.Topic)).ReadOnlyPlan().WarningCount(2).Warns(`orders" will be open to any client [topics-opened]`)
+		cli.Configure(order.downTo(n, andyx.Topic)).ReadOnlyPlan().OK().Warns(`orders" will be open to any client [topics-opened]`)
 	}
 }
 

@@ -60,6 +60,9 @@ func (f Finding) Explanation() string {
 	components := map[string][]string{}
 	for _, e := range f.Effects {
 		change := fmt.Sprintf("Before: %s. After: %s.", f.Aspect.Describe(e.Before), e.DescribeAfter(f.Aspect))
+		if f.Aspect.Describe(e.Before) == e.DescribeAfter(f.Aspect) {
+			change = fmt.Sprintf("It stays: %s.", e.DescribeAfter(f.Aspect))
+		}
 		if components[change] == nil {
 			order = append(order, change)
 		}
