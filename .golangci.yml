@@ -38,6 +38,13 @@ linters:
             - { pkg: terraform-provider-andyx/internal/provider, desc: imports run one way }
             - { pkg: terraform-provider-andyx/internal/export, desc: imports run one way }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client knows no schema }
+        review:
+          files: ["**/internal/review/*.go", "**/internal/tffile/*.go"]
+          deny:
+            - { pkg: github.com/hashicorp/terraform-plugin-, desc: the commands use this without the plugin libraries }
+            - { pkg: net/http, desc: reach the node through an interface }
+            - { pkg: terraform-provider-andyx/internal/provider, desc: imports run one way }
+            - { pkg: terraform-provider-andyx/internal/cli, desc: imports run one way } # a prefix, so internal/client too
         sandbox:
           files: ["**/internal/sandbox/*.go", "!$test"]
           deny:

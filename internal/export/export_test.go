@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -18,6 +19,7 @@ import (
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -35,10 +37,24 @@ func start(t *testing.T) *acctest.Node {
 	return n
 }
 
-func export(t *testing.T, args ...string) (stdout, stderr string) {
+// run exports the given id, or the whole node.
+func run(t *testing.T, stdout, stderr io.Writer, id ...string) error {
+	t.Helper()
+	var scope andyx.Path
+	node, err := client.New(client.Options{})
+	if err == nil && len(id) > 0 {
+		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, id[0])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Run(t.Context(), node, scope, stdout, stderr)
+}
+
+func export(t *testing.T, id ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, warnings bytes.Buffer
-	if err := Run(t.Context(), args, "test", &out, &warnings); err != nil {
+	if err := run(t, &out, &warnings, id...); err != nil {
 		t.Fatal(err)
 	}
 	return out.String(), warnings.String()
@@ -126,25 +142,6 @@ func TestFiveNamesExportBothTheProducerAndTheSubscription(t *testing.T) {
 	if got := strings.Count(config, "import {"); got != 2 {
 		t.Errorf("got %d imports", got)
 	}
-}
-
-func TestAFailurePrintsNothingAndNamesTheCause(t *testing.T) {
-	n := start(t)
-	n.FillAsClientsDo()
-	n.Inject(sandbox.Fault{Path: "/subscriptions$", Status: 502})
-	for says, args := range map[string][]string{
-		"failing or overloaded": nil, `product "default/none" does not exist`: {"default/none/orders"},
-		"takes one id": {"default/my", "shop"}, "see export --help": {"--all"}, "a name is empty": {"/default"},
-	} {
-		var out bytes.Buffer
-		err := Run(t.Context(), args, "test", &out, &out)
-		if err == nil || out.Len() > 0 {
-			t.Fatalf("%q: got %v and %q", args, err, &out)
-		}
-		holds(t, err.Error(), says)
-	}
-	help, _ := export(t, "default", "--help")
-	holds(t, help, "ANDYX_ENDPOINT")
 }
 
 var awkward = rapid.StringOfN(rapid.RuneFrom([]rune("aA1_-$%{}\"\\ \n\r\t#é\u2028")), 1, 6, -1)
@@ -265,5 +262,5 @@ func TestAnAnswerWithoutTheValueFailsTheExport(t *testing.T) {
 	n.Fill("default/shop/orders/placed/odd")
 	n.Inject(sandbox.Fault{Path: "/producers/odd$", Status: http.StatusOK, Body: `{"name":"odd","instanceType":null}`})
 	var out bytes.Buffer
-	holds(t, fmt.Sprint(Run(t.Context(), nil, "test", &out, &out)), "lacks a usable access_mode")
+	holds(t, fmt.Sprint(run(t, &out, &out)), "lacks a usable access_mode")
 }

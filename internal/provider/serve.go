@@ -25,10 +25,6 @@ func StartedByCLI() bool { return os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" }
 // every call's context, loggers and all, until the process ends. At a thousand resources that is half of
 // the CPU and most of the memory, so both are avoided unless a log was asked for.
 func Serve(p provider.Provider) error {
-	framework, ok := providerserver.NewProtocol6(p)().(frameworkServer)
-	if !ok {
-		return errors.New("the plugin framework serves no list resources")
-	}
 	logged := slices.ContainsFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "TF_LOG") && !strings.HasSuffix(entry, "=")
 	})
@@ -36,21 +32,38 @@ func Serve(p provider.Provider) error {
 		if err := errors.Join(os.Setenv("TF_LOG_SDK", "OFF"), os.Setenv("TF_LOG_PROVIDER_ANDYX", "OFF")); err != nil {
 			return err
 		}
-		framework = unlogged{framework}
 	}
 	// A SIGTERM to the process group also reaches the CLI, which stops the provider in order, as on Ctrl-C.
 	// SIGPIPE would come from logging to a killed CLI, before the ephemeral tokens are revoked.
 	signal.Ignore(syscall.SIGTERM, syscall.SIGPIPE)
 	done := make(chan error, 2)
-	go func() {
-		done <- tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} })
-	}()
+	go func() { done <- serve(p, logged) }()
 	go func() {
 		if waitForCLIExit() == nil {
 			done <- errors.New("the CLI ended without stopping the provider")
 		}
 	}()
-	err := <-done
+	return closeProvider(p, <-done)
+}
+
+// Debug prints TF_REATTACH_PROVIDERS, and answers every CLI that attaches until Ctrl-C or SIGTERM.
+func Debug(p provider.Provider) error {
+	stop := tf6server.WithManagedDebugStopSignals([]os.Signal{os.Interrupt, syscall.SIGTERM})
+	return closeProvider(p, serve(p, true, tf6server.WithManagedDebug(), stop))
+}
+
+func serve(p provider.Provider, logged bool, opts ...tf6server.ServeOpt) error {
+	framework, ok := providerserver.NewProtocol6(p)().(frameworkServer)
+	if !ok {
+		return errors.New("the plugin framework serves no list resources")
+	}
+	if !logged {
+		framework = unlogged{framework}
+	}
+	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} }, opts...)
+}
+
+func closeProvider(p provider.Provider, err error) error {
 	if closer, ok := p.(io.Closer); ok {
 		err = errors.Join(err, closer.Close())
 	}

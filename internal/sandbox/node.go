@@ -26,6 +26,8 @@ type Options struct {
 	Behavior Behavior      // "" means Recorded
 	Latency  time.Duration // added to every request
 	Log      io.Writer     // receives a line for each harm; may be nil
+	// ForgetRequests keeps a long-running node's memory from growing with every request.
+	ForgetRequests bool
 }
 
 // Node is an http.Handler that is safe for concurrent use.
@@ -33,7 +35,7 @@ type Node struct {
 	documented bool
 	latency    time.Duration
 	log        io.Writer
-	// forgetRequests keeps a long-running node's memory from growing with every request.
+
 	forgetRequests bool
 
 	mu       sync.Mutex
@@ -48,7 +50,7 @@ type Node struct {
 
 // New returns a node as it is after its first start.
 func New(opts Options) *Node {
-	n := &Node{documented: opts.Behavior == Documented, latency: opts.Latency, log: opts.Log, store: newStore()}
+	n := &Node{documented: opts.Behavior == Documented, latency: opts.Latency, log: opts.Log, forgetRequests: opts.ForgetRequests, store: newStore()}
 	n.seed()
 	return n
 }

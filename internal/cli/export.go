@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/urfave/cli/v3"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/export"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "export",
+		Usage:     "print configuration and import blocks for what a node holds",
+		ArgsUsage: "[ID] > andyx.tf",
+		Description: `Prints a resource and an import block for everything at and below ID, such as
+default/shop. Without ID it prints the whole node but the system tenant.
+
+It only reads, so the readonly role is enough. It takes the provider's
+environment variables: ANDYX_ENDPOINT, ANDYX_USERNAME and ANDYX_PASSWORD, and
+those for TLS, timeouts and retries.
+
+Tokens, and the terraform and provider blocks, are left out. An object that
+Terraform cannot manage is commented out, with the reason there and on standard
+error. If any read fails, nothing is printed.`,
+		Action: runExport,
+	}
+}
+
+func runExport(ctx context.Context, cmd *cli.Command) (err error) {
+	var scope andyx.Path
+	if cmd.NArg() > 1 {
+		err = fmt.Errorf("export takes one id and got %q; quote an id that holds spaces", cmd.Args().Slice())
+	} else if cmd.NArg() == 1 {
+		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, cmd.Args().First())
+	}
+	if err != nil {
+		return usageError(cmd, err)
+	}
+	node, err := connect(cmd)
+	if err != nil {
+		return err
+	}
+	return export.Run(ctx, node, scope, cmd.Writer, cmd.ErrWriter)
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"terraform-provider-andyx/internal/client"
+)
+
+// connect returns a client for the node that the ANDYX_ environment variables name.
+func connect(cmd *cli.Command) (*client.Client, error) {
+	return client.New(client.Options{UserAgent: program + "/" + cmd.Root().Version})
+}
+
+func usageError(cmd *cli.Command, err error) error {
+	return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.FullName())
+}
+
+// exitStatus prints a command's error. A command that has printed its own result returns cli.Exit("", 2).
+func exitStatus(err error, stderr io.Writer) int {
+	if err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[cli.ExitCoder](err); ok && exit.Error() == "" {
+		return exit.ExitCode()
+	}
+	fmt.Fprintln(stderr, "Error:", strings.TrimSpace(err.Error()+"\n"+client.Advice(err)))
+	return 1
+}
