@@ -15,7 +15,7 @@ import (
 
 // Run prints everything at and below scope. The zero scope is the whole node but the system tenant.
 func Run(ctx context.Context, node *client.Client, scope andyx.Path, stdout, stderr io.Writer) error {
-	walk := client.Walk{Scope: scope, List: andyx.Kinds, Read: andyx.Kinds}
+	walk := client.WalkOptions{Scope: scope, List: andyx.Kinds, Read: andyx.Kinds}
 	if scope == (andyx.Path{}) {
 		walk.Skip, _ = andyx.ParsePath(andyx.Tenant, "system") // a valid name
 	}
