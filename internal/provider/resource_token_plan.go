@@ -121,7 +121,7 @@ func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel
 	}
 }
 
-// planTime is the time by which the token is judged. An apply plans an update again, and may not turn it
+// planTime is the time that decides whether the token is due. An apply plans an update again, and may not turn it
 // into a replacement because time has passed: so an update goes by the refresh that both plans share.
 func (r *tokenResource) planTime(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) time.Time {
 	stamp, diags := req.Private.GetKey(ctx, refreshedKey)

@@ -27,11 +27,11 @@ func (e Effect) DescribeAfter(a Aspect) string {
 	return a.Describe(e.After)
 }
 
-// worse reports whether the second chain is worse than the first, in the way that a rule is about.
-type worse func(old, next andyx.Chain) bool
+// worseFunc reports whether the second chain is worse than the first, in the way that a rule is about.
+type worseFunc func(old, next andyx.Chain) bool
 
 // worsens reports whether things are worse than before the run, and this change has a part in it.
-func (e Effect) worsens(a Aspect, test worse) bool {
+func (e Effect) worsens(a Aspect, test worseFunc) bool {
 	return !e.unknown[a] && test(e.Before, e.After) && test(e.without, e.After)
 }
 
@@ -156,20 +156,24 @@ func (in *input) collect(a Aspect, match func(Effect) bool) (*Finding, error) {
 	return f, nil
 }
 
-// harming matches the components whose existing topics this change makes worse off.
-func harming(a Aspect, test worse) func(Effect) bool {
+// worsensTopics matches the components whose existing topics this change makes worse off.
+func worsensTopics(a Aspect, test worseFunc) func(Effect) bool {
 	return func(e Effect) bool { return len(e.Topics) > 0 && e.worsens(a, test) }
 }
 
-// say completes a finding, and returns it as a rule's result.
-func (f *Finding) say(summary string, detail ...string) ([]Finding, error) {
+// withText completes a finding, and returns it as a rule's result.
+func (f *Finding) withText(summary string, detail ...string) ([]Finding, error) {
 	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
 	return []Finding{*f}, nil
 }
 
-// twoApplies says how to spare a part of what lies below the changed level.
-func (in *input) twoApplies(remedy string) string {
-	if in.Kind == andyx.Component {
+func (f *Finding) anyEffect(match func(Effect) bool) bool {
+	return slices.ContainsFunc(f.Effects, match)
+}
+
+// orderAdvice says that an override lower down comes too late, unless this plan turns one off.
+func (in *input) orderAdvice(f *Finding, test worseFunc, remedy string) string {
+	if in.Kind == andyx.Component || f.anyEffect(func(e Effect) bool { return test(e.Before[in.Kind:], e.After[in.Kind:]) }) {
 		return ""
 	}
 	return "Terraform applies this " + in.Kind.String() + " before the levels below it, so an override in the same plan " +

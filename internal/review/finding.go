@@ -87,8 +87,8 @@ func quoted(paths []andyx.Path) []string {
 	return texts
 }
 
-// found is a rule's result with one finding. The summary starts with a capital.
-func found(summary string, detail ...string) []Finding {
+// newFinding is a rule's result with one finding. The summary starts with a capital.
+func newFinding(summary string, detail ...string) []Finding {
 	return []Finding{{Summary: andyx.Sentence(summary), Detail: andyx.Paragraphs(detail...)}}
 }
 
@@ -101,8 +101,8 @@ func perChange(changes andyx.Changes, describe func(andyx.Change) (summary, deta
 	return findings
 }
 
-// about makes the findings be about another object than the change's own.
-func about(p andyx.Path, findings []Finding) []Finding {
+// withPath makes the findings be about another object than the change's own.
+func withPath(p andyx.Path, findings []Finding) []Finding {
 	findings = slices.Clone(findings)
 	for i := range findings {
 		findings[i].Path = p

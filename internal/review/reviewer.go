@@ -132,16 +132,16 @@ func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, er
 		if failure != nil {
 			unchecked, err = append(unchecked, rule), failure
 		}
-		findings = append(findings, c.own(rule, results)...)
+		findings = append(findings, c.attribute(rule, results)...)
 	}
 	if err != nil {
-		findings = append(findings, c.own(unknownUntilApply, unread(c, unchecked, err))...)
+		findings = append(findings, c.attribute(unknownUntilApply, readFailure(c, unchecked, err))...)
 	}
 	return findings, nil
 }
 
-// own fills in what all findings about this change share.
-func (c *Change) own(rule *Rule, findings []Finding) []Finding {
+// attribute fills in what all findings about this change share.
+func (c *Change) attribute(rule *Rule, findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
 		if f.Rule, f.Resource = rule, c.Resource; !known(f.Path) {

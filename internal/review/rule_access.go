@@ -26,7 +26,7 @@ func dropsToken(old, next andyx.Chain) bool { return needsAnotherToken(next, old
 var _ = register(Rule{
 	Name: "topics-opened", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Access, harming(Access, opens))
+		f, err := in.inherited(Access, worsensTopics(Access, opens))
 		if f == nil {
 			return nil, err
 		}
@@ -35,24 +35,25 @@ var _ = register(Rule{
 		for !scope.Contains(f.Effects[len(f.Effects)-1].Path) {
 			scope = scope.Parent()
 		}
-		return f.say(fmt.Sprintf("Topics in %s will be open to any client", scope),
-			"No level above these topics requires a token any more, so anyone who reaches the node can produce and consume.",
-			in.twoApplies("turn its own authorization on"))
+		return f.withText(fmt.Sprintf("Topics in %s will be open to any client", scope),
+			"No level above these topics requires a token any more, so anyone who reaches the node can produce and consume. "+
+				"To keep them closed, keep authorization_enabled on at one level at least.",
+			in.orderAdvice(f, opens, "turn its own authorization on"))
 	},
 })
 
 var _ = register(Rule{
 	Name: "clients-locked-out", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Access, harming(Access, locksOut))
+		f, err := in.inherited(Access, worsensTopics(Access, locksOut))
 		if f == nil {
 			return nil, err
 		}
 		if in.before.Active && !in.after.Active {
 			f.Setting = andyx.SettingActive
-			return f.say(fmt.Sprintf("Clients of %s will be refused", in.To), "The node lets no client connect to a tenant that is not active.")
+			return f.withText(fmt.Sprintf("Clients of %s will be refused", in.To), "The node lets no client connect to a tenant that is not active.")
 		}
-		return f.say(fmt.Sprintf("Clients of %s will need one more token", in.To), fmt.Sprintf("The node refuses a client that "+
+		return f.withText(fmt.Sprintf("Clients of %s will need one more token", in.To), fmt.Sprintf("The node refuses a client that "+
 			"connects without a token of this %s. Issue the tokens and deploy them to the clients before you turn authorization on.", in.Kind))
 	},
 })
@@ -60,11 +61,15 @@ var _ = register(Rule{
 var _ = register(Rule{
 	Name: "token-dropped", Severity: Warning, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Access, harming(Access, dropsToken))
+		opened, _ := in.inherited(Access, worsensTopics(Access, opens))
+		f, err := in.inherited(Access, func(e Effect) bool {
+			// A provider that knows of both changes has the whole truth in topics-opened.
+			return worsensTopics(Access, dropsToken)(e) && (in.Mode != Plan || opened == nil || !opened.anyEffect(func(o Effect) bool { return o.Path == e.Path }))
+		})
 		if f == nil {
 			return nil, err
 		}
-		return f.say(fmt.Sprintf("Clients will no longer need a token of %s", in.To),
-			"This change alone does not open these topics, because another level still requires a token.")
+		return f.withText(fmt.Sprintf("Clients will no longer need a token of %s", in.To),
+			"After this change alone, another level still requires a token. If that one is turned off too, topics-opened reports it.")
 	},
 })

@@ -19,8 +19,8 @@ var _ = register(Rule{
 			return nil, err
 		}
 		tenant := in.path().Lineage()[0]
-		return about(tenant, found(fmt.Sprintf("The changes in %s will never reach the cluster's node %s", tenant, andyx.QuoteAll(peers)),
-			"That node is disconnected. It does not get the changes that are made meanwhile, even after it reconnects. It will "+
+		return withPath(tenant, newFinding(fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(peers), "node"), andyx.QuoteAll(peers)),
+			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. It will "+
 				"lack new objects, and if you turn authorization on, its topics stay open.",
 			"Wait until it is connected. If you cannot wait, apply the same configuration and state once more when it is back, "+
 				"with endpoint set to that node.")), nil

@@ -16,18 +16,18 @@ var _ = register(Rule{
 		switch {
 		case !in.creates() || in.Recreated:
 		case in.caseTwin != "":
-			return found(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
+			return newFinding(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
 				"objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
 				"meant the other one, correct the name. Otherwise choose a name that differs in more than case."), nil
 		case in.exists && in.Adopts:
-			return found(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()), nil
+			return newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()), nil
 		case in.exists:
 			outcome := "The apply will fail, unless you import the object or set adopt_existing."
 			if in.Action == Replace {
 				outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
 					"To import it instead, first run `terraform state rm` on this resource."
 			}
-			findings := found(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
+			findings := newFinding(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
 			findings[0].Importable = true
 			return findings, nil
 		}
@@ -69,11 +69,11 @@ var _ = register(Rule{
 			return nil, nil
 		}
 		if strings.ContainsFunc(in.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
-			findings = found(fmt.Sprintf("The .NET client cannot connect to %s", in.To), "That client sends names in HTTP headers, "+
+			findings = newFinding(fmt.Sprintf("The .NET client cannot connect to %s", in.To), "That client sends names in HTTP headers, "+
 				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters.")
 		}
 		if _, set := in.Patch[andyx.SettingPosition]; in.Kind == andyx.Subscription && !set && !slices.Contains(in.Unknown, andyx.SettingPosition) {
-			findings = append(findings, found(fmt.Sprintf("%s will refuse a .NET consumer with default settings", in.To),
+			findings = append(findings, newFinding(fmt.Sprintf("%s will refuse a .NET consumer with default settings", in.To),
 				`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
 					`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
 					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`)...)
@@ -89,7 +89,7 @@ var _ = register(Rule{
 		if in.Token != nil || first == nil || first == in.Change {
 			return nil, nil
 		}
-		return found(fmt.Sprintf("Two resources manage %s", in.To), "Each apply can undo the other's settings, and destroying "+
+		return newFinding(fmt.Sprintf("Two resources manage %s", in.To), "Each apply can undo the other's settings, and destroying "+
 			"one deletes the object for both. Keep one. Remove the other from its configuration and, with `terraform state rm`, "+
 			"from its state."), nil
 	},

@@ -15,16 +15,16 @@ var protected = register(Rule{
 })
 
 // CheckProtection runs the one rule that needs no node.
-func (c *Change) CheckProtection() []Finding { return c.own(protected, c.checkProtection()) }
+func (c *Change) CheckProtection() []Finding { return c.attribute(protected, c.checkProtection()) }
 
 func (c *Change) checkProtection() []Finding {
 	switch {
 	case !c.Protected || !c.destroys():
 		return nil
 	case c.UnknownID != "":
-		return found(fmt.Sprintf("%s is protected, and would be replaced", c.From), c.explainUnknownID())
+		return newFinding(fmt.Sprintf("%s is protected, and would be replaced", c.From), c.explainUnknownID())
 	}
-	return about(c.From, found(fmt.Sprintf("%s is protected from deletion", c.From),
+	return withPath(c.From, newFinding(fmt.Sprintf("%s is protected from deletion", c.From),
 		"Its deletion_protection is true, and this would destroy or replace it. If you intend that, first apply only "+
 			"deletion_protection = false, with the resource's block in place and its name and parent unchanged. If the "+
 			"resource is tainted, run `terraform untaint` on it before that.",
@@ -51,7 +51,7 @@ var _ = register(Rule{
 		var summary, detail string
 		switch {
 		case in.Token != nil && in.Action == Replace && in.UnknownID != "":
-			return found(fmt.Sprintf("%s will be replaced, because its scope is not known", in.Token), in.explainUnknownID()), nil
+			return newFinding(fmt.Sprintf("%s will be replaced, because its scope is not known", in.Token), in.explainUnknownID()), nil
 		case !in.destroys() || in.creates():
 			return nil, nil
 		case in.UnknownID != "":
@@ -68,7 +68,7 @@ var _ = register(Rule{
 				detail += " The name is the same, so the apply fails if create_before_destroy applies to this resource."
 			}
 		}
-		return in.leaving(ctx, fmt.Sprintf("%s %s", in.From, summary), detail)
+		return in.destroyFinding(ctx, fmt.Sprintf("%s %s", in.From, summary), detail)
 	},
 })
 
@@ -86,7 +86,7 @@ var _ = register(Rule{
 		if in.exists || in.Kind.IsLeaf() {
 			summary = fmt.Sprintf("Renaming %s switches to another %s", in.From, in.Kind)
 		}
-		return in.leaving(ctx, summary, fmt.Sprintf("The node cannot rename or move anything. Nothing is carried over to %q, and "+
+		return in.destroyFinding(ctx, summary, fmt.Sprintf("The node cannot rename or move anything. Nothing is carried over to %q, and "+
 			"clients must be changed to use it.", in.To.ID()), "The old one is destroyed. "+in.afterDelete(), moved)
 	},
 })
@@ -114,9 +114,9 @@ func (in *input) describeMove(ctx context.Context) (string, error) {
 	return andyx.Paragraphs(texts...), nil
 }
 
-// leaving is a finding about the object that a change gives up. A provider cannot see what else the plan destroys,
+// destroyFinding is a finding about the object that a change gives up. A provider cannot see what else the plan destroys,
 // so it names a topic's clients instead.
-func (in *input) leaving(ctx context.Context, summary string, detail ...string) ([]Finding, error) {
+func (in *input) destroyFinding(ctx context.Context, summary string, detail ...string) ([]Finding, error) {
 	var clients []andyx.Path
 	var err error
 	if in.Kind == andyx.Topic && in.Mode == Plan {
@@ -125,7 +125,7 @@ func (in *input) leaving(ctx context.Context, summary string, detail ...string) 
 	if len(clients) > 0 {
 		detail = append(detail, "It has these producers and subscriptions, which other states may manage:\n"+listed(clients))
 	}
-	findings := about(in.From, found(summary, detail...))
+	findings := withPath(in.From, newFinding(summary, detail...))
 	if in.Kind == andyx.Topic {
 		findings[0].Topics = []andyx.Path{in.From}
 	}

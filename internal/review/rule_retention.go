@@ -3,7 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -15,17 +15,20 @@ func deletesSooner(old, next andyx.Chain) bool {
 var _ = register(Rule{
 	Name: "retention-shortened", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Retention, harming(Retention, deletesSooner))
+		f, err := in.inherited(Retention, worsensTopics(Retention, deletesSooner))
 		if f == nil {
 			return nil, err
 		}
-		loss := "The node's next sweep deletes the messages that are older than the soft TTL and that every subscription has " +
-			"consumed. On a topic without subscriptions, that is all the older ones."
-		if slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.After.Retention().Hard.ShorterThan(e.Before.Retention().Hard) }) {
-			loss = "The node's next sweep deletes the messages that are older than the hard TTL, consumed or not."
+		var losses []string
+		if f.anyEffect(func(e Effect) bool { return e.After.Retention().Hard.ShorterThan(e.Before.Retention().Hard) }) {
+			losses = append(losses, "The node's next sweep deletes the messages that are older than the hard TTL, consumed or not.")
 		}
-		return f.say(fmt.Sprintf("Messages in %s will be deleted sooner", in.To), loss+" They cannot be restored.",
-			in.twoApplies("give it a retention of its own"))
+		if f.anyEffect(func(e Effect) bool { return !e.After.Retention().Hard.ShorterThan(e.Before.Retention().Hard) }) {
+			losses = append(losses, "Under a soft TTL, the next sweep deletes the older messages that every subscription has "+
+				"consumed. On a topic without subscriptions, that is all the older ones.")
+		}
+		return f.withText(fmt.Sprintf("Messages in %s will be deleted sooner", in.To), strings.Join(losses, " ")+" They cannot be restored.",
+			in.orderAdvice(f, deletesSooner, "give it a retention of its own"))
 	},
 })
 
@@ -44,7 +47,7 @@ var _ = register(Rule{
 	Name: "hard-ttl-lost", Severity: Warning, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Retention, func(e Effect) bool {
-			return harming(Retention, losesHardTTL)(e) || e.worsens(Retention, escapesHardTTL)
+			return worsensTopics(Retention, losesHardTTL)(e) || e.worsens(Retention, escapesHardTTL)
 		})
 		if f == nil {
 			return nil, err
@@ -59,10 +62,12 @@ var _ = register(Rule{
 			}
 			advice += "."
 		}
-		kept := "With no TTL at all, messages are kept for ever. "
-		if slices.ContainsFunc(f.Effects, func(e Effect) bool { return e.After.Retention().IsSet() }) {
-			kept = "With only a soft TTL, a message stays until every subscription has consumed it, so one idle subscription can fill the disk. "
+		if f.anyEffect(func(e Effect) bool { return e.After.Retention().IsSet() }) {
+			advice = "With only a soft TTL, a message stays until every subscription has consumed it, so one idle subscription can fill the disk. " + advice
 		}
-		return f.say(summary, kept+advice)
+		if f.anyEffect(func(e Effect) bool { return !e.After.Retention().IsSet() }) {
+			advice = "With no TTL at all, messages are kept for ever. " + advice
+		}
+		return f.withText(summary, advice)
 	},
 })

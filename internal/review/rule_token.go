@@ -30,7 +30,7 @@ var _ = register(Rule{
 		case left > expiringAtMost:
 			return nil, nil
 		case left <= 0:
-			return in.aboutToken("has expired", fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy)), nil
+			return in.tokenFinding("has expired", fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy)), nil
 		case life == 0:
 			token, err := in.Node.Token(ctx, in.Token.TokenID)
 			if err != nil {
@@ -41,13 +41,13 @@ var _ = register(Rule{
 		if left > life/expiringShare {
 			return nil, nil
 		}
-		return in.aboutToken(fmt.Sprintf("expires in %s", andyx.TTL(left.Minutes())),
+		return in.tokenFinding(fmt.Sprintf("expires in %s", andyx.TTL(left.Minutes())),
 			fmt.Sprintf("From %s on, the node refuses a client that connects with it. %s", expiry, remedy)), nil
 	},
 })
 
-func (in *input) aboutToken(predicate, detail string) []Finding {
-	findings := found(fmt.Sprintf("%s %s", in.Token, predicate), detail)
+func (in *input) tokenFinding(predicate, detail string) []Finding {
+	findings := newFinding(fmt.Sprintf("%s %s", in.Token, predicate), detail)
 	findings[0].TokenKey = in.Token.Key
 	return findings
 }

@@ -15,7 +15,7 @@ var unknownUntilApply = register(Rule{
 				return nil, err
 			}
 			if f != nil {
-				more, _ := f.say(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
+				more, _ := f.withText(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
 					"value that the plan does not have. To review it, first apply what that value depends on, with -target.")
 				findings = append(findings, more...)
 			}
@@ -24,8 +24,8 @@ var unknownUntilApply = register(Rule{
 	},
 })
 
-// unread is the finding for a read that failed. Its summary has no id, so that the CLI folds a thousand into one.
-func unread(c *Change, unchecked []*Rule, err error) []Finding {
+// readFailure is the finding for a read that failed. Its summary has no id, so that the CLI folds a thousand into one.
+func readFailure(c *Change, unchecked []*Rule, err error) []Finding {
 	names := make([]string, len(unchecked))
 	for i, rule := range unchecked {
 		names[i] = rule.Name
