@@ -40,6 +40,11 @@ type Change struct {
 	Replanned bool // Terraform has planned this resource before, and now plans the create of its replacement
 	Recreated bool // the apply that plans this create again has just deleted the same object
 
+	// Only a reader of the whole plan can see these.
+	CreateBeforeDestroy bool
+	LiteralParent       bool     // the parent's id does not come from a resource, so the two can be applied in any order
+	UnknownKeys         []string // misspelt keys, such as "retention.hard_tll"
+
 	// Reviewer.Add fills these in.
 	exists        bool           // the node has To
 	before, after andyx.Settings // of To; a new object has its defaults before
