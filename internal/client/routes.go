@@ -17,6 +17,10 @@ const (
 	routeVersion    subroute = "/node/version"
 	routeRole       subroute = "/node/users/role"
 	routeCluster    subroute = "/clusters"
+
+	// Their /count routes are never called: those read through the database context that writes share.
+	routeProducerActivities     subroute = "/activities/producers"
+	routeSubscriptionActivities subroute = "/activities/subscriptions"
 )
 
 // listRoute is the list of an object's children of one kind.

@@ -37,6 +37,8 @@ func buildRoutes() []route {
 	add("", get, "/node/users/role", (*Node).getRole)
 	add("", get, "/clusters", (*Node).getCluster)
 	add("", get, "/clusters/nodes/current", (*Node).getCurrentNode)
+	add("", get, "/activities/producers", (*Node).listProducerActivities)
+	add("", get, "/activities/subscriptions", (*Node).listSubscriptionActivities)
 
 	for kind, lineage := range lineages {
 		var self string

@@ -19,6 +19,7 @@ type object struct {
 	inactive     bool            // of a tenant
 	instanceType string          // of a producer
 	delivery     delivery        // of a subscription
+	connected    bool            // of a producer or subscription
 
 	listedTwice bool
 	visibleFrom time.Time
