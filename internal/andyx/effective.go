@@ -1,5 +1,7 @@
 package andyx
 
+import "encoding/json"
+
 // TTLValues is a retention as users see it. A TTL that is not set is null.
 type TTLValues struct {
 	SoftTTL        *string `json:"soft_ttl" tfsdk:"soft_ttl"`
@@ -78,4 +80,29 @@ func (f InheritedFlag) In(c Chain) *bool {
 		return nil
 	}
 	return new(c[f.Level.Depth()-1].Get(f.Setting) == Flag(true))
+}
+
+// Effective is all that applies at the end of a chain. Its JSON is the data sources' "effective" object.
+type Effective struct {
+	Retention      EffectiveRetention
+	RequiredTokens []string
+	Flags          map[string]*bool // by InheritedFlag.Name
+}
+
+// Effective reports what applies at the end of the chain.
+func (c Chain) Effective() Effective {
+	e := Effective{c.EffectiveRetention(), IDs(c.RequiredTokens()), map[string]*bool{}}
+	for _, flag := range InheritedFlags() {
+		e.Flags[flag.Name] = flag.In(c)
+	}
+	return e
+}
+
+// MarshalJSON puts the flags beside the other fields.
+func (e Effective) MarshalJSON() ([]byte, error) {
+	fields := map[string]any{"retention": e.Retention, "required_tokens": e.RequiredTokens}
+	for name, value := range e.Flags {
+		fields[name] = value
+	}
+	return json.Marshal(fields)
 }

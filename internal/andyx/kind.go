@@ -2,6 +2,8 @@
 // It does no I/O and knows nothing of Terraform.
 package andyx
 
+import "strings"
+
 // Kind is a level of the hierarchy. The zero Kind is the node itself.
 type Kind int
 
@@ -62,3 +64,19 @@ func (k Kind) ResourceType() string { return "andyx_" + k.String() }
 
 // ParentArgument is the argument that holds the parent's id.
 func (k Kind) ParentArgument() string { return k.Parent().String() + "_id" }
+
+// TokenKind stands beside the names of the kinds, where users list what to look at.
+const TokenKind = "token"
+
+// KindNames is the names of the kinds, and TokenKind.
+func KindNames() (names Enum[string]) {
+	for _, kind := range Kinds {
+		names = append(names, kind.String())
+	}
+	return append(names, TokenKind)
+}
+
+// ParseKindName reads one of KindNames, also in the plural.
+func ParseKindName(text string) (string, error) {
+	return KindNames().Parse(strings.TrimSuffix(strings.ToLower(text), "s"))
+}

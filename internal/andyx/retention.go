@@ -52,8 +52,17 @@ func (r Retention) Validate() error {
 }
 
 // DeletesSoonerThan reports whether r deletes some message that old would still keep.
-func (r Retention) DeletesSoonerThan(old Retention) bool {
-	return r.Hard.ShorterThan(old.Hard) || r.consumed().ShorterThan(old.consumed())
+func (r Retention) DeletesSoonerThan(old Retention) bool { return r.ShortenedTo(old).Set }
+
+// ShortenedTo is the shortest TTL at which r deletes a message that old would still keep, or none.
+func (r Retention) ShortenedTo(old Retention) Policy {
+	switch {
+	case r.consumed().ShorterThan(old.consumed()):
+		return r.consumed()
+	case r.Hard.ShorterThan(old.Hard):
+		return r.Hard
+	}
+	return Policy{}
 }
 
 // consumed is the policy that deletes a message which every subscription has read.

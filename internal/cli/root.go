@@ -30,7 +30,8 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	root.Reader, root.Writer, root.ErrWriter = stdin, stdout, stderr
 	root.ExitErrHandler = func(context.Context, *cli.Command, error) {} // the default calls os.Exit
 	_ = root.Walk(func(cmd *cli.Command) error {
-		cmd.HideHelpCommand = true // "help" is a valid id
+		cmd.DisableSliceFlagSeparator = true // a header or an id can hold a comma
+		cmd.HideHelpCommand = true           // "help" is a valid id
 		cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error { return usageError(cmd, err) }
 		// The library reads the ID in "export ID --help" as a help topic.
 		cmd.CommandNotFound = func(ctx context.Context, cmd *cli.Command, _ string) { _ = showHelp(ctx, root, cmd.Name) }
@@ -55,8 +56,9 @@ func rootCommand(version string) *cli.Command {
 			&cli.BoolFlag{Name: "debug", Local: true, Usage: "serve the provider for a debugger, and print TF_REATTACH_PROVIDERS"},
 		},
 		Commands: []*cli.Command{
-			sandboxCommand(),
+			reviewCommand(),
 			exportCommand(),
+			sandboxCommand(),
 			{Name: "version", Hidden: true, Action: func(_ context.Context, cmd *cli.Command) error { cli.ShowVersion(cmd); return nil }},
 			{Name: "help", Hidden: true, Action: func(ctx context.Context, cmd *cli.Command) error {
 				return showHelp(ctx, cmd.Root(), cmd.Args().First())

@@ -13,7 +13,11 @@ import (
 
 // connect returns a client for the node that the ANDYX_ environment variables name.
 func connect(cmd *cli.Command) (*client.Client, error) {
-	return client.New(client.Options{UserAgent: program + "/" + cmd.Root().Version})
+	headers, err := parseHeaders(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return client.New(client.Options{Headers: headers, UserAgent: program + "/" + cmd.Root().Version})
 }
 
 func usageError(cmd *cli.Command, err error) error {
@@ -28,6 +32,6 @@ func exitStatus(err error, stderr io.Writer) int {
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok && exit.Error() == "" {
 		return exit.ExitCode()
 	}
-	fmt.Fprintln(stderr, "Error:", strings.TrimSpace(err.Error()+"\n"+client.Advice(err)))
+	fmt.Fprintln(stderr, "Error:", printable(strings.TrimSpace(err.Error()+"\n"+client.Advice(err))))
 	return 1
 }

@@ -19,23 +19,6 @@ import (
 	"terraform-provider-andyx/internal/client"
 )
 
-// inventoryKind is an entry of kinds: the name of an andyx.Kind, or tokenKind.
-type inventoryKind string
-
-const tokenKind inventoryKind = "token"
-
-func inventoryKinds() (all andyx.Enum[inventoryKind]) {
-	for _, kind := range andyx.Kinds {
-		all = append(all, inventoryKind(kind.String()))
-	}
-	return append(all, tokenKind)
-}
-
-var normalizeKind normalizer = func(text string) (string, error) {
-	kind, err := inventoryKinds().Parse(strings.TrimSuffix(strings.ToLower(text), "s"))
-	return string(kind), err
-}
-
 type inventoryDataSource struct{ dataSourceBase }
 
 var _ datasource.DataSourceWithConfigure = (*inventoryDataSource)(nil)
@@ -56,10 +39,10 @@ type inventoryModel struct {
 	Effective       map[string]types.Object `tfsdk:"effective"`
 }
 
-func (m *inventoryModel) wants(kind inventoryKind) bool {
+func (m *inventoryModel) wants(kind string) bool {
 	return m.Kinds == nil || slices.ContainsFunc(m.Kinds, func(text string) bool {
-		given, _ := normalizeKind(text)
-		return given == string(kind)
+		given, _ := andyx.ParseKindName(text)
+		return given == kind
 	})
 }
 
@@ -81,9 +64,9 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		},
 		"kinds": schema.SetAttribute{
 			MarkdownDescription: fmt.Sprintf("What to report, from %s. Only the lists that these need are asked for, and "+
-				"the other sets are null. Defaults to all.", strings.ReplaceAll(inventoryKinds().String(), `"`, "`")),
+				"the other sets are null. Defaults to all.", strings.ReplaceAll(andyx.KindNames().String(), `"`, "`")),
 			Optional: true, ElementType: types.StringType,
-			Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(normalizeKind)},
+			Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(normalizer(andyx.ParseKindName))},
 		},
 		"find_damage": schema.BoolAttribute{
 			MarkdownDescription: "Also read the settings of every tenant, product, component and topic in scope, " +
@@ -112,8 +95,8 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 func (d *inventoryDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var m inventoryModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
-	wanted := slices.DeleteFunc(slices.Clone(andyx.Kinds), func(kind andyx.Kind) bool { return !m.wants(inventoryKind(kind.String())) })
-	walk := client.WalkOptions{List: slices.Clone(wanted), Tokens: m.wants(tokenKind)}
+	wanted := slices.DeleteFunc(slices.Clone(andyx.Kinds), func(kind andyx.Kind) bool { return !m.wants(kind.String()) })
+	walk := client.WalkOptions{List: slices.Clone(wanted), Tokens: m.wants(andyx.TokenKind)}
 	if slices.Contains(wanted, andyx.Component) {
 		walk.Read = andyx.Kinds[:andyx.Component]
 	}

@@ -16,13 +16,14 @@ var effectiveTypes = schema.SingleNestedAttribute{Attributes: effectiveAttribute
 
 // effectiveValue is what applies at the end of a chain. A setting of a level below that is null.
 func effectiveValue(ctx context.Context, chain andyx.Chain, diags *diag.Diagnostics) types.Object {
+	effective := chain.Effective()
 	retentionType, _ := effectiveTypes["retention"].(types.ObjectType)
-	retention, retentionDiags := types.ObjectValueFrom(ctx, retentionType.AttrTypes, chain.EffectiveRetention())
-	tokens, tokenDiags := types.ListValueFrom(ctx, types.StringType, andyx.IDs(chain.RequiredTokens()))
+	retention, retentionDiags := types.ObjectValueFrom(ctx, retentionType.AttrTypes, effective.Retention)
+	tokens, tokenDiags := types.ListValueFrom(ctx, types.StringType, effective.RequiredTokens)
 	diags.Append(append(retentionDiags, tokenDiags...)...)
 	values := map[string]attr.Value{"retention": retention, "required_tokens": tokens}
-	for _, flag := range andyx.InheritedFlags() {
-		values[flag.Name] = types.BoolPointerValue(flag.In(chain))
+	for name, flag := range effective.Flags {
+		values[name] = types.BoolPointerValue(flag)
 	}
 	return types.ObjectValueMust(effectiveTypes, values)
 }

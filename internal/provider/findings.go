@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -36,8 +37,15 @@ func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
 		if f.Err != nil {
 			detail = andyx.Paragraphs(detail, explain(f.Err))
 		}
+		if detail = andyx.Paragraphs(detail, f.Acceptance()); f.Fails && f.Rule.Severity != review.Error {
+			detail = andyx.Paragraphs(detail, "The policy file stops this change.")
+		}
+		if len(f.AcceptBlocks) > 0 { // the CLI does not rewrap indented lines
+			detail += " To accept it, add the following to the file, with your reason:\n\n  " +
+				strings.ReplaceAll(strings.Join(f.AcceptBlocks, "\n"), "\n", "\n  ")
+		}
 		var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
-		if f.Rule.Severity == review.Error {
+		if f.Fails || f.Rule.Severity == review.Error {
 			d = diag.NewErrorDiagnostic(summary, detail)
 		}
 		if f.Setting != "" {

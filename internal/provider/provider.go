@@ -2,9 +2,11 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -26,6 +28,8 @@ import (
 const Address = "terraform.local/andyx/andyx"
 
 const typeName = "andyx"
+
+const optionPolicyFile client.Option = "policy_file"
 
 // Provider is the Andy X provider.
 type Provider struct {
@@ -61,6 +65,7 @@ type providerModel struct {
 	Headers            map[string]*string `tfsdk:"headers"`
 	RequestTimeout     types.String       `tfsdk:"request_timeout"`
 	MaxRetries         types.Int64        `tfsdk:"max_retries"`
+	PolicyFile         types.String       `tfsdk:"policy_file"`
 	AdoptExisting      types.Bool         `tfsdk:"adopt_existing"`
 }
 
@@ -89,7 +94,9 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 		client.OptionCACertificate:     "PEM text of the authorities to trust, in place of the system's.",
 		client.OptionClientCertificate: "PEM text of the certificate for mutual TLS.",
 		client.OptionClientKey:         "PEM text of the key of `client_certificate`.",
-		client.OptionRequestTimeout:    "How long one request may take, such as `10s` or `2m`. Defaults to `30s`.",
+		optionPolicyFile: "Path of the policy file. With one, a finding that fails is an error in the plan and in the apply. " +
+			"Without one, findings are warnings.",
+		client.OptionRequestTimeout: "How long one request may take, such as `10s` or `2m`. Defaults to `30s`.",
 	} {
 		attributes[string(option)] = schema.StringAttribute{
 			MarkdownDescription: withEnv(option, doc), Optional: true,
@@ -131,6 +138,11 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		}
 	}
 	var err error
+	if name := cmp.Or(m.PolicyFile.ValueString(), os.Getenv(review.PolicyEnv)); name != "" {
+		if r.reviewer.Policy, err = review.LoadPolicy(name, review.Danger); err != nil {
+			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
+		}
+	}
 	r.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
 		CACertificate: m.CACertificate.ValueString(), ClientCertificate: m.ClientCertificate.ValueString(),

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -92,3 +93,15 @@ func (c *Change) path() andyx.Path {
 	}
 	return c.From
 }
+
+// siblings is the objects of one kind in one parent, in one plan.
+type siblings struct {
+	parent andyx.Path
+	kind   andyx.Kind
+	file   string
+}
+
+func (c *Change) siblings() siblings { return siblings{c.path().Parent(), c.Kind, c.File} }
+
+// where names the resource for a reader of several files.
+func (r Resource) where() string { return fmt.Sprintf("%q in %q", r.Address, r.File) }

@@ -16,6 +16,7 @@ type Effect struct {
 	Before, After andyx.Chain
 
 	without andyx.Chain // After, less this change
+	others  []*Change   // the changes of other plans that After includes
 	unknown [2]bool     // by Aspect: After depends on a value that is not known until apply
 }
 
@@ -75,6 +76,9 @@ func (in *input) extend(effects []Effect, level andyx.Object) (extended []Effect
 			next, after := e, level
 			if isApplied {
 				after.Settings = c.after
+				if c.File != in.File {
+					next.others = append(slices.Clip(e.others), c)
+				}
 			}
 			without := after
 			if c == in.Change {
@@ -91,12 +95,24 @@ func (in *input) extend(effects []Effect, level andyx.Object) (extended []Effect
 }
 
 // canBeApplied says whether another change on the same path can be in place when this one is applied: no, yes or both.
-// Terraform applies a parent first. A child that is known before its parent does not refer to it, and may come at any time.
+// Terraform applies a parent before a child that refers to it. A provider that knows of a child before its parent
+// has one that does not.
 func (in *input) canBeApplied(other *Change) []bool {
-	if other.Kind < in.Kind {
+	switch above := other.Kind < in.Kind; {
+	case above && (in.Mode == Plan || !other.exists || in.refersTo(in.Change, other)):
 		return []bool{true}
+	case !above && in.Mode == Review && in.refersTo(other, in.Change):
+		return []bool{false}
 	}
 	return []bool{false, true}
+}
+
+// refersTo reports whether each resource from a child up to its ancestor refers to the next, in one plan.
+func (r *Reviewer) refersTo(child, ancestor *Change) bool {
+	for child != nil && child.Kind > ancestor.Kind && child.File == ancestor.File && !child.LiteralParent {
+		child, _ = r.owners.Load(child.To.Parent())
+	}
+	return child == ancestor
 }
 
 // chainBefore reads the levels of a path as they were before this run.
@@ -122,60 +138,4 @@ func (r *Reviewer) chainAfter(before andyx.Chain) andyx.Chain {
 		}
 	}
 	return chain
-}
-
-var aspectSettings = map[Aspect][]andyx.Setting{
-	Retention: {andyx.SettingRetention},
-	Access:    {andyx.SettingAuthorization, andyx.SettingActive},
-}
-
-// inherited starts a finding from the effects that match, if this change touches the aspect. It returns nil if none does.
-func (in *input) inherited(a Aspect, match func(Effect) bool) (*Finding, error) {
-	if !known(in.To) || !in.Kind.IsLevel() || !in.touches(aspectSettings[a]...) {
-		return nil, nil
-	}
-	return in.collect(a, match)
-}
-
-// collect keeps one matching effect for each level: the one that deletes soonest.
-func (in *input) collect(a Aspect, match func(Effect) bool) (*Finding, error) {
-	effects, err := in.effects()
-	f := &Finding{Aspect: a, Setting: aspectSettings[a][0]}
-	for _, e := range effects {
-		switch last := len(f.Effects) - 1; {
-		case err != nil || !match(e):
-		case last < 0 || f.Effects[last].Path != e.Path:
-			f.Effects, f.Topics = append(f.Effects, e), append(f.Topics, e.Topics...)
-		case deletesSooner(f.Effects[last].After, e.After):
-			f.Effects[last] = e
-		}
-	}
-	if f.Effects == nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-// worsensTopics matches the components whose existing topics this change makes worse off.
-func worsensTopics(a Aspect, test worseFunc) func(Effect) bool {
-	return func(e Effect) bool { return len(e.Topics) > 0 && e.worsens(a, test) }
-}
-
-// withText completes a finding, and returns it as a rule's result.
-func (f *Finding) withText(summary string, detail ...string) ([]Finding, error) {
-	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
-	return []Finding{*f}, nil
-}
-
-func (f *Finding) anyEffect(match func(Effect) bool) bool {
-	return slices.ContainsFunc(f.Effects, match)
-}
-
-// orderAdvice says that an override lower down comes too late, unless this plan turns one off.
-func (in *input) orderAdvice(f *Finding, test worseFunc, remedy string) string {
-	if in.Kind == andyx.Component || f.anyEffect(func(e Effect) bool { return test(e.Before[in.Kind:], e.After[in.Kind:]) }) {
-		return ""
-	}
-	return "Terraform applies this " + in.Kind.String() + " before the levels below it, so an override in the same plan " +
-		"comes too late. To spare a product or component, " + remedy + " in an earlier apply."
 }

@@ -27,9 +27,40 @@ type Finding struct {
 	// Importable says that an import of the object is a way out.
 	Importable bool
 
+	// Overrides is the levels whose own retention keeps their topics from being affected.
+	Overrides []andyx.LevelRetention
+
+	// What the policy makes of it. AcceptedTargets counts the topics that it accepts, if that is not all of them.
+	Accepted, Fails bool
+	AcceptedTargets int
+	Reasons         []string
+	AcceptBlocks    []string // what to add to the policy to accept a finding that fails
+
 	// Err is the read that failed, which kept the rules in Unchecked from running.
 	Err       error
 	Unchecked []*Rule
+
+	kind       string       // of the change, for when Path is not known
+	unaffected []andyx.Path // the components below Path whose topics it does not affect
+}
+
+// Kind is the kind of object that causes the finding, or andyx.TokenKind.
+func (f Finding) Kind() string {
+	switch {
+	case f.TokenKey != "":
+		return andyx.TokenKind
+	case !known(f.Path):
+		return f.kind
+	}
+	return f.Path.Kind().String()
+}
+
+// ID is that object's id. It is empty while it is not known.
+func (f Finding) ID() string {
+	if f.TokenKey != "" {
+		return andyx.TokenID{Scope: f.Path, Key: f.TokenKey}.ID()
+	}
+	return f.Path.ID()
 }
 
 // Aspect is a part of what a topic inherits.
@@ -40,6 +71,8 @@ const (
 	Retention Aspect = iota
 	Access
 )
+
+func (a Aspect) String() string { return [...]string{"Retention", "Access"}[a] }
 
 // Describe says what applies at the end of a chain.
 func (a Aspect) Describe(chain andyx.Chain) string {
@@ -54,27 +87,41 @@ func (a Aspect) Describe(chain andyx.Chain) string {
 	return "open to any client"
 }
 
+// EffectGroup is the effects that have the same before and after.
+type EffectGroup struct {
+	Before, After string
+	Effects       []Effect
+}
+
+// GroupedEffects groups the effects, in the order of their first component.
+func (f Finding) GroupedEffects() (groups []EffectGroup) {
+	index := map[[2]string]int{}
+	for _, e := range f.Effects {
+		key := [2]string{f.Aspect.Describe(e.Before), e.DescribeAfter(f.Aspect)}
+		if _, ok := index[key]; !ok {
+			index[key], groups = len(groups), append(groups, EffectGroup{Before: key[0], After: key[1]})
+		}
+		groups[index[key]].Effects = append(groups[index[key]].Effects, e)
+	}
+	return groups
+}
+
 // Explanation is the detail, followed by each affected component with its number of topics.
 func (f Finding) Explanation() string {
-	var order []string
-	components := map[string][]string{}
-	for _, e := range f.Effects {
-		change := fmt.Sprintf("Before: %s. After: %s.", f.Aspect.Describe(e.Before), e.DescribeAfter(f.Aspect))
-		if f.Aspect.Describe(e.Before) == e.DescribeAfter(f.Aspect) {
-			change = fmt.Sprintf("It stays: %s.", e.DescribeAfter(f.Aspect))
-		}
-		if components[change] == nil {
-			order = append(order, change)
-		}
-		line := "  " + e.Path.String()
-		if e.Path.Kind() == andyx.Component {
-			line += ": " + andyx.Count(len(e.Topics), "topic")
-		}
-		components[change] = append(components[change], line)
-	}
 	texts := []string{f.Detail}
-	for _, change := range order {
-		texts = append(texts, change+"\n"+strings.Join(components[change], "\n"))
+	for _, group := range f.GroupedEffects() {
+		lines := []string{fmt.Sprintf("Before: %s. After: %s.", group.Before, group.After)}
+		if group.Before == group.After {
+			lines[0] = fmt.Sprintf("It stays: %s.", group.After)
+		}
+		for _, e := range group.Effects {
+			line := "  " + e.Path.String()
+			if e.Path.Kind() == andyx.Component {
+				line += ": " + andyx.Count(len(e.Topics), "topic")
+			}
+			lines = append(lines, line)
+		}
+		texts = append(texts, strings.Join(lines, "\n"))
 	}
 	return andyx.Paragraphs(texts...)
 }

@@ -63,14 +63,14 @@ func (r *Reviewer) descendants(ctx context.Context, scope andyx.Path, kind andyx
 	return paths, err
 }
 
-// flatMap calls read for each path, as many at once as a node can usefully answer, and joins the results in order.
-func flatMap[T any](ctx context.Context, paths []andyx.Path, read func(context.Context, andyx.Path) ([]T, error)) ([]T, error) {
+// flatMap calls read for each item, as many at once as a node can usefully answer, and joins the results in order.
+func flatMap[In, Out any](ctx context.Context, items []In, read func(context.Context, In) ([]Out, error)) ([]Out, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(andyx.ParallelReads)
-	results := make([][]T, len(paths))
-	for i, p := range paths {
+	results := make([][]Out, len(items))
+	for i, item := range items {
 		group.Go(func() (err error) {
-			results[i], err = read(ctx, p)
+			results[i], err = read(ctx, item)
 			return err
 		})
 	}

@@ -17,12 +17,17 @@ import (
 type Reviewer struct {
 	Mode   Mode
 	Node   Node
+	Policy *Policy // nil for none, when no finding fails
 	Now    func() time.Time
 	Adopts bool // adopt_existing is known to be on
 
 	planned  syncmap.Map[andyx.Path, *Change] // by To, less those that change nothing
 	owners   syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
 	newNames syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
+
+	// These are filled only when all changes are known before the first check.
+	destroyed map[andyx.Path]*Change
+	created   map[siblings][]*Change
 }
 
 // input is what a rule's check gets.
@@ -71,13 +76,13 @@ func (r *Reviewer) Add(ctx context.Context, c *Change) error {
 
 // lookUp finds out from one list whether a new name is taken, so that a thousand new topics cost one request.
 func (r *Reviewer) lookUp(ctx context.Context, c *Change) (err error) {
-	name, siblings := c.To.Name(), map[string]int(nil)
+	name, names := c.To.Name(), map[string]int(nil)
 	if !r.IsNew(c.To.Parent()) && !r.GoesWithAncestor(ctx, c.To) {
-		if siblings, err = r.Node.Names(ctx, c.To.Parent(), c.Kind); err != nil && !errors.Is(err, andyx.ErrMissing) {
+		if names, err = r.Node.Names(ctx, c.To.Parent(), c.Kind); err != nil && !errors.Is(err, andyx.ErrMissing) {
 			return err
 		}
 	}
-	if c.exists = siblings[name] > 0; c.exists {
+	if c.exists = names[name] > 0; c.exists {
 		existing, err := r.Node.Get(ctx, c.To)
 		c.before = existing.Settings
 		return err
@@ -87,7 +92,7 @@ func (r *Reviewer) lookUp(ctx context.Context, c *Change) (err error) {
 	if first := r.newNames.LoadOrStore(folded, name); first != name {
 		c.caseTwin = first
 	}
-	for sibling := range siblings {
+	for sibling := range names {
 		if strings.EqualFold(sibling, name) {
 			c.caseTwin = max(c.caseTwin, sibling)
 		}
@@ -125,7 +130,7 @@ func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, er
 	}
 	var unchecked []*Rule
 	for _, rule := range rules {
-		if rule.Modes&r.Mode == 0 {
+		if rule.Modes&r.Mode == 0 || rule.check == nil {
 			continue
 		}
 		results, failure := rule.check(ctx, in)
@@ -137,6 +142,9 @@ func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, er
 	if err != nil {
 		findings = append(findings, c.attribute(unknownUntilApply, readFailure(c, unchecked, err))...)
 	}
+	for i := range findings {
+		r.Policy.decide(&findings[i])
+	}
 	return findings, nil
 }
 
@@ -144,7 +152,7 @@ func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, er
 func (c *Change) attribute(rule *Rule, findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		if f.Rule, f.Resource = rule, c.Resource; !known(f.Path) {
+		if f.Rule, f.Resource, f.kind = rule, c.Resource, c.Kind.String(); !known(f.Path) {
 			f.Path = c.path()
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // All changes in one tenant give the same finding, which a reader then sees once.
-var _ = register(Rule{
+var peerOffline = register(Rule{
 	Name: "peer-offline", Severity: Danger, Modes: Plan | Review,
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		if !in.writes() || !known(in.path()) {

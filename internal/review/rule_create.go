@@ -14,6 +14,10 @@ var _ = register(Rule{
 	Name: "already-exists", Severity: Warning, Modes: Plan | Review,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		switch {
+		case in.CreateBeforeDestroy && in.Token == nil && in.To == in.From:
+			return newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
+				"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail, "+
+				"or with adopt_existing keep the object as it is. Use a new name, or run `terraform untaint` if it is tainted."), nil
 		case !in.creates() || in.Recreated:
 		case in.caseTwin != "":
 			return newFinding(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
@@ -85,12 +89,17 @@ var _ = register(Rule{
 var _ = register(Rule{
 	Name: "declared-twice", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
-		first, _ := in.owners.Load(in.To)
-		if in.Token != nil || first == nil || first == in.Change {
+		first, _ := in.owners.Load(in.path())
+		// Within one plan, a destroy beside a resource with the same id is a move, or a deposed object.
+		if in.Token != nil || first == nil || first == in.Change || !known(in.To) && (first.File == in.File || first.creates()) {
 			return nil, nil
 		}
-		return newFinding(fmt.Sprintf("Two resources manage %s", in.To), "Each apply can undo the other's settings, and destroying "+
-			"one deletes the object for both. Keep one. Remove the other from its configuration and, with `terraform state rm`, "+
-			"from its state."), nil
+		var other string
+		if first.Address != "" {
+			other = fmt.Sprintf("The other one is %s. ", first.where())
+		}
+		return newFinding(fmt.Sprintf("Two resources manage %s", in.path()), other+"Each apply can undo the other's settings, and "+
+			"destroying one deletes the object for both. Keep one. Remove the other from its configuration and, with "+
+			"`terraform state rm`, from its state."), nil
 	},
 })

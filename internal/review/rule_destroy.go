@@ -75,6 +75,11 @@ var _ = register(Rule{
 var _ = register(Rule{
 	Name: "renamed", Severity: Warning, Modes: Plan | Review,
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
+		if created := in.created[in.siblings()]; in.Action == Delete && in.Token == nil && len(created) > 0 && !in.isCreatedAgain() {
+			return newFinding(fmt.Sprintf("Destroying %s may be a rename", in.From), fmt.Sprintf("The same plan creates %s "+
+				"beside it, such as %q. The node cannot rename anything, so nothing is carried over, and clients must be changed to use "+
+				"the new name.", andyx.Count(len(created), in.Kind.String()), created[0].To.Name())), nil
+		}
 		if in.Action != Replace || !in.creates() {
 			return nil, nil
 		}
@@ -90,6 +95,11 @@ var _ = register(Rule{
 			"clients must be changed to use it.", in.To.ID()), "The old one is destroyed. "+in.afterDelete(), moved)
 	},
 })
+
+func (in *input) isCreatedAgain() bool {
+	_, declared := in.owners.Load(in.From)
+	return declared
+}
 
 // describeMove says what an object inherits differently in its new place.
 func (in *input) describeMove(ctx context.Context) (string, error) {

@@ -12,7 +12,7 @@ func deletesSooner(old, next andyx.Chain) bool {
 	return next.Retention().DeletesSoonerThan(old.Retention().Retention)
 }
 
-var _ = register(Rule{
+var retentionShortened = register(Rule{
 	Name: "retention-shortened", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Retention, worsensTopics(Retention, deletesSooner))

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -15,9 +16,10 @@ const (
 )
 
 var _ = register(Rule{
-	Name: "token-expiring", Severity: Danger, Modes: Plan | Drift,
+	Name: "token-expiring", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
-		if in.Token == nil || in.Action != NoOp && in.Action != Update {
+		// review speaks only of a token that the plan updates, because the apply checks that one again.
+		if in.Token == nil || in.Action != Update && (in.Action != NoOp || in.Mode == Review) {
 			return nil, nil
 		}
 		left, life := in.Token.ExpiresAt.Sub(in.Now()), in.Token.ValidFor.Duration()
@@ -33,6 +35,9 @@ var _ = register(Rule{
 			return in.tokenFinding("has expired", fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy)), nil
 		case life == 0:
 			token, err := in.Node.Token(ctx, in.Token.TokenID)
+			if errors.Is(err, andyx.ErrMissing) {
+				return nil, nil
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
+
+	"terraform-provider-andyx/internal/review"
+)
+
+const (
+	connectionHelp = `It only reads, so the readonly role is enough. It takes the provider's
+environment variables: ANDYX_ENDPOINT, ANDYX_USERNAME and ANDYX_PASSWORD, and
+those for TLS, timeouts and retries.`
+
+	exitHelp = `Exit status:
+  0  No finding fails.
+  2  A finding fails. The whole result is still printed.
+  1  The input or the node could not be read. Nothing is printed.`
+)
+
+func headerFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "header", Usage: "send the header `'Name: value'` with every request"}
+}
+
+func policyFlag() cli.Flag {
+	return &cli.StringFlag{Name: "policy", Usage: "read the policy from `FILE`", Sources: cli.EnvVars(review.PolicyEnv), TakesFile: true}
+}
+
+// formatFlag defaults to the first format.
+func formatFlag(formats ...string) cli.Flag {
+	return &cli.StringFlag{
+		Name: "format", Value: formats[0], Usage: "print the result as `FORMAT`: " + strings.Join(formats, ", "),
+		Validator: func(format string) error {
+			if !slices.Contains(formats, strings.ToLower(format)) {
+				return fmt.Errorf("use one of %s", strings.Join(formats, ", "))
+			}
+			return nil
+		},
+	}
+}
+
+// findingFlags is the flags of the commands that print findings.
+func findingFlags(failOn review.Severity) []cli.Flag {
+	return []cli.Flag{
+		formatFlag("text", "markdown", "json"), policyFlag(), headerFlag(),
+		&cli.StringSliceFlag{
+			Name: "fail-on", Usage: "fail on the severities and rules in the comma-separated `LIST`, or on none",
+			DefaultText: "the policy's fail_on, or else " + failOn.String(),
+		},
+	}
+}
+
+// loadPolicy gives an empty policy if none is named.
+func loadPolicy(cmd *cli.Command, failOn review.Severity) (*review.Policy, error) {
+	if name := cmd.String("policy"); name != "" {
+		return review.LoadPolicy(name, failOn)
+	}
+	return &review.Policy{FailOn: review.FailOn{Severity: failOn}}, nil
+}
+
+// findingOptions reads the policy with --fail-on laid over it, and the names of the input files.
+func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, []string, error) {
+	inputs := cmd.Args().Slice()
+	if len(inputs) == 0 {
+		if inputs = []string{"-"}; isTerminal(cmd.Reader) {
+			return nil, nil, usageError(cmd, errors.New("there is no input; name a file, or pipe one to standard input"))
+		}
+	}
+	for i, name := range inputs {
+		if slices.Contains(inputs[:i], name) {
+			return nil, nil, usageError(cmd, fmt.Errorf("%q is given twice; name each input once", name))
+		}
+	}
+	policy, err := loadPolicy(cmd, failOn)
+	if err == nil && cmd.IsSet("fail-on") {
+		if policy.FailOn, err = review.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ",")); err != nil {
+			err = usageError(cmd, fmt.Errorf("in --fail-on, %w", err))
+		}
+	}
+	return policy, inputs, err
+}
+
+func parseHeaders(cmd *cli.Command) (map[string]string, error) {
+	headers := map[string]string{}
+	for _, header := range cmd.StringSlice("header") {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok { // the text is not repeated, because it may be a secret
+			return nil, usageError(cmd, errors.New("a --header has no colon; write it as 'Name: value'"))
+		}
+		headers[strings.TrimSpace(name)] = value
+	}
+	return headers, nil
+}
+
+// terminal is the file descriptor of a stream that is a terminal.
+func terminal[Stream any](stream Stream) (fd int, ok bool) {
+	file, ok := any(stream).(*os.File)
+	if !ok {
+		return 0, false
+	}
+	return int(file.Fd()), term.IsTerminal(int(file.Fd()))
+}
+
+func isTerminal[Stream any](stream Stream) bool {
+	_, ok := terminal(stream)
+	return ok
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fatih/color"
+	"github.com/mitchellh/go-wordwrap"
+	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
+)
+
+// style is how text fits its destination.
+type style struct {
+	colour bool
+	width  int
+}
+
+func newStyle(cmd *cli.Command) style {
+	const widest = 100
+	s := style{width: widest}
+	if fd, ok := terminal(cmd.Writer); ok {
+		s.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		if width, _, err := term.GetSize(fd); err == nil && width > 20 {
+			s.width = min(width-1, widest)
+		}
+	}
+	return s
+}
+
+func (s style) paint(text string, attributes ...color.Attribute) string {
+	if !s.colour {
+		return text
+	}
+	c := color.New(attributes...)
+	c.EnableColor()
+	return c.Sprint(text)
+}
+
+// wrap indents text and breaks its lines, but for those that are indented already.
+func (s style) wrap(indent, text string) string {
+	var lines []string
+	for line := range strings.SplitSeq(printable(text), "\n") {
+		if !strings.HasPrefix(line, " ") {
+			line = strings.ReplaceAll(wordwrap.WrapString(line, uint(s.width-len(indent))), "\n", "\n"+indent)
+		}
+		lines = append(lines, strings.TrimRight(indent+line, " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func severityColour(f review.Finding) color.Attribute {
+	switch {
+	case f.Accepted:
+		return color.FgGreen
+	case f.Rule.Severity == review.Warning:
+		return color.FgYellow
+	}
+	return color.FgRed
+}
+
+func (o *output) writeText(w io.Writer, s style) {
+	headline, reach := o.verdict()
+	colour := color.FgGreen
+	if o.Fails() {
+		colour = color.FgRed
+	}
+	fmt.Fprintln(w, s.paint(headline, color.Bold, colour))
+	if reach != "" {
+		fmt.Fprintln(w, s.wrap("", reach))
+	}
+	for _, note := range o.notes {
+		fmt.Fprintf(w, "\n%s\n", s.wrap("", "Note: "+note))
+	}
+	const indent = "  "
+	for _, f := range o.Findings {
+		fmt.Fprintf(w, "\n%s\n%s\n", s.paint(s.wrap("", label(f)+": "+f.Summary), color.Bold, severityColour(f)),
+			s.paint(indent+oneLine(strings.Join(o.origin(f), ", ")), color.Faint))
+		for _, group := range f.GroupedEffects() {
+			fmt.Fprintf(w, "\n%sBefore: %s\n%[1]sAfter:  %[3]s\n", indent, group.Before, s.paint(group.After, color.Bold))
+			o.writeEffects(w, indent+indent, group.Effects)
+		}
+		fmt.Fprintf(w, "\n%s\n", s.wrap(indent, andyx.Paragraphs(append([]string{f.Detail}, o.afterword(f)...)...)))
+		if len(f.AcceptBlocks) > 0 {
+			blocks := "  " + strings.ReplaceAll(strings.Join(f.AcceptBlocks, "\n"), "\n", "\n  ")
+			fmt.Fprintf(w, "\n%s\n", s.wrap(indent, o.acceptIntro()+"\n"+blocks))
+		}
+	}
+}
+
+func (o *output) writeEffects(w io.Writer, indent string, effects []review.Effect) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, e := range effects {
+		row := indent + oneLine(e.Path.ID())
+		if e.Path.Kind() == andyx.Component {
+			row += "\t" + andyx.Count(len(e.Topics), "topic")
+		}
+		if who := o.connected(e.Topics); who != "" && who != "none" {
+			row += "\tconnected: " + who
+		}
+		fmt.Fprintln(table, row)
+	}
+	_ = table.Flush() // w is a buffer
+}

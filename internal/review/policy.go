@@ -1,0 +1,111 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// Policy says which findings fail, what every component must have, and which findings are accepted.
+type Policy struct {
+	File   string
+	FailOn FailOn
+
+	requires []requirement
+	accepts  map[string][]acceptance // by id
+}
+
+// FailOn is the severities and rules that fail. Its zero value only reports.
+type FailOn struct {
+	Severity Severity // this one and the higher ones
+	Rules    []*Rule
+}
+
+// block is the place of a require or accept block, and the id that it names.
+type block struct {
+	header string
+	line   int
+	scope  andyx.Path
+	token  *andyx.TokenID // set instead of scope for a token's id
+}
+
+type requirement struct {
+	block
+	maxHardTTL, minTTL andyx.Policy
+	token              bool
+}
+
+type acceptance struct {
+	block
+	rule   *Rule
+	ttl    andyx.Policy
+	kinds  []string
+	reason string
+}
+
+// Includes reports whether a finding of the rule fails, unless it is accepted.
+func (f FailOn) Includes(rule *Rule) bool {
+	return f.Severity != 0 && rule.Severity >= f.Severity || slices.Contains(f.Rules, rule)
+}
+
+// ParseFailOn reads severities and rule names. "none" alone only reports.
+func ParseFailOn(names []string) (f FailOn, err error) {
+	if len(names) == 1 && normalizeName(names[0]) == "none" {
+		return f, nil
+	}
+	for _, name := range names {
+		severities := []string{Warning.String(), Danger.String(), Error.String()}
+		if i := Severity(slices.Index(severities, normalizeName(name)) + 1); i != 0 {
+			if f.Severity == 0 || i < f.Severity {
+				f.Severity = i
+			}
+			continue
+		}
+		rule, err := findRule(name, severities...)
+		if err != nil {
+			return f, err
+		}
+		f.Rules = append(f.Rules, rule)
+	}
+	return f, nil
+}
+
+func normalizeName(name string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+}
+
+// findRule suggests the nearest rule, or the nearest of the other words that the caller allows.
+func findRule(name string, others ...string) (*Rule, error) {
+	what := "a rule"
+	if len(others) > 0 {
+		what = "a rule or a severity"
+	}
+	for _, rule := range Rules() {
+		if rule.Name == normalizeName(name) {
+			return rule, nil
+		}
+		others = append(others, rule.Name)
+	}
+	distance := func(other string) int { return levenshtein.Distance(fmt.Sprintf("%.50s", name), other, nil) }
+	if nearest := slices.MinFunc(others, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= len(nearest)/3 {
+		return nil, fmt.Errorf("%s is not %s; did you mean %q?", andyx.Quote(name), what, nearest)
+	}
+	return nil, fmt.Errorf("%s is not %s; use one of %s", andyx.Quote(name), what, strings.Join(others, ", "))
+}
+
+// requirementsFor lists the require blocks that apply to a component. A nil policy has none.
+func (p *Policy) requirementsFor(component andyx.Path) (found []requirement) {
+	if p == nil || component.Kind() != andyx.Component {
+		return nil
+	}
+	for _, r := range p.requires {
+		if r.scope.Contains(component) {
+			found = append(found, r)
+		}
+	}
+	return found
+}

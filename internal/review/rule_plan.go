@@ -1,0 +1,74 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+var _ = register(Rule{
+	Name: "unknown-key", Severity: Error, Modes: Review,
+	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
+		for _, key := range in.UnknownKeys {
+			outer, name := andyx.Setting(key).Split()
+			var allowed []string
+			for _, setting := range in.Kind.Settings() {
+				if argument, inner := setting.Split(); argument == outer {
+					allowed = append(allowed, inner)
+				}
+			}
+			findings = append(findings, newFinding(fmt.Sprintf("The %s of this %s has the unknown key %s", outer, in.Kind, andyx.Quote(name)),
+				fmt.Sprintf("Terraform drops that key without an error, so it sets nothing. Correct it to one of %s.", strings.Join(allowed, ", ")))...)
+		}
+		return findings, nil
+	},
+})
+
+var _ = register(Rule{
+	Name: "dependents-left", Severity: Danger, Modes: Review,
+	check: func(ctx context.Context, in *input) ([]Finding, error) {
+		if !in.destroys() || in.To == in.From && in.limits.KeepsDeleted {
+			return nil, nil
+		}
+		left, err := in.dependentsLeft(ctx)
+		if len(left) == 0 {
+			return nil, err
+		}
+		topics := []andyx.Path{in.From}
+		if in.Kind != andyx.Topic {
+			topics, err = flatMap(ctx, left, func(ctx context.Context, p andyx.Path) ([]andyx.Path, error) {
+				return in.descendants(ctx, p, andyx.Topic)
+			})
+		}
+		outcome := "The node deletes them with it, and their messages are lost."
+		if in.limits.KeepsDeleted {
+			outcome = "This node goes on serving them, inside an object that nobody manages. A node that carries deletes out would delete them."
+		}
+		findings := withPath(in.From, newFinding(fmt.Sprintf("%s is destroyed, but still holds %s", in.From, andyx.Count(len(left), "object")),
+			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+listed(left),
+			outcome+" Ask their owners to move or destroy them first."))
+		findings[0].Topics = topics
+		return findings, err
+	},
+})
+
+// dependentsLeft lists the children of a destroyed object that no plan destroys. One that a plan destroys gets a finding of its own.
+func (in *input) dependentsLeft(ctx context.Context) ([]andyx.Path, error) {
+	children, err := in.children(ctx, in.From)
+	if err != nil {
+		return nil, err
+	}
+	children = slices.DeleteFunc(children, func(child andyx.Path) bool { return in.destroyed[child] != nil })
+	if in.Kind != andyx.Topic {
+		return children, nil
+	}
+	return flatMap(ctx, children, func(ctx context.Context, p andyx.Path) ([]andyx.Path, error) {
+		if o, err := in.Node.Get(ctx, p); err != nil || o.Deleted {
+			return nil, err
+		}
+		return []andyx.Path{p}, nil
+	})
+}
