@@ -33,7 +33,7 @@ func readInput(name string, stdin io.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // It was only read.
 	return readText(file, maxBytes)
 }
 

@@ -45,7 +45,7 @@ func ReadPlan(name string, stdin io.Reader, withPrior bool) (*Plan, error) {
 
 type planDocument struct {
 	header
-	Errored         bool             `json:"errored"`
+	Errored         bool             `json:"errored"`  // Terraform 1.5 does not mark a plan that failed
 	Complete        *bool            `json:"complete"` // only from Terraform 1.8 on
 	DeferredChanges []present        `json:"deferred_changes"`
 	ResourceChanges []resourceChange `json:"resource_changes"`
