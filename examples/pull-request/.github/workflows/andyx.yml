@@ -1,0 +1,107 @@
+name: Andy X
+
+on:
+  pull_request:
+    branches: [main]
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash # naming the shell turns on pipefail
+
+env:
+  TF_IN_AUTOMATION: "1"
+  TF_INPUT: "0"
+  ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
+  # A pull request runs code that nobody has approved yet, so only the apply step gets the admin role.
+  ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+  ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+  PROVIDER_URL: ${{ vars.ANDYX_PROVIDER_URL }}
+  PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
+
+jobs:
+  review:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    # An older run must not overwrite the comment of a newer one.
+    concurrency:
+      group: andyx-review-${{ github.ref }}
+      cancel-in-progress: true
+    steps:
+      # This is the pull request merged into main, so the review uses the policy file that the apply will use.
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false # the wrapper copies the plan's JSON, token secrets included, into step outputs
+      - name: Install the provider
+        run: bash .github/install-andyx.sh
+      # Without the lock, a cancelled run cannot leave the state locked. This plan is never applied.
+      - name: Plan
+        run: |
+          terraform init
+          terraform plan -lock=false -out=tfplan
+      - name: Review
+        run: |
+          terraform show -json tfplan |
+            terraform-provider-andyx review --policy andyx-policy.hcl --format markdown |
+            tee "$RUNNER_TEMP/review.md" "$GITHUB_STEP_SUMMARY"
+      # Otherwise the comment would keep the verdict of an earlier commit.
+      - name: Say when there is no review
+        if: failure()
+        run: |
+          if [ ! -s "$RUNNER_TEMP/review.md" ]; then
+            echo '**Andy X: this change could not be reviewed.** The log of the failed check says why.' >"$RUNNER_TEMP/review.md"
+          fi
+      - name: Post or update the comment
+        if: ${{ !cancelled() }}
+        uses: marocchino/sticky-pull-request-comment@v2
+        with:
+          header: andyx
+          path: ${{ runner.temp }}/review.md
+
+  apply:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    environment: andyx
+    # Overlapping writes can stop a node from starting again, so applies wait for each other.
+    concurrency:
+      group: andyx-apply
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: main # a run that is repeated later must not bring back an old configuration or policy
+          persist-credentials: false
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+      - name: Install the provider
+        run: bash .github/install-andyx.sh
+      - name: Plan
+        run: |
+          terraform init
+          terraform plan -lock-timeout=5m -out=tfplan
+      # The node may have changed since the pull request's review, and some rules need the whole plan.
+      - name: Review
+        run: |
+          terraform show -json tfplan |
+            terraform-provider-andyx review --policy andyx-policy.hcl --format markdown |
+            tee "$GITHUB_STEP_SUMMARY"
+      # With the policy, the provider checks each change again just before it writes.
+      - name: Apply
+        env:
+          ANDYX_POLICY_FILE: andyx-policy.hcl
+          ANDYX_USERNAME: ${{ secrets.ANDYX_ADMIN_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_ADMIN_PASSWORD }}
+        run: terraform apply -lock-timeout=5m tfplan
