@@ -1,5 +1,6 @@
-// Command demo applies the quickstart to a sandbox with the real CLI, and shows drift being caught.
-// It takes the path of the provider's binary, and runs from the root of the repository.
+// Command demo applies the quickstart to a sandbox with the real CLI. It shows drift being caught, and a loss
+// being stopped and then accepted. It takes the path of the provider's binary, and runs from the root
+// of the repository.
 package main
 
 import (
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"runtime"
@@ -48,8 +50,8 @@ func run(ctx context.Context, binary string) error {
 	w.Connect(endpoint, "admin", "admin")
 
 	heading("Apply examples/quickstart to a sandbox at " + endpoint)
-	if output, err := w.Command(ctx, "init", "-no-color").CombinedOutput(); err != nil {
-		return fmt.Errorf("init: %w\n%s", err, output)
+	if _, err := quietly(ctx, w, "init"); err != nil {
+		return err
 	}
 	if err := show(ctx, w, 0, "apply", "-auto-approve"); err != nil {
 		return err
@@ -58,12 +60,16 @@ func run(ctx context.Context, binary string) error {
 	heading("The output above is what the topic inherits. Now someone gives its component a hard TTL of one hour, by hand")
 	route, policy := harness.Route("default/shop/orders")+"/retentions", `{"name":"oops","type":"HARD_TTL","timeToLiveInMinutes":60}`
 	fmt.Printf("POST /api/v3%s %s\n", route, policy)
-	if _, err := (harness.RawClient{Endpoint: endpoint, Username: "admin", Password: "admin"}).Must(http.MethodPost, route, policy); err != nil {
+	node := harness.RawClient{Endpoint: endpoint, Username: "admin", Password: "admin"}
+	if _, err := node.Must(http.MethodPost, route, policy); err != nil {
 		return err
 	}
 
 	heading("The next plan catches it")
 	if err := show(ctx, w, 2, "plan", "-detailed-exitcode"); err != nil {
+		return err
+	}
+	if err := stopAndAccept(ctx, w, node, binary); err != nil {
 		return err
 	}
 	heading("Done: stopping the sandbox and removing the working directory")
@@ -98,10 +104,24 @@ func show(ctx context.Context, w *harness.Workspace, wantStatus int, args ...str
 	if !isatty.IsTerminal(os.Stdout.Fd()) {
 		args = append(args, "-no-color")
 	}
-	cmd := w.Command(ctx, args...)
+	return expect(w.Command(ctx, args...), wantStatus)
+}
+
+func expect(cmd *exec.Cmd, wantStatus int) error {
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != wantStatus {
-		return errors.Join(fmt.Errorf("%s should have ended with status %d", args[0], wantStatus), err)
+		return errors.Join(fmt.Errorf("%s should have ended with status %d", cmd.Args[1], wantStatus), err)
 	}
 	return nil
+}
+
+// quietly returns what the CLI printed, and shows only its errors.
+func quietly(ctx context.Context, w *harness.Workspace, args ...string) ([]byte, error) {
+	cmd := w.Command(ctx, args...)
+	cmd.Stderr = os.Stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", args[0], err)
+	}
+	return output, nil
 }

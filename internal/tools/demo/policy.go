@@ -1,0 +1,89 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"terraform-provider-andyx/internal/harness"
+)
+
+const (
+	policyFile    = "andyx-policy.hcl"
+	strictPolicy  = "fail_on = [\"danger\"]\n"
+	acceptedBlock = `accept "retention-shortened" "default/shop" {
+  ttl    = "7d"
+  reason = "Orders and payments keep their own archives."
+}
+`
+)
+
+// stopAndAccept shortens a retention that another team's topic inherits.
+func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawClient, binary string) error {
+	heading("An apply repairs that. Then another team adds the topic default/shop/payments/settled, outside this state")
+	if _, err := quietly(ctx, w, "apply", "-auto-approve"); err != nil {
+		return err
+	}
+	for _, id := range []string{"default/shop/payments", "default/shop/payments/settled"} {
+		fmt.Printf("POST /api/v3%s\n", harness.Route(id))
+		if _, err := node.Must(http.MethodPost, harness.Route(id), "{}"); err != nil {
+			return err
+		}
+	}
+	main, policy := filepath.Join(w.Dir, "main.tf"), filepath.Join(w.Dir, policyFile)
+	config, err := os.ReadFile(main)
+	if err != nil {
+		return err
+	}
+	config = bytes.Replace(config, []byte(`hard_ttl = "30d"`), []byte(`hard_ttl = "7d"`), 1)
+	if err := errors.Join(os.WriteFile(main, config, 0o600), os.WriteFile(policy, []byte(strictPolicy), 0o600)); err != nil {
+		return err
+	}
+	gated := *w
+	gated.Env = append([]string{"ANDYX_POLICY_FILE=" + policyFile}, w.Env...)
+
+	heading("We shorten the product's hard TTL from 30d to 7d. The review shows whose topics lose messages, and fails")
+	if err := review(ctx, w, binary, 2); err != nil {
+		return err
+	}
+	heading("If we apply the plan anyway, the policy in ANDYX_POLICY_FILE stops it before the write")
+	if err := show(ctx, &gated, 1, "apply", "tfplan"); err != nil {
+		return err
+	}
+
+	heading("Both teams agree, so we add this to " + policyFile)
+	fmt.Print(acceptedBlock)
+	if err := os.WriteFile(policy, []byte(strictPolicy+acceptedBlock), 0o600); err != nil {
+		return err
+	}
+	heading("The review still shows the loss, and passes")
+	if err := review(ctx, w, binary, 0); err != nil {
+		return err
+	}
+	heading("Now the plan applies")
+	return show(ctx, &gated, 0, "apply", "tfplan")
+}
+
+// review saves a plan as tfplan, without the policy, and reviews it with the policy.
+func review(ctx context.Context, w *harness.Workspace, binary string, wantStatus int) error {
+	cli := filepath.Base(w.CLI)
+	fmt.Printf("$ %s plan -out=tfplan\n$ %s show -json tfplan | %s review --policy %s\n\n", cli, cli, filepath.Base(binary), policyFile)
+	if _, err := quietly(ctx, w, "plan", "-out=tfplan"); err != nil {
+		return err
+	}
+	plan, err := quietly(ctx, w, "show", "-json", "tfplan")
+	if err != nil {
+		return err
+	}
+	if binary, err = filepath.Abs(binary); err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, binary, "review", "--policy", policyFile)
+	cmd.Dir, cmd.Env, cmd.Stdin = w.Dir, w.Env, bytes.NewReader(plan)
+	return expect(cmd, wantStatus)
+}
