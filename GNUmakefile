@@ -52,6 +52,7 @@ soak:
 	go test -run '^$$' -fuzz FuzzParsePath -fuzztime 1m ./internal/andyx
 	go test -run '^$$' -fuzz FuzzParseTTL -fuzztime 1m ./internal/andyx
 
+# For one part only: make bench BENCHFLAGS='-run review -rounds 3'
 bench: build
 	@go run ./internal/tools/bench $(BENCHFLAGS) $(BINARY)
 

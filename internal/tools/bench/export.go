@@ -8,9 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -49,31 +46,15 @@ func benchExport(ctx context.Context, binary string, rounds int) error {
 }
 
 func export(ctx context.Context, binary, endpoint string) (sample, error) {
-	dir, err := os.MkdirTemp("", "andyx-bench-")
-	if err != nil {
-		return sample{}, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	usage := filepath.Join(dir, "usage")
-	cmd := exec.CommandContext(ctx, os.Args[0], meterArg, "export", "default/shop/orders")
-	cmd.Env = []string{
-		programEnv + "=" + binary, usageEnv + "=" + usage,
-		"ANDYX_ENDPOINT=" + endpoint, "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=readonly",
-	}
-	cmd.Stderr = os.Stderr
-	began := time.Now()
-	output, err := cmd.Output()
-	wall := time.Since(began)
+	s, output, err := runMetered(ctx, binary, endpoint, "export", "default/shop/orders")
 	if got := bytes.Count(output, []byte(`resource "andyx_topic"`)); got != exportedTopics {
 		return sample{}, errors.Join(fmt.Errorf("the export has %d topics", got), err)
 	}
-	s, collectErr := collect(usage)
-	s.Wall = wall
-	return s, errors.Join(err, collectErr)
+	return s, err
 }
 
 func replay(endpoint string, requests []sandbox.Request) error {
-	const atOnce = 8 // as in the export
+	const atOnce = 8 // as in the commands
 	raw := harness.RawClient{
 		Endpoint: endpoint, Username: "readonly", Password: "readonly",
 		Client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: atOnce}},

@@ -6,11 +6,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"terraform-provider-andyx/internal/provider"
 )
@@ -37,19 +40,36 @@ func run() error {
 		return meter()
 	}
 	rounds := flag.Int("rounds", 5, "runs of each measurement, of which the median is shown")
+	only := flag.String("run", "", "run only the benchmarks that match this regular expression: terraform, export, review")
 	flag.Parse()
 	binary, err := filepath.Abs(flag.Arg(0))
 	if err != nil || flag.NArg() != 1 || *rounds < 1 {
-		return fmt.Errorf("usage: bench [-rounds N] PROVIDER-BINARY")
+		return errors.New("usage: bench [-rounds N] [-run REGEXP] PROVIDER-BINARY")
+	}
+	pattern, err := regexp.Compile(*only)
+	if err != nil {
+		return fmt.Errorf("-run: %w", err)
+	}
+	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"export", benchExport}, {"review", benchReview}},
+		func(b benchmark) bool { return !pattern.MatchString(b.name) })
+	if len(chosen) == 0 {
+		return fmt.Errorf("-run %q matches no benchmark; use terraform, export or review", *only)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	fmt.Println("| Topics | Command | Provider | Baseline | Ratio | Requests | Provider CPU | Peak memory |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
-	if err := benchTerraform(ctx, binary, *rounds); err != nil {
-		return err
+	for _, b := range chosen {
+		if err := b.run(ctx, binary, *rounds); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
 	}
-	return benchExport(ctx, binary, *rounds)
+	return nil
+}
+
+type benchmark struct {
+	name string
+	run  func(ctx context.Context, binary string, rounds int) error
 }
 
 func printRow(topics int, command string, ours, baseline sample) {

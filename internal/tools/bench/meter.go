@@ -5,11 +5,13 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -20,6 +22,9 @@ const (
 	programEnv = "BENCH_PROGRAM" // the provider to meter; the baseline when empty
 	usageEnv   = "BENCH_USAGE"   // the file that each metered process adds a line to
 )
+
+// findingFails is the exit status of a review that ran to its end and stops the change.
+const findingFails = 2
 
 // sample is one run of one command.
 type sample struct {
@@ -46,7 +51,7 @@ func meter(args ...string) error {
 		cmd = exec.Command(os.Args[0], baselineArg)
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := cmd.Run(); err != nil {
+	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != findingFails {
 		return err
 	}
 	file, err := os.OpenFile(os.Getenv(usageEnv), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
@@ -54,6 +59,31 @@ func meter(args ...string) error {
 		return err
 	}
 	return errors.Join(json.NewEncoder(file).Encode(usageOf(cmd.ProcessState)), file.Close())
+}
+
+// runMetered runs one of the binary's commands with the readonly role, and returns what it used and printed.
+func runMetered(ctx context.Context, binary, endpoint string, args ...string) (sample, []byte, error) {
+	dir, err := os.MkdirTemp("", "andyx-bench-")
+	if err != nil {
+		return sample{}, nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	usage := filepath.Join(dir, "usage")
+	cmd := exec.CommandContext(ctx, os.Args[0], append([]string{meterArg}, args...)...)
+	cmd.Env = []string{
+		programEnv + "=" + binary, usageEnv + "=" + usage,
+		"ANDYX_ENDPOINT=" + endpoint, "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=readonly",
+	}
+	cmd.Stderr = os.Stderr
+	began := time.Now()
+	output, err := cmd.Output()
+	wall := time.Since(began)
+	if err != nil {
+		return sample{}, nil, err
+	}
+	s, err := collect(usage)
+	s.Wall = wall
+	return s, output, err
 }
 
 // collect sums the CPU, and takes the highest peak, of the processes metered since the last call.
