@@ -26,6 +26,9 @@ type CLI struct {
 // NewCLI gives the provider the node through the environment.
 func NewCLI(t testing.TB, n *Node) *CLI {
 	t.Helper()
+	if !servesProvider {
+		t.Fatal("call acctest.Main from TestMain: without it, the CLI starts this test binary as the provider, which runs the tests again without end")
+	}
 	self, err := os.Executable()
 	n.Check(err)
 	plugins := t.TempDir()

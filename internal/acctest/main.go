@@ -40,9 +40,13 @@ func NewProvider() *provider.Provider {
 	return p
 }
 
+// servesProvider says that Main is the package's TestMain.
+var servesProvider bool
+
 // Main is TestMain for a package whose tests run the CLI. The CLI starts the test binary itself as the
 // provider, so each run is a process of its own, under the race detector when the tests are.
 func Main(m *testing.M) {
+	servesProvider = true
 	var err error
 	if provider.StartedByCLI() {
 		if err = provider.Serve(NewProvider()); err == nil {

@@ -12,8 +12,8 @@ import (
 
 // Diagnostic is one error or warning that the CLI printed.
 type Diagnostic struct {
-	Severity, Summary, Detail string
-	Snippet                   struct{ Code string } // the line that it points at
+	Severity, Summary, Detail, Address string
+	Snippet                            struct{ Code string } // the line that it points at
 }
 
 func (d Diagnostic) String() string {

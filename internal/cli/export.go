@@ -18,9 +18,7 @@ func exportCommand() *cli.Command {
 		Description: `Prints a resource and an import block for everything at and below ID, such as
 default/shop. Without ID it prints the whole node but the system tenant.
 
-It only reads, so the readonly role is enough. It takes the provider's
-environment variables: ANDYX_ENDPOINT, ANDYX_USERNAME and ANDYX_PASSWORD, and
-those for TLS, timeouts and retries.
+` + connectionHelp + `
 
 Tokens, and the terraform and provider blocks, are left out. An object that
 Terraform cannot manage is commented out, with the reason there and on standard

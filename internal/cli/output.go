@@ -23,6 +23,7 @@ type output struct {
 	inputs      int
 	connections andyx.Connections // nil when they were not read
 	notes       []string          // what the command could not see
+	explained   map[string]bool
 }
 
 func (o *output) readConnections(ctx context.Context, node *client.Client) (err error) {
@@ -166,10 +167,17 @@ func (o *output) connected(topics []andyx.Path) string {
 	return strings.Join(parts, ", ")
 }
 
-// afterword is the sentences that follow a finding's table.
-func (o *output) afterword(f review.Finding) (texts []string) {
+// explanation is the text that follows a finding's table. A detail that an earlier finding had is not repeated.
+func (o *output) explanation(f review.Finding) string {
 	const named = 10
-	if who := o.connected(f.Topics); len(f.Effects) == 0 && len(f.Topics) > 0 && who != "" {
+	var texts []string
+	if o.explained == nil {
+		o.explained = map[string]bool{}
+	}
+	if !o.explained[f.Detail] {
+		o.explained[f.Detail], texts = true, []string{f.Detail}
+	}
+	if who := o.connected(f.Topics); len(f.Effects) == 0 && who != "" && who != "none" {
 		texts = append(texts, "Connected now: "+who+".")
 	}
 	var spared []string
@@ -183,10 +191,7 @@ func (o *output) afterword(f review.Finding) (texts []string) {
 		texts = append(texts, fmt.Sprintf("Not affected, because %s own retention: %s.",
 			plural(len(f.Overrides), "it has its", "they have their"), strings.Join(spared, ", ")))
 	}
-	if acceptance := f.Acceptance(); acceptance != "" {
-		texts = append(texts, acceptance)
-	}
-	return texts
+	return andyx.Paragraphs(append(texts, f.Acceptance())...)
 }
 
 func (o *output) acceptIntro() string {

@@ -138,7 +138,7 @@ func (o *output) markdownFinding(f review.Finding) string {
 	}
 	blocks := []string{
 		fmt.Sprintf("#### %s: %s", label(f), inline(f.Summary)), strings.Join(origin, ", "),
-		o.markdownTable(f), prose(andyx.Paragraphs(append([]string{f.Detail}, o.afterword(f)...)...)),
+		o.markdownTable(f), prose(o.explanation(f)),
 	}
 	if len(f.AcceptBlocks) > 0 {
 		blocks = append(blocks, inline(o.acceptIntro()), folded(f.AcceptBlocks, "block", func(blocks []string) string {

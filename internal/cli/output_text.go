@@ -86,7 +86,9 @@ func (o *output) writeText(w io.Writer, s style) {
 			fmt.Fprintf(w, "\n%sBefore: %s\n%[1]sAfter:  %[3]s\n", indent, group.Before, s.paint(group.After, color.Bold))
 			o.writeEffects(w, indent+indent, group.Effects)
 		}
-		fmt.Fprintf(w, "\n%s\n", s.wrap(indent, andyx.Paragraphs(append([]string{f.Detail}, o.afterword(f)...)...)))
+		if text := o.explanation(f); text != "" {
+			fmt.Fprintf(w, "\n%s\n", s.wrap(indent, text))
+		}
 		if len(f.AcceptBlocks) > 0 {
 			blocks := "  " + strings.ReplaceAll(strings.Join(f.AcceptBlocks, "\n"), "\n", "\n  ")
 			fmt.Fprintf(w, "\n%s\n", s.wrap(indent, o.acceptIntro()+"\n"+blocks))

@@ -167,21 +167,10 @@ func (w *world) applySavedPlan(t *rapid.T, cli *acctest.CLI) {
 	w.checkNode()
 }
 
-// inProperty makes a failure fail the property, so that rapid can shrink it.
-type inProperty struct {
-	*testing.T
-	property *rapid.T
-}
-
-func (p inProperty) Fatal(args ...any)                 { p.property.Fatal(args...) }
-func (p inProperty) Fatalf(format string, args ...any) { p.property.Fatalf(format, args...) }
-func (p inProperty) Errorf(format string, args ...any) { p.property.Errorf(format, args...) }
-func (p inProperty) Cleanup(f func())                  { p.property.Cleanup(f) }
-
 func TestTwoAppliesConvergeOnceTheFaultsStop(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
-		tb := inProperty{t, rt}
+		tb := acctest.InProperty(t, rt)
 		behavior := rapid.SampledFrom([]sandbox.Behavior{sandbox.Recorded, sandbox.Documented}).Draw(rt, "behavior")
 		w := &world{Node: acctest.StartSandbox(tb, behavior), adopts: rapid.Bool().Draw(rt, "adopt_existing")}
 		cli := acctest.NewCLI(tb, w.Node)

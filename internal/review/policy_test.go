@@ -1,0 +1,141 @@
+package review
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func mustPolicy(t failer, text string) *Policy {
+	policy, err := parsePolicy("policy.hcl", []byte(text), Danger)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return policy
+}
+
+func (r *Reviewer) under(policy *Policy) *Reviewer {
+	r.Policy = policy
+	return r
+}
+
+func fails(findings []Finding) bool {
+	for _, f := range findings {
+		if f.Fails {
+			return true
+		}
+	}
+	return false
+}
+
+func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		`fail_on = ["dangers"]`: `did you mean "danger"?`,
+		`fail_on = "danger"`:    "list of string",
+		`failon = []`:           `Did you mean "fail_on"?`,
+		`accept "retention-shortend" "t" { ttl = "7d" }`:              `did you mean "retention-shortened"?`,
+		`accept "retention-shortened" "t" {}`:                         "needs ttl",
+		`accept "retention-shortened" "t" { ttl = 7 }`:                "no unit",
+		`accept "renamed" "t" { ttl = "7d" }`:                         "only to retention-shortened",
+		`accept "renamed" "t" { kinds = ["queue"] }`:                  `"producer"`,
+		`accept "renamed" "t" { kinds = [] }`:                         "accept nothing",
+		`accept "renamed" "t//c" {}`:                                  "a name is empty",
+		`accept "renamed" "t/*" {}`:                                   "no wildcard",
+		`accept "renamed" {}`:                                         "Missing id",
+		`accept "unknown-key" "t" {}`:                                 "cannot be accepted",
+		`require "t/p/c/x" { token = true }`:                          "id of a topic",
+		`require "t" { max_ttl = "1d" }`:                              `"max_ttl"`,
+		"require \"t\" {\nmax_hard_ttl = \"1d\"\nmin_ttl = \"2d\"\n}": "shorten min_ttl",
+	} {
+		_, err := parsePolicy("policy.hcl", []byte("# comment\n"+text), Danger)
+		if err == nil || !strings.Contains(err.Error(), "policy.hcl line 2: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want line 2 and %q", text, err, want)
+		}
+	}
+}
+
+func TestAPolicyReadsTheSameAsWindowsSavesIt(t *testing.T) {
+	const text = "accept \"Topics_Opened\" \"andyx://t/p/\" {\r\n  reason = \"Öffentlich\"\r\n}\r\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	for _, content := range []string{text, "\ufeff" + text, utf16} {
+		name := filepath.Join(t.TempDir(), "policy.hcl")
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		policy, err := LoadPolicy(name, Danger)
+		if err != nil {
+			t.Fatal(err)
+		}
+		node := objects{"t/p": "auth"}
+		if f := newReviewer(Plan, node.node()).under(policy).plan(t, node.updates(objects{"t/p": ""})...)[0]; f.Fails || f.Acceptance() != `The policy accepts this. Reason: "Öffentlich"` {
+			t.Errorf("%q gives %q", content, f.Acceptance())
+		}
+	}
+}
+
+func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
+	node := objects{"t": "hard=90d", "t/p/d/x": "", "t/q/c/x": "", "t/q/d": "hard=30d", "t/q/d/x": ""}
+	accept := func(id, ttl string) string {
+		return "accept \"retention-shortened\" \"" + id + "\" {\n  ttl    = \"" + ttl + "\"\n  reason = \"\"\n}\n"
+	}
+	for policy, want := range map[string]string{
+		"":                  accept("t/p", "7d") + accept("t/q/c", "7d"),
+		accept("t/p", "7d"): accept("t/q/c", "7d"),
+		accept("t", "8d"):   accept("t/p", "7d") + accept("t/q/c", "7d"),
+		accept("t/q", "1d") + accept("t/p/c/x", "1w"): accept("t/p/d", "7d"),
+		accept("t", "7d"):                      "",
+		`fail_on = ["topics-opened", "error"]`: "",
+		`fail_on = []`:                         "",
+	} {
+		f := newReviewer(Plan, node.node()).under(mustPolicy(t, policy)).plan(t, node.updates(objects{"t": "hard=7d"})...)[0]
+		if got := strings.Join(append(f.AcceptBlocks, ""), "\n"); got != want || f.Fails != (want != "") {
+			t.Errorf("under:\n%s\nit fails (%t) with:\n%s\nwant:\n%s", policy, f.Fails, got, want)
+		}
+	}
+}
+
+func TestKindsNarrowAnAccept(t *testing.T) {
+	policy := mustPolicy(t, "fail_on = [\"warning\"]\naccept \"destroyed\" \"t/p\" { kinds = [\"Subscriptions\"] }")
+	for id, want := range map[string]bool{"t/p/c/x/s": false, "t/p/c/x": true, "t/pp/c/x/s": true} {
+		if got := fails(newReviewer(Plan, objects{}.node()).under(policy).plan(t, destroy(id))); got != want {
+			t.Errorf("destroying %s fails: %t", id, got)
+		}
+	}
+}
+
+func TestARequirementStopsOnlyWhatIsCreatedOrMadeWorse(t *testing.T) {
+	policy := mustPolicy(t, "require \"t/p\" {\nmax_hard_ttl = \"90d\"\nmin_ttl = \"1d\"\ntoken = true\n}")
+	good := objects{"t": "hard=30d auth", "t/q/c": "", "t/p/empty": ""}
+	for name, c := range map[string]struct {
+		node    objects
+		changes []*Change
+		want    string
+	}{
+		"too long":             {good, good.updates(objects{"t": "hard=91d auth"}), "max-hard-ttl t"},
+		"at the limit":         {good, good.updates(objects{"t": "hard=90d auth"}), ""},
+		"too short, no topics": {good, good.updates(objects{"t/p/empty": "soft=1h hard=9d"}), "min-ttl t/p/empty"},
+		"opened":               {good, good.updates(objects{"t": "hard=30d"}), "token-required t, topics-opened t"},
+		"out of scope":         {good, good.updates(objects{"t/q": "hard=200d"}), ""},
+		"a new component":      {nil, []*Change{create("t/p/new", "")}, "max-hard-ttl t/p/new, token-required t/p/new"},
+		"a new one inherits":   {good, []*Change{create("t/p/new", "")}, ""},
+		"other work":           {nil, append(objects{}.updates(objects{"t/p": "text"}), create("t/p/c/new", "")), ""},
+		"a part of the repair": {objects{"t/p/empty": "hard=200d"}, objects{"t/p/empty": "hard=200d"}.updates(objects{"t/p/empty": "hard=100d"}), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			expect(t, newReviewer(Plan, c.node.node()).under(policy).plan(t, c.changes...), c.want)
+		})
+	}
+}
+
+func TestARuleThatWouldFailAndCannotBeCheckedFails(t *testing.T) {
+	var node objects
+	for policy, want := range map[string]bool{"": true, `fail_on = ["topics-opened"]`: false} {
+		findings := newReviewer(Plan, failingLists{node.node()}).under(mustPolicy(t, policy)).plan(t, node.updates(objects{"t": "hard=1d"})...)
+		if fails(findings) != want {
+			t.Errorf("under %q it fails: %t", policy, !want)
+		}
+	}
+}
