@@ -15,7 +15,7 @@ import (
 )
 
 func TestDebugOutlivesItsReaderAndEachCLIAndStopsOnASignal(t *testing.T) {
-	if os.Getenv("ANDYX_TEST_DEBUG") != "" {
+	if os.Getenv("TEST_SERVE_DEBUG") != "" {
 		os.Exit(Run(context.Background(), "test", []string{"-debug"}, os.Stdin, os.Stdout, os.Stderr))
 	}
 	must := func(err error) {
@@ -34,7 +34,7 @@ func TestDebugOutlivesItsReaderAndEachCLIAndStopsOnASignal(t *testing.T) {
 	resource "andyx_tenant" "x" { name = "x" }`), 0o600))
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		debug := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		debug.Env = append(os.Environ(), "ANDYX_TEST_DEBUG=1")
+		debug.Env = append(os.Environ(), "TEST_SERVE_DEBUG=1")
 		stdout, err := debug.StdoutPipe()
 		must(err)
 		must(debug.Start())

@@ -53,6 +53,7 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 	}
 	reviewer := &review.Reviewer{Mode: review.Review, Node: prior, Policy: policy, Now: time.Now}
 	if offline {
+		reviewer.Unread = prior.Implied
 		out.notes = append(out.notes, "This review is offline: it saw only what the plans' own states hold. It cannot see other "+
 			"topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
 			"It assumes Andy X v3.0.x.")

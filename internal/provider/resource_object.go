@@ -73,6 +73,9 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	} else if created.Origin == client.Reused {
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run deleted it. "+review.Reused(r.kind))
 	}
+	if err == nil {
+		r.reviewer.Written(p)
+	}
 	if created.Origin != client.NotCreated {
 		resp.Diagnostics.Append(m.save(ctx, created.Object, &resp.State)...)
 	}
@@ -117,6 +120,13 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 		return
 	}
+	findings, err := r.reviewer.Recheck(ctx, p)
+	if err != nil {
+		resp.Diagnostics.Append(failure("update", p, err))
+	}
+	if resp.Diagnostics.Append(diagnostics(findings)...); resp.Diagnostics.HasError() {
+		return
+	}
 	planned := m.settings()
 	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
 	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
@@ -126,6 +136,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		}
 		return
 	}
+	r.reviewer.Written(p)
 	// Terraform accepts no other result than the planned one, so the next refresh records what was kept.
 	resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 	if kept := andyx.Diff(r.kind, planned, seen.Settings); len(kept) > 0 {

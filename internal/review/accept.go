@@ -95,7 +95,7 @@ func (p *Policy) decide(f *Finding) {
 // cover writes the fewest accept blocks that cover the open targets and none of the other paths. Each is as far
 // down as it can be, but stops at a component, so that the component's next topic is covered too.
 func (f *Finding) cover(open []target, others []andyx.Path) (blocks []string) {
-	if len(f.Effects) == 0 && len(others) == 0 {
+	if len(f.Effects) == 0 && len(others) == 0 && (len(f.Topics) == 0 || f.Rule != dependentsLeft) {
 		return []string{f.acceptBlock(f.ID(), open)}
 	}
 	impure := map[andyx.Path]bool{}

@@ -43,7 +43,7 @@ type Change struct {
 
 	// Only a reader of the whole plan can see these.
 	CreateBeforeDestroy bool
-	LiteralParent       bool     // the parent's id does not come from a resource, so the two can be applied in any order
+	LiteralParent       bool     // the parent's id is not a direct reference to its resource, so the two may be applied in any order
 	UnknownKeys         []string // misspelt keys, such as "retention.hard_tll"
 
 	// Reviewer.Add fills these in.

@@ -84,10 +84,11 @@ func (in *input) extend(effects []Effect, level andyx.Object) (extended []Effect
 			if c == in.Change {
 				without = level
 			}
-			unknown := func(s andyx.Setting) bool { return isApplied && slices.Contains(c.Unknown, s) }
+			unread := in.Unread != nil && in.Unread(level.Path)
+			unknown := func(s andyx.Setting) bool { return unread || isApplied && slices.Contains(c.Unknown, s) }
 			next.After, next.without = append(slices.Clip(e.After), after), append(slices.Clip(e.without), without)
 			next.unknown[Retention] = unknown(andyx.SettingRetention) || e.unknown[Retention] && !after.Retention.IsSet()
-			next.unknown[Access] = unknown(andyx.SettingAuthorization) || unknown(andyx.SettingActive) || e.unknown[Access]
+			next.unknown[Access] = unknown(andyx.SettingAuthorization) || e.unknown[Access]
 			extended = append(extended, next)
 		}
 	}

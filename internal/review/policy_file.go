@@ -131,7 +131,10 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	policy := &Policy{File: name, FailOn: FailOn{Severity: failOn}, accepts: map[string][]acceptance{}}
 	if decoded.FailOn != nil {
 		var err error
-		policy.FailOn, err = ParseFailOn(p.strings(decoded.FailOn))
+		names := p.strings(decoded.FailOn)
+		if policy.FailOn, err = ParseFailOn(names); names == nil && p.problems == nil {
+			err = errors.New("fail_on is null; leave it out for the default, or write [] to only report")
+		}
 		p.fail(decoded.FailOn.Range, err)
 	}
 	for _, b := range decoded.Require {

@@ -35,6 +35,7 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		`fail_on = ["dangers"]`: `did you mean "danger"?`,
 		`fail_on = "danger"`:    "list of string",
+		`fail_on = null`:        "leave it out",
 		`failon = []`:           `Did you mean "fail_on"?`,
 		`accept "retention-shortend" "t" { ttl = "7d" }`:              `did you mean "retention-shortened"?`,
 		`accept "retention-shortened" "t" {}`:                         "needs ttl",
@@ -138,4 +139,23 @@ func TestARuleThatWouldFailAndCannotBeCheckedFails(t *testing.T) {
 			t.Errorf("under %q it fails: %t", policy, !want)
 		}
 	}
+}
+
+func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
+	node := objects{"t": "hard=7d", "t/p": "hard=30d"}
+	apply := newReviewer(Plan, node.node()).under(mustPolicy(t, ""))
+	expect(t, apply.plan(t, node.updates(objects{"t": "hard=90d", "t/p": ""})...), "")
+	for _, want := range []string{"retention-shortened t/p", ""} {
+		findings, err := apply.Recheck(t.Context(), at("t/p"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, findings, want)
+		apply.Written(at("t"))
+	}
+}
+
+func TestARequirementThatDependsOnAnUnknownValueIsSaidToBeUnchecked(t *testing.T) {
+	unknown := with(create("t/p/new", ""), func(c *Change) { c.Unknown = append(c.Unknown, "authorization_enabled") })
+	expect(t, newReviewer(Plan, objects{}.node()).under(mustPolicy(t, `require "t" { token = true }`)).plan(t, unknown), "unknown-until-apply t/p/new")
 }

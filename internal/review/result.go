@@ -3,6 +3,8 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -39,6 +41,9 @@ func (r *Result) Fails() bool { return len(r.Findings) > 0 && r.Findings[0].Fail
 // ReviewPlans checks the changes of whole plans together, as if all were applied. Any failed read fails it.
 // checkIDs also looks for the policy's ids, which needs a Node that holds more than the plans do.
 func (r *Reviewer) ReviewPlans(ctx context.Context, changes []*Change, checkIDs bool) (*Result, error) {
+	if err := r.checkSameNode(ctx, changes); err != nil {
+		return nil, err
+	}
 	result, err := r.checkAll(ctx, changes)
 	if err == nil && checkIDs {
 		var findings []Finding
@@ -50,6 +55,20 @@ func (r *Reviewer) ReviewPlans(ctx context.Context, changes []*Change, checkIDs 
 	}
 	result.sort()
 	return result, nil
+}
+
+// checkSameNode refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
+func (r *Reviewer) checkSameNode(ctx context.Context, changes []*Change) error {
+	for _, c := range changes {
+		if c.Action != Update || !c.Kind.IsLevel() {
+			continue
+		}
+		if _, err := r.Node.Get(ctx, c.From); errors.Is(err, andyx.ErrMissing) {
+			return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
+				"was made for, or plan again", c.where(), c.From)
+		}
+	}
+	return nil
 }
 
 func (r *Reviewer) checkAll(ctx context.Context, changes []*Change) (*Result, error) {

@@ -142,3 +142,29 @@ func TestAPlanThatPassesReviewWithThePastedBlocksIsNotStoppedInItsApply(t *testi
 		}
 	})
 }
+
+func TestAPlanForAnotherNodeIsRefused(t *testing.T) {
+	_, err := newReviewer(Review, objects{}.node()).ReviewPlans(t.Context(), objects{}.updates(objects{"other": "hard=1d"}), false)
+	if err == nil || !strings.Contains(err.Error(), "this node does not have") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWhatAnOfflineReviewCannotSeeIsUnknown(t *testing.T) {
+	own := objects{"t/p": "hard=30d", "t/p/c": ""}
+	prior := own.node()
+	r := newReviewer(Review, prior)
+	r.Unread = prior.Implied
+	result, err := r.ReviewPlans(t.Context(), own.updates(objects{"t/p": ""}), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, result.Findings, "unknown-until-apply t/p", "offline", "!for ever")
+}
+
+func TestTheBlockForDependentsCoversOnlyWhatIsLeft(t *testing.T) {
+	f := reviewAll(t, objects{"t/p/c/y": ""}.node(), "", destroy("t/p/c"), destroy("t/p/c/y")).Findings[0]
+	if len(f.AcceptBlocks) != 1 || !strings.HasPrefix(f.AcceptBlocks[0], `accept "dependents-left" "t/p/c/x"`) {
+		t.Errorf("got %q", f.AcceptBlocks)
+	}
+}

@@ -19,11 +19,14 @@ type Reviewer struct {
 	Node   Node
 	Policy *Policy // nil for none, when no finding fails
 	Now    func() time.Time
+	// Unread reports whether a level's settings are unknown to the Node. It may be nil.
+	Unread func(andyx.Path) bool
 	Adopts bool // adopt_existing is known to be on
 
 	planned  syncmap.Map[andyx.Path, *Change] // by To, less those that change nothing
 	owners   syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
-	newNames syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
+	written  syncmap.Map[andyx.Path, bool]
+	newNames syncmap.Map[andyx.Path, string] // by the path with the name in lower case
 
 	// These are filled only when all changes are known before the first check.
 	destroyed map[andyx.Path]*Change
@@ -158,3 +161,29 @@ func (c *Change) attribute(rule *Rule, findings []Finding) []Finding {
 	}
 	return findings
 }
+
+// Recheck runs the rules on an update once more, just before its write. Unlike a plan, it does not count on a change
+// above that is planned and not written: that one may come later, or fail.
+func (r *Reviewer) Recheck(ctx context.Context, p andyx.Path) ([]Finding, error) {
+	c, ok := r.planned.Load(p)
+	if !ok || r.Policy == nil || !c.Kind.IsLevel() {
+		return nil, nil
+	}
+	now := &Reviewer{Mode: r.Mode, Node: r.Node, Policy: r.Policy, Now: r.Now, Adopts: r.Adopts}
+	pending := false
+	for level, other := range r.planned.All {
+		if _, written := r.written.Load(level); !written && level != p && level.Contains(p) {
+			pending = true
+		} else {
+			now.planned.Store(level, other)
+		}
+	}
+	if !pending {
+		return nil, nil
+	}
+	findings, err := now.Check(ctx, c)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.Fails }), err
+}
+
+// Written records that the apply has made the planned change to an object.
+func (r *Reviewer) Written(p andyx.Path) { r.written.Store(p, true) }

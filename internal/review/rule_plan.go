@@ -27,13 +27,13 @@ var _ = register(Rule{
 	},
 })
 
-var _ = register(Rule{
+var dependentsLeft = register(Rule{
 	Name: "dependents-left", Severity: Danger, Modes: Review,
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		if !in.destroys() || in.To == in.From && in.limits.KeepsDeleted {
 			return nil, nil
 		}
-		left, err := in.dependentsLeft(ctx)
+		left, err := in.childrenLeft(ctx)
 		if len(left) == 0 {
 			return nil, err
 		}
@@ -51,12 +51,17 @@ var _ = register(Rule{
 			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+listed(left),
 			outcome+" Ask their owners to move or destroy them first."))
 		findings[0].Topics = topics
+		for p := range in.destroyed {
+			if in.Kind.IsLevel() && p.Kind() == andyx.Topic && in.From.Contains(p) && !slices.Contains(topics, p) {
+				findings[0].unaffected = append(findings[0].unaffected, p)
+			}
+		}
 		return findings, err
 	},
 })
 
-// dependentsLeft lists the children of a destroyed object that no plan destroys. One that a plan destroys gets a finding of its own.
-func (in *input) dependentsLeft(ctx context.Context) ([]andyx.Path, error) {
+// childrenLeft lists the children of a destroyed object that no plan destroys. One that a plan destroys gets a finding of its own.
+func (in *input) childrenLeft(ctx context.Context) ([]andyx.Path, error) {
 	children, err := in.children(ctx, in.From)
 	if err != nil {
 		return nil, err

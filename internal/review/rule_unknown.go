@@ -3,26 +3,44 @@ package review
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
 )
 
 var unknownUntilApply = register(Rule{
 	Name: "unknown-until-apply", Severity: Warning, Modes: Plan | Review,
 	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
+		if in.Action == Create && in.Token == nil && in.Kind.IsLevel() && in.Policy != nil && len(in.Policy.requires) > 0 &&
+			(in.UnknownID != "" || !in.exists && in.touchesUnknown()) {
+			findings = newFinding(fmt.Sprintf("The policy cannot be checked for a new %s until apply", in.Kind), "Its id, retention or "+
+				"authorization is not known in the plan. The apply checks the policy's require blocks, and may stop there.")
+		}
+		var offline string
+		if in.Unread != nil {
+			offline = "It may also depend on a level that no plan holds, which an offline review cannot see."
+		}
 		for a, name := range []string{Retention: "retention", Access: "authorization"} {
-			f, err := in.inherited(Aspect(a), func(e Effect) bool { return len(e.Topics) > 0 && e.unknown[a] })
+			f, err := in.inherited(Aspect(a), func(e Effect) bool {
+				return len(e.Topics) > 0 && (e.unknown[a] || Aspect(a) == Access && slices.Contains(in.Unknown, andyx.SettingActive))
+			})
 			if err != nil {
 				return nil, err
 			}
 			if f != nil {
 				more, _ := f.withText(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
-					"value that the plan does not have. To review it, first apply what that value depends on, with -target.")
+					"value that the plan does not have. To review it, first apply what that value depends on, with -target.", offline)
 				findings = append(findings, more...)
 			}
 		}
 		return findings, nil
 	},
 })
+
+func (c *Change) touchesUnknown() bool {
+	return slices.Contains(c.Unknown, andyx.SettingRetention) || slices.Contains(c.Unknown, andyx.SettingAuthorization)
+}
 
 // readFailure is the finding for a read that failed. Its summary has no id, so that the CLI folds a thousand into one.
 func readFailure(c *Change, unchecked []*Rule, err error) []Finding {

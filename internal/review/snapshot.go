@@ -11,6 +11,7 @@ type Snapshot struct {
 	NodeVersion andyx.Version
 	Offline     []string
 
+	implied  map[andyx.Path]bool
 	objects  map[andyx.Path]andyx.Object
 	children map[andyx.Path][]andyx.Path
 	tokens   map[andyx.TokenID]andyx.Token
@@ -20,15 +21,21 @@ type Snapshot struct {
 func (s *Snapshot) Put(o andyx.Object) {
 	if s.objects == nil {
 		s.objects, s.children = map[andyx.Path]andyx.Object{}, map[andyx.Path][]andyx.Path{}
+		s.implied = map[andyx.Path]bool{}
 	}
 	for _, p := range o.Path.Lineage() {
 		if _, ok := s.objects[p]; !ok {
 			s.objects[p] = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
+			s.implied[p] = true
 			s.children[p.Parent()] = append(s.children[p.Parent()], p)
 		}
 	}
 	s.objects[o.Path] = o
+	delete(s.implied, o.Path)
 }
+
+// Implied reports whether an object is there only as the ancestor of another.
+func (s *Snapshot) Implied(p andyx.Path) bool { return s.implied[p] }
 
 // PutToken adds a token.
 func (s *Snapshot) PutToken(token andyx.Token) {

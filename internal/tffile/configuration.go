@@ -52,10 +52,7 @@ func (b blocks) add(prefix string, module configModule) {
 			continue
 		}
 		parent := r.kind().ParentArgument()
-		if r.Type == tokenType {
-			parent = scopeArgument
-		}
-		b[prefix+r.Address] = block{isLiteral(r.Expressions[parent], prefix == ""), unknownKeys(r.kind(), r.Expressions)}
+		b[prefix+r.Address] = block{r.Type != tokenType && isLiteral(r.Expressions[parent], r.kind().Parent().ResourceType()), unknownKeys(r.kind(), r.Expressions)}
 	}
 	for name, call := range module.ModuleCalls {
 		b.add(prefix+"module."+name+".", call.Module)
@@ -69,12 +66,11 @@ func (b blocks) describe(c *review.Change) {
 	c.LiteralParent, c.UnknownKeys = found.literalParent, found.unknownKeys
 }
 
-// isLiteral reports whether an expression is sure not to come from a resource. A child module's variable may.
-func isLiteral(raw json.RawMessage, inRoot bool) bool {
+// isLiteral reports whether an expression may come from something else than the parent's resource. A plan does not
+// show what a local or a module's variable holds, so only a direct reference is trusted to order the two.
+func isLiteral(raw json.RawMessage, parentType string) bool {
 	e, err := unmarshal[expression](raw)
-	return err == nil && !slices.ContainsFunc(e.References, func(reference string) bool {
-		return !strings.HasPrefix(reference, "data.") && (!inRoot || !strings.HasPrefix(reference, "var."))
-	})
+	return err == nil && !slices.ContainsFunc(e.References, func(reference string) bool { return strings.HasPrefix(reference, parentType+".") })
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.
