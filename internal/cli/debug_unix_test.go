@@ -27,11 +27,11 @@ func TestDebugOutlivesItsReaderAndEachCLIAndStopsOnASignal(t *testing.T) {
 	n := startNode(t)
 	w, err := harness.NewWorkspace(t.TempDir(), "")
 	must(err)
-	w.Connect(n.Endpoint, "admin", "admin")
 	must(os.WriteFile(w.Dir+"/main.tf", []byte(`terraform {
 		required_providers { andyx = { source = "terraform.local/andyx/andyx" } }
 	}
-	resource "andyx_tenant" "x" { name = "x" }`), 0o600))
+	resource "andyx_tenant" "x" { name = "x" }
+	`+n.Provider()), 0o600))
 	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
 		debug := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 		debug.Env = append(os.Environ(), "TEST_SERVE_DEBUG=1")

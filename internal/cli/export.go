@@ -23,6 +23,7 @@ default/shop. Without ID it prints the whole node but the system tenant.
 Tokens, and the terraform and provider blocks, are left out. An object that
 Terraform cannot manage is commented out, with the reason there and on standard
 error. If any read fails, nothing is printed.`,
+		Flags:  []cli.Flag{headerFlag()},
 		Action: runExport,
 	}
 }
@@ -41,5 +42,10 @@ func runExport(ctx context.Context, cmd *cli.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	return export.Run(ctx, node, scope, cmd.Writer, cmd.ErrWriter)
+	stop := showProgress(cmd, node)
+	found, err := export.Read(ctx, node, scope)
+	if stop(); err != nil {
+		return err
+	}
+	return export.Write(found, cmd.Writer, cmd.ErrWriter)
 }

@@ -21,6 +21,7 @@ type output struct {
 	command     review.Mode
 	policy      *review.Policy
 	inputs      int
+	node        *nodeInfo         // set by drift
 	connections andyx.Connections // nil when they were not read
 	notes       []string          // what the command could not see
 	explained   map[string]bool
@@ -86,6 +87,12 @@ func (o *output) verdict() (headline, reach string) {
 	accepted, acceptances := o.countBySeverity(func(f review.Finding) bool { return f.Accepted })
 	var sentences []string
 	switch {
+	case o.command == review.Drift && failures > 0:
+		headline = fmt.Sprintf("drift found, with %s.", failing)
+	case o.command == review.Drift && len(o.Findings) > 0:
+		headline = "no finding fails."
+	case o.command == review.Drift:
+		headline = "no drift."
 	case failures > 0:
 		headline = fmt.Sprintf("%s %s this change.", failing, plural(failures, "blocks", "block"))
 	case len(o.Findings) > 0:
@@ -113,7 +120,11 @@ func (o *output) affectedTopics() []string {
 		}
 	}
 	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), plural(len(affected), "is", "are"))
-	switch where := plural(o.inputs, "not in this plan", "in none of these plans"); {
+	where := plural(o.inputs, "not in this plan", "in none of these plans")
+	if o.command == review.Drift {
+		where = "in no state"
+	}
+	switch {
 	case len(affected) == 0:
 		return nil
 	case undeclared == 0:
@@ -123,6 +134,14 @@ func (o *output) affectedTopics() []string {
 	default:
 		return []string{fmt.Sprintf("%s; %d of them %s %s.", text, undeclared, plural(undeclared, "is", "are"), where)}
 	}
+}
+
+// columns names the two sides of a finding's table.
+func (o *output) columns() (before, after string) {
+	if o.command == review.Drift {
+		return "Declared", "Now"
+	}
+	return "Before", "After"
 }
 
 // label is the severity, and whether the policy accepts the finding.

@@ -16,6 +16,7 @@ type document[Topic any] struct {
 	Findings      []findingJSON `json:"findings"`
 	Topics        []Topic       `json:"topics"`
 	Notes         []string      `json:"notes"`
+	Node          *nodeInfo     `json:"node,omitempty"`
 }
 
 type findingJSON struct {
@@ -65,7 +66,7 @@ func newResourceJSON(r review.Resource) resourceJSON {
 }
 
 func newDocument[Topic any](findings []review.Finding, topics []Topic, notes []string) document[Topic] {
-	d := document[Topic]{"1", []findingJSON{}, append([]Topic{}, topics...), append([]string{}, notes...)}
+	d := document[Topic]{"1", []findingJSON{}, append([]Topic{}, topics...), append([]string{}, notes...), nil}
 	for _, f := range findings {
 		d.Findings = append(d.Findings, findingJSON{
 			f.Rule.Name, f.Rule.Severity.String(), f.Accepted, f.Fails, f.Kind(), orNull(f.ID()), newResourceJSON(f.Resource),
@@ -105,7 +106,9 @@ func (o *output) document() document[changedTopicJSON] {
 		})
 	}
 	slices.SortFunc(topics, func(a, b changedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
-	return newDocument(o.Findings, topics, o.notes)
+	d := newDocument(o.Findings, topics, o.notes)
+	d.Node = o.node
+	return d
 }
 
 func writeJSON[Topic any](w io.Writer, d document[Topic]) error {

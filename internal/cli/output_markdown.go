@@ -167,6 +167,7 @@ func (o *output) markdownTable(f review.Finding) string {
 	if rows == nil {
 		return ""
 	}
-	header := row("Component", "Topics", f.Aspect.String()+" before", "After", "Connected") + "\n" + row("---", "--:", "---", "---", "---") + "\n"
+	before, after := o.columns()
+	header := row("Component", "Topics", f.Aspect.String()+" "+strings.ToLower(before), after, "Connected") + "\n" + row("---", "--:", "---", "---", "---") + "\n"
 	return folded(rows, "component", func(rows []string) string { return header + strings.Join(rows, "\n") })
 }

@@ -83,7 +83,9 @@ func (o *output) writeText(w io.Writer, s style) {
 		fmt.Fprintf(w, "\n%s\n%s\n", s.paint(s.wrap("", label(f)+": "+f.Summary), color.Bold, severityColour(f)),
 			s.paint(indent+oneLine(strings.Join(o.origin(f), ", ")), color.Faint))
 		for _, group := range f.GroupedEffects() {
-			fmt.Fprintf(w, "\n%sBefore: %s\n%[1]sAfter:  %[3]s\n", indent, group.Before, s.paint(group.After, color.Bold))
+			before, after := o.columns()
+			fmt.Fprintf(w, "\n%s%s: %s\n", indent, before, group.Before)
+			fmt.Fprintf(w, "%s%-*s %s\n", indent, len(before)+1, after+":", s.paint(group.After, color.Bold))
 			o.writeEffects(w, indent+indent, group.Effects)
 		}
 		if text := o.explanation(f); text != "" {

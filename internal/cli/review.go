@@ -71,11 +71,14 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 	if _, err = node.Role(ctx); err != nil {
 		return err
 	}
+	stop := showProgress(cmd, node)
+	defer stop()
 	if out.Result, err = reviewer.ReviewPlans(ctx, changes, true); err != nil {
 		return err
 	}
 	if err := out.readConnections(ctx, node); err != nil {
 		return err
 	}
+	stop()
 	return out.print(cmd)
 }

@@ -57,6 +57,7 @@ func rootCommand(version string) *cli.Command {
 		},
 		Commands: []*cli.Command{
 			reviewCommand(),
+			driftCommand(),
 			exportCommand(),
 			sandboxCommand(),
 			{Name: "version", Hidden: true, Action: func(_ context.Context, cmd *cli.Command) error { cli.ShowVersion(cmd); return nil }},

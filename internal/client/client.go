@@ -39,6 +39,7 @@ type Client struct {
 	history  history
 	// verified says that a route which must exist has answered as a node does.
 	verified atomic.Bool
+	reads    atomic.Int64
 }
 
 // New checks the options, failing with OptionErrors. It contacts nothing.
@@ -59,3 +60,9 @@ func New(options Options) (*Client, error) {
 
 // Adopts reports whether Create takes over an object that exists.
 func (c *Client) Adopts() bool { return c.adopt }
+
+// Endpoint is the node's address. It holds no credentials.
+func (c *Client) Endpoint() string { return c.endpoint.String() }
+
+// Reads counts the routes that were read from the node so far.
+func (c *Client) Reads() int64 { return c.reads.Load() }

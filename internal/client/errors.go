@@ -36,19 +36,12 @@ func (e *RequestError) Error() string {
 
 func (e *RequestError) Unwrap() error { return e.class }
 
-const repair = "Another writer probably collided with its creation: a run on another machine, or a client creating " +
-	"something as it connected. A node with a damaged topic will not start again, so do not restart it before the repair.\n\n" +
-	"No API call repairs it. For a topic, stop the node, back up data/active/tenants_log.andx, run this on that SQLite file, " +
-	"start the node and apply again:\n\n" +
-	"  DELETE FROM Topics WHERE Id NOT IN (SELECT TopicId FROM TopicSettings);\n\n" +
-	"That was tried only on topics without messages or children. For any other object no repair is known: use a new name."
-
 // Advice says what probably caused an error and what to do about it, where the client can tell.
 func Advice(err error) string {
 	var failed *RequestError
 	switch {
 	case errors.As(err, new(*CrashError)) && errors.Is(err, andyx.ErrDamaged):
-		return recovery + "\n\n" + repair
+		return recovery + "\n\n" + andyx.DamageRepair
 	case errors.As(err, new(*CrashError)):
 		return recovery
 	case errors.Is(err, ErrConflict):
@@ -56,7 +49,7 @@ func Advice(err error) string {
 	case errors.Is(err, context.Canceled):
 		return "The run was interrupted. Run it again to finish."
 	case errors.Is(err, andyx.ErrDamaged):
-		return repair
+		return andyx.DamageRepair
 	case errors.Is(err, ErrNotStored):
 		return "This version of the node may not support the change, or something else is writing to the object. " +
 			"Put the value back, or declare the object under a new name."

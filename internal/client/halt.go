@@ -26,7 +26,7 @@ const recovery = "The node most often fails like this when another writer is at 
 	"that creates something as it connects. The next write can now damage the node, so this run sends no more. " +
 	"Before you apply again:\n\n" +
 	"  1. Stop every writer: other applies, and clients that create objects.\n" +
-	"  2. Look for damage: the andyx_inventory data source with find_damage.\n" +
+	"  2. Look for damage: run terraform-provider-andyx drift on your states.\n" +
 	"  3. Repair any damage, as the guide \"Node limits\" describes. A node\n" +
 	"     with a damaged topic does not start.\n" +
 	"  4. Restart the node.\n" +

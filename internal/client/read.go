@@ -16,6 +16,7 @@ type getter func(context.Context, target) ([]byte, error)
 
 func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
 	a := c.do(ctx, t.request(http.MethodGet), c.transient)
+	c.reads.Add(1)
 	switch {
 	case a.status() == http.StatusNoContent && t.subroute == routeSettings:
 		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, andyx.ErrDamaged))

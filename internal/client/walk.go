@@ -26,8 +26,8 @@ type WalkOptions struct {
 	Tokens bool
 	// Skip is left out with all that it holds.
 	Skip andyx.Path
-	// Progress is told how many objects are done. Calls do not overlap.
-	Progress func(done int)
+	// Unread may name objects that are not read after all.
+	Unread func(andyx.Path) bool
 }
 
 // WalkResult is what a walk found, in an order that does not depend on timing unless said otherwise.
@@ -125,9 +125,6 @@ func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			next, w.Paths = append(next, children...), append(w.Paths, path)
-			if w.spec.Progress != nil {
-				w.spec.Progress(len(w.Paths))
-			}
 			return err
 		})
 	}
@@ -139,7 +136,7 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if slices.Contains(w.spec.Read, path.Kind()) {
+	if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
 		o, err := w.get(ctx, path)
 		if err != nil && !errors.Is(err, andyx.ErrDamaged) {
 			return nil, err

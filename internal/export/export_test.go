@@ -48,7 +48,11 @@ func run(t *testing.T, stdout, stderr io.Writer, id ...string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Run(t.Context(), node, scope, stdout, stderr)
+	found, err := Read(t.Context(), node, scope)
+	if err != nil {
+		return err
+	}
+	return Write(found, stdout, stderr)
 }
 
 func export(t *testing.T, id ...string) (stdout, stderr string) {
@@ -207,7 +211,7 @@ func TestTheCLIAcceptsEveryCharacterThatALabelCanHold(t *testing.T) {
 	for i, chunk := range slices.Collect(slices.Chunk(lines, 200)) {
 		cli.Write(fmt.Sprintf("labels%d.tfvars", i), strings.Join(chunk, ""))
 	}
-	cli.Run("fmt", "-list=false", "-write=false").OK()
+	cli.run("fmt", "-list=false", "-write=false").OK()
 }
 
 // withUnknownValues returns a node whose producer and subscription "odd" have values that no v3.0.x has a name for.
@@ -249,7 +253,7 @@ func TestAQueryLeavesOutAnUnknownValueWithAWarning(t *testing.T) {
 		provider = andyx
 		include_resource = true
 	}`)
-	result := cli.Run("query", "-json", "-generate-config-out=generated.tf").OK().Warns("has an unsupported value", `access_mode "7"`)
+	result := cli.run("query", "-json", "-generate-config-out=generated.tf").OK().Warns("has an unsupported value", `access_mode "7"`)
 	generated := cli.ReadFile("generated.tf")
 	holds(t, generated, `"usual"`)
 	if strings.Contains(generated, "odd") || strings.Contains(result.Output, "damaged") {

@@ -15,8 +15,8 @@ import (
 	"terraform-provider-andyx/internal/client"
 )
 
-// write prints one object at a time, each before those in it.
-func write(found *client.WalkResult, stdout, stderr io.Writer) error {
+// Write prints one object at a time, each before those in it.
+func Write(found *client.WalkResult, stdout, stderr io.Writer) error {
 	out := bufio.NewWriter(stdout)
 	separator := ""
 	emit := func(text string) {

@@ -46,6 +46,11 @@ type Change struct {
 	LiteralParent       bool     // the parent's id is not a direct reference to its resource, so the two may be applied in any order
 	UnknownKeys         []string // misspelt keys, such as "retention.hard_tll"
 
+	// Only a reader of states sets these.
+	CreatedAt time.Time
+	Deposed   bool
+	unmanaged bool // it stands for an object or token on the node that no resource manages
+
 	// Reviewer.Add fills these in.
 	exists        bool           // the node has To
 	before, after andyx.Settings // of To; a new object has its defaults before
@@ -55,8 +60,9 @@ type Change struct {
 // Token is what the state holds of a token. It is empty for a new one.
 type Token struct {
 	andyx.TokenID
-	ExpiresAt time.Time
-	ValidFor  andyx.TTL // zero with a fixed expiry
+	ExpiresAt   time.Time
+	PreviousKey string    // of the token that a rotation has left valid
+	ValidFor    andyx.TTL // zero with a fixed expiry
 }
 
 func known(p andyx.Path) bool { return p.Kind() != andyx.Node }

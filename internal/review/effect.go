@@ -76,12 +76,13 @@ func (in *input) extend(effects []Effect, level andyx.Object) (extended []Effect
 			next, after := e, level
 			if isApplied {
 				after.Settings = c.after
-				if c.File != in.File {
+				if c.File != in.File && in.Mode == Review {
 					next.others = append(slices.Clip(e.others), c)
 				}
 			}
 			without := after
-			if c == in.Change {
+			// In drift there is no order. Of two changes with the same effect, the lower one counts as its cause.
+			if c == in.Change || in.Mode == Drift && level.Path.Kind() < in.Kind {
 				without = level
 			}
 			unread := in.Unread != nil && in.Unread(level.Path)
@@ -100,7 +101,7 @@ func (in *input) extend(effects []Effect, level andyx.Object) (extended []Effect
 // has one that does not.
 func (in *input) canBeApplied(other *Change) []bool {
 	switch above := other.Kind < in.Kind; {
-	case above && (in.Mode == Plan || !other.exists || in.refersTo(in.Change, other)):
+	case in.Mode == Drift, above && (in.Mode == Plan || !other.exists || in.refersTo(in.Change, other)):
 		return []bool{true}
 	case !above && in.Mode == Review && in.refersTo(other, in.Change):
 		return []bool{false}

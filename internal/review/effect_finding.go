@@ -17,7 +17,11 @@ func (in *input) inherited(a Aspect, match func(Effect) bool) (*Finding, error) 
 	if !known(in.To) || !in.Kind.IsLevel() || !in.touches(aspectSettings[a]...) {
 		return nil, nil
 	}
-	return in.collect(a, match)
+	f, err := in.collect(a, match)
+	if f != nil && in.Mode == Drift {
+		f.Detail = fmt.Sprintf("This %s was changed outside Terraform. %s", in.Kind, in.reapply())
+	}
+	return f, err
 }
 
 // collect keeps one matching effect for each level: the one that deletes soonest.
@@ -68,7 +72,7 @@ func (f *Finding) withText(summary string, detail ...string) ([]Finding, error) 
 			}
 		}
 	}
-	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
+	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(append(detail, f.Detail)...)
 	return []Finding{*f}, nil
 }
 
@@ -91,4 +95,12 @@ func (in *input) orderAdvice(f *Finding, test worseFunc, remedy string) string {
 	}
 	return "Terraform applies this " + in.Kind.String() + " before the levels below it, so an override in the same plan " +
 		"comes too late. To spare a product or component, " + remedy + " in an earlier apply."
+}
+
+// will picks the words for a planned change, or for one that has happened.
+func (in *input) will(planned, happened string) string {
+	if in.Mode == Drift {
+		return happened
+	}
+	return planned
 }

@@ -80,7 +80,7 @@ func (r *Reviewer) checkAll(ctx context.Context, changes []*Change) (*Result, er
 		if err := r.Add(ctx, c); err != nil {
 			return nil, err
 		}
-		if c.Token == nil {
+		if c.Token == nil && !c.unmanaged {
 			result.declared[c.From], result.declared[c.To] = c.Resource, c.Resource
 		}
 		if c.destroys() {
@@ -90,13 +90,7 @@ func (r *Reviewer) checkAll(ctx context.Context, changes []*Change) (*Result, er
 		}
 	}
 	var err error
-	result.Findings, err = flatMap(ctx, changes, func(ctx context.Context, c *Change) ([]Finding, error) {
-		findings, err := r.Check(ctx, c)
-		for _, f := range findings {
-			err = cmp.Or(err, f.Err)
-		}
-		return findings, err
-	})
+	result.Findings, err = flatMap(ctx, changes, r.checkStrictly)
 	if err == nil {
 		result.Topics, err = r.changedTopics(ctx, changes)
 	}
@@ -154,7 +148,7 @@ func (r *Reviewer) changedTopics(ctx context.Context, changes []*Change) ([]Topi
 	}
 	for _, c := range changes {
 		for _, p := range []andyx.Path{c.From, c.To} {
-			if c.Kind != andyx.Topic || !known(p) || !c.destroys() && !c.creates() {
+			if c.Kind != andyx.Topic || !known(p) || !c.destroys() && !c.creates() && (r.drift == nil || r.drift.has(c)) {
 				continue
 			}
 			topic, err := describe(p.Parent())

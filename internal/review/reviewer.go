@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -31,6 +32,7 @@ type Reviewer struct {
 	// These are filled only when all changes are known before the first check.
 	destroyed map[andyx.Path]*Change
 	created   map[siblings][]*Change
+	drift     *comparison
 }
 
 // input is what a rule's check gets.
@@ -52,6 +54,11 @@ func (r *Reviewer) Add(ctx context.Context, c *Change) error {
 		return nil
 	}
 	c.after = c.Patch.Apply(c.Prior)
+	if r.Mode == Drift {
+		r.owners.LoadOrStore(c.To, c)
+		r.addDrift(c)
+		return nil
+	}
 	if c.Replanned {
 		r.owners.Store(c.To, c)
 	}
@@ -149,6 +156,15 @@ func (r *Reviewer) Check(ctx context.Context, c *Change) (findings []Finding, er
 		r.Policy.decide(&findings[i])
 	}
 	return findings, nil
+}
+
+// checkStrictly is Check for the commands, which print nothing on partial knowledge.
+func (r *Reviewer) checkStrictly(ctx context.Context, c *Change) ([]Finding, error) {
+	findings, err := r.Check(ctx, c)
+	for _, f := range findings {
+		err = cmp.Or(err, f.Err)
+	}
+	return findings, err
 }
 
 // attribute fills in what all findings about this change share.

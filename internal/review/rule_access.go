@@ -35,7 +35,7 @@ var _ = register(Rule{
 		for !scope.Contains(f.Effects[len(f.Effects)-1].Path) {
 			scope = scope.Parent()
 		}
-		return f.withText(fmt.Sprintf("Topics in %s will be open to any client", scope),
+		return f.withText(fmt.Sprintf("Topics in %s %s open to any client", scope, in.will("will be", "are")),
 			"No level above these topics requires a token any more, so anyone who reaches the node can produce and consume. "+
 				"To keep them closed, keep authorization_enabled on at one level at least.",
 			in.orderAdvice(f, opens, "turn its own authorization on"))
@@ -51,9 +51,9 @@ var _ = register(Rule{
 		}
 		if in.before.Active && !in.after.Active {
 			f.Setting = andyx.SettingActive
-			return f.withText(fmt.Sprintf("Clients of %s will be refused", in.To), "The node lets no client connect to a tenant that is not active.")
+			return f.withText(fmt.Sprintf("Clients of %s %s refused", in.To, in.will("will be", "are")), "The node lets no client connect to a tenant that is not active.")
 		}
-		return f.withText(fmt.Sprintf("Clients of %s will need one more token", in.To), fmt.Sprintf("The node refuses a client that "+
+		return f.withText(fmt.Sprintf("Clients of %s %s one more token", in.To, in.will("will need", "need")), fmt.Sprintf("The node refuses a client that "+
 			"connects without a token of this %s. Issue the tokens and deploy them to the clients before you turn authorization on.", in.Kind))
 	},
 })
@@ -69,7 +69,7 @@ var _ = register(Rule{
 		if f == nil {
 			return nil, err
 		}
-		return f.withText(fmt.Sprintf("Clients will no longer need a token of %s", in.To),
+		return f.withText(fmt.Sprintf("Clients %s a token of %s", in.will("will no longer need", "no longer need"), in.To),
 			"After this change alone, another level still requires a token. If that one is turned off too, topics-opened reports it.")
 	},
 })

@@ -90,6 +90,12 @@ var _ = register(Rule{
 	Name: "declared-twice", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		first, _ := in.owners.Load(in.path())
+		if in.Token != nil && in.drift != nil && !in.unmanaged {
+			if first = in.drift.tokens[in.Token.TokenID]; first != in.Change && !first.Deposed {
+				return in.tokenFinding("is managed by two resources", fmt.Sprintf("The other one is %s. Destroying or rotating one "+
+					"revokes the token for both. Remove one with `terraform state rm`.", first.where())), nil
+			}
+		}
 		// Within one plan, a destroy beside a resource with the same id is a move, or a deposed object.
 		if in.Token != nil || first == nil || first == in.Change || !known(in.To) && (first.File == in.File || first.creates()) {
 			return nil, nil

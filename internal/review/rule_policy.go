@@ -22,7 +22,7 @@ type requireRule struct {
 }
 
 // check looks at the components that the change creates or makes worse, so that one which breaks the policy
-// already blocks neither other work nor its own repair.
+// already blocks neither other work nor its own repair. drift looks at every component.
 func (q requireRule) check(_ context.Context, in *input) ([]Finding, error) {
 	inScope := func(r requirement) bool {
 		return q.field(r) != "" && (r.scope.Contains(in.To) || in.To.Contains(r.scope))
@@ -30,9 +30,13 @@ func (q requireRule) check(_ context.Context, in *input) ([]Finding, error) {
 	if in.Policy == nil || !known(in.To) || !in.Kind.IsLevel() || !slices.ContainsFunc(in.Policy.requires, inScope) {
 		return nil, nil
 	}
+	if in.Mode == Drift && (in.Kind != andyx.Component || in.drift != nil && !in.drift.has(in.Change)) {
+		return nil, nil
+	}
+	asItStands := in.Mode == Drift || !in.exists
 	var fields []string
 	match := func(e Effect) (broken bool) {
-		if e.unknown[q.aspect] || in.exists && !e.worsens(q.aspect, q.worse) {
+		if e.unknown[q.aspect] || !asItStands && !e.worsens(q.aspect, q.worse) {
 			return false
 		}
 		for _, r := range in.Policy.requirementsFor(e.Path) {
@@ -47,7 +51,7 @@ func (q requireRule) check(_ context.Context, in *input) ([]Finding, error) {
 		return broken
 	}
 	find := in.inherited
-	if !in.exists && in.Kind == andyx.Component {
+	if asItStands && in.Kind == andyx.Component {
 		find = in.collect
 	}
 	f, err := find(q.aspect, match)

@@ -27,7 +27,7 @@ var retentionShortened = register(Rule{
 			losses = append(losses, "Under a soft TTL, the next sweep deletes the older messages that every subscription has "+
 				"consumed. On a topic without subscriptions, that is all the older ones.")
 		}
-		return f.withText(fmt.Sprintf("Messages in %s will be deleted sooner", in.To), strings.Join(losses, " ")+" They cannot be restored.",
+		return f.withText(fmt.Sprintf("Messages in %s %s", in.To, in.will("will be deleted sooner", "are deleted sooner than declared")), strings.Join(losses, " ")+" They cannot be restored.",
 			in.orderAdvice(f, deletesSooner, "give it a retention of its own"))
 	},
 })
@@ -52,7 +52,7 @@ var _ = register(Rule{
 		if f == nil {
 			return nil, err
 		}
-		summary, advice := fmt.Sprintf("Topics in %s lose their hard TTL", in.To), "To keep a limit, set hard_ttl."
+		summary, advice := fmt.Sprintf("Topics in %s %s their hard TTL", in.To, in.will("lose", "have lost")), "To keep a limit, set hard_ttl."
 		if above, escapes := f.Effects[0].After.Escaped(); escapes {
 			own := f.Effects[0].After.Retention()
 			summary = fmt.Sprintf("%s escapes the hard TTL of %s", own.Source, above.Source)

@@ -19,7 +19,7 @@ var _ = register(Rule{
 	Name: "token-expiring", Severity: Danger, Modes: Plan | Review | Drift,
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		// review speaks only of a token that the plan updates, because the apply checks that one again.
-		if in.Token == nil || in.Action != Update && (in.Action != NoOp || in.Mode == Review) {
+		if in.Token == nil || in.unmanaged || in.Action != Update && (in.Action != NoOp || in.Mode == Review) {
 			return nil, nil
 		}
 		left, life := in.Token.ExpiresAt.Sub(in.Now()), in.Token.ValidFor.Duration()
@@ -29,7 +29,7 @@ var _ = register(Rule{
 			remedy = "To get a new one, set expires_at to a later time, or use valid_for with rotate_before."
 		}
 		switch {
-		case left > expiringAtMost:
+		case left > expiringAtMost, in.drift != nil && !in.drift.listedToken[in.Token.TokenID].Live(in.Now()): // a dead one is missing
 			return nil, nil
 		case left <= 0:
 			return in.tokenFinding("has expired", fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy)), nil

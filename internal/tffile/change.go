@@ -129,7 +129,7 @@ func describeToken(c *review.Change, before, after attributes) (err error) {
 		if c.Token.TokenID, err = andyx.ParseTokenID(before.text("id")); err != nil {
 			return invalid("id")
 		}
-		c.From = c.Token.Scope
+		c.From, c.Token.PreviousKey = c.Token.Scope, before.text("previous_key")
 		lasting := after
 		if c.Action == review.Delete {
 			lasting = before

@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+const ordersHCL = `
+resource "andyx_product" "it" {
+  tenant_id   = "andyx://TENANT/"
+  name        = "orders"
+  description = "{ \"b\": 2, \"a\": 1 }"
+  retention   = { hard_ttl = "720h" }
+}
+resource "andyx_component" "it" {
+  for_each              = { c = true }
+  product_id            = andyx_product.it.id
+  name                  = each.key
+  authorization_enabled = true
+}
+resource "andyx_topic" "it" {
+  count        = 2
+  component_id = andyx_component.it["c"].id
+  name         = "t${count.index}"
+}
+resource "andyx_subscription" "it" {
+  topic_id = andyx_topic.it[0].id
+  name     = "billing"
+  type     = "Shared"
+}
+resource "andyx_token" "it" {
+  scope_id  = andyx_component.it["c"].id
+  roles     = ["consume"]
+  valid_for = "90d"
+}`
+
+func stateOf(cli *acctest.CLI) string { return filepath.Join(cli.Dir, "terraform.tfstate") }
+
+// twoTeams applies the tenant prod in one state, and its product orders in another.
+func twoTeams(t *testing.T) (n *acctest.Node, orders *acctest.CLI, states string) {
+	n = startNode(t)
+	platform := team(t, n, tenantHCL(hardTTL("90d")))
+	orders = team(t, n, strings.ReplaceAll(ordersHCL, "TENANT", "prod"))
+	return n, orders, stateOf(platform) + " " + stateOf(orders)
+}
+
+func driftFindings(t testing.TB, args string) string {
+	t.Helper()
+	var found []string
+	for _, f := range decode[changedTopicJSON](t, printed(t, 0, "drift --format json --fail-on none "+args)).Findings {
+		found = append(found, f.Rule+" "+*f.ID)
+	}
+	slices.Sort(found)
+	return strings.Join(found, ", ")
+}
+
+func wantFindings(t *testing.T, args string, want ...string) {
+	t.Helper()
+	if got := driftFindings(t, args); got != strings.Join(want, ", ") {
+		t.Errorf("drift %s found %q, want %q", args, got, want)
+	}
+}
+
+func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
+	n, orders, states := twoTeams(t)
+	printed(t, 0, "drift "+states, "Andy X: no drift.", `"andyx_standalone"`)
+	shown := writeFile(t, orders.Run("show", "-json").OK().Output)
+	n.SetPolicies("prod/orders", acctest.Policies{acctest.Hard: 60})
+	n.ByHand(http.MethodPut, harness.Route("prod/orders/c")+"/settings", `{}`)
+	for _, args := range []string{states, "--quick " + states, shown} {
+		wantFindings(t, args, "changed prod/orders", "changed prod/orders/c", "retention-shortened prod/orders", "topics-opened prod/orders/c")
+	}
+	printed(t, 2, "drift "+states, "are deleted sooner than declared", "30d in the state, 1h on the node", `andyx_component.it["c"]`, stateOf(orders),
+		"!"+strings.Trim(orders.State()["andyx_token.it"].Attribute("secret"), `"`)[:20])
+	policy := writeFile(t, `require "prod" { token = true }`)
+	printed(t, 2, "drift --policy "+policy+" --format markdown "+states, "token-required", "| Component | Topics | Access declared | Now |")
+	wantFindings(t, "--scope prod/orders/c/t0 "+states, "changed prod/orders", "changed prod/orders/c", "retention-shortened prod/orders", "topics-opened prod/orders/c")
+}
+
+func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
+	n, orders, states := twoTeams(t)
+	n.Fill("prod/old/c/t/p", "prod/orders/c/t0/auto", "prod/orders/c/t0/deleted", "prod/orders/c/extra", "default/out-of-scope")
+	n.ByHand(http.MethodDelete, harness.Route("prod/orders/c/t0")+"/producers/deleted", "")
+	key := n.IssueToken("prod", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"],"description":"a test"}`)
+	n.IssueToken("prod", `{"expireDate":"2001-01-01T00:00:00Z","roles":["Produce"]}`)
+	n.Check(n.Damage(sandbox.Topic, "prod/old/c/t"))
+	n.Check(n.Duplicate(sandbox.Topic, "prod/orders/c/t1"))
+
+	n.ResetRequests()
+	wantFindings(t, states, "damaged prod/old/c/t", "damaged prod/orders/c/t1", "undeclared prod/old", "undeclared prod/orders/c/extra",
+		"undeclared prod/orders/c/t0/auto", "undeclared-token prod/"+key)
+	seen := map[sandbox.Request]bool{}
+	for _, r := range n.Requests() {
+		if seen[r] || strings.HasSuffix(r.Path, "/producers/p") {
+			t.Errorf("%s was read twice, or without need", r.Path)
+		}
+		seen[r] = true
+	}
+	n.ResetRequests()
+	wantFindings(t, "--quick "+states, "damaged prod/orders/c/t1", "undeclared prod/old", "undeclared prod/orders/c/extra", "undeclared-token prod/"+key)
+	if strings.Contains(fmt.Sprint(n.Requests()), "/topics/") {
+		t.Errorf("a quick run read a topic: %v", n.Requests())
+	}
+	printed(t, 2, "drift "+states, "It holds 1 component, 1 topic, 1 producer.", "export -- 'prod/old'", "a client created automatically", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
+	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 warning", `accept "undeclared" "prod/orders/c/extra"`)
+
+	twice := driftFindings(t, states+" "+writeFile(t, orders.ReadFile("terraform.tfstate")))
+	if got := strings.Count(twice, "declared-twice"); got != 6 {
+		t.Errorf("%d of 6 resources are found twice: %s", got, twice)
+	}
+}
+
+func TestDriftFindsATokenThatIsExpiringOrDead(t *testing.T) {
+	n := startNode(t)
+	cli := acctest.NewCLI(t, n).Configure("resource \"andyx_token\" \"it\" {\nscope_id = \"default\"\nroles = [\"produce\"]\nvalid_for = \"10d\"\n}")
+	cli.SetClock(time.Now().Add(-9 * 24 * time.Hour))
+	cli.Apply().OK()
+	key := n.ActiveKeys("default")[0]
+	wantFindings(t, stateOf(cli), "token-expiring default/"+key)
+	n.ByHand(http.MethodPut, harness.Route("default")+"/tokens/"+key+"/revoke", "")
+	wantFindings(t, stateOf(cli), "missing default/"+key)
+}
+
+func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
+	n, orders, states := twoTeams(t)
+	n.SetPeer("second", true)
+	printed(t, 0, "drift --format json "+states, `"unread_peers": [`, `"second"`)
+	for _, route := range []string{"/t1/settings$", "/t0/producers$", "/tokens$", "/clusters$", "/billing$"} {
+		for _, fault := range []sandbox.Fault{{Path: route, Status: 502}, {Path: route, Status: 404, Body: `"gone"`}} {
+			n.Inject(fault)
+			printed(t, 1, "drift "+states)
+			n.ClearFaults()
+		}
+	}
+	plan, _ := savePlan(orders)
+	printed(t, 1, "drift "+plan, "this is a plan", "state pull")
+	printed(t, 1, "drift "+writeFile(t, `{"version":4,"lineage":"x","resources":[]}`), "no state holds an Andy X resource")
+	printed(t, 1, "drift --scope prod/typo "+states, "does not exist")
+	n.Check(n.Remove(sandbox.Product, "prod/orders"))
+	printed(t, 1, "drift "+states, "may belong to another", "--allow-missing")
+	printed(t, 2, "drift --allow-missing "+states, "6 dangers")
+}
+
+func changeByHand(t *rapid.T, n *acctest.Node, tenant string, tokenKey string) {
+	product, component := tenant+"/orders", tenant+"/orders/c"
+	changes := []func(){
+		func() { n.SetPolicies(product, acctest.Policies{acctest.Hard: 720 * 60}) }, // the same value
+		func() { n.SetPolicies(product, acctest.Policies{acctest.Soft: 0}) },
+		func() { n.SetPolicies(component, acctest.Policies{acctest.Hard: 60}) },
+		func() { n.ByHand(http.MethodPut, harness.Route(product)+`?description={"a":1,"b":2}`, "") }, // another spelling
+		func() { n.ByHand(http.MethodPut, harness.Route(product)+"?description=other", "") },
+		func() {
+			n.ByHand(http.MethodPut, harness.Route(component)+"/settings", `{"isAuthorizationEnabled":true}`)
+		},
+		func() { n.ByHand(http.MethodPut, harness.Route(component+"/t1")+"?description=other", "") },
+		func() { n.ByHand(http.MethodPut, harness.Route(component)+"/tokens/"+tokenKey+"/revoke", "") },
+		func() { n.Fill(component + "/undeclared") },
+		func() { n.Check(n.Remove(sandbox.Topic, component+"/t0")) },
+		func() {
+			n.Fill(component + "/t0")
+			n.Check(n.Connect(sandbox.Subscription, component+"/t0", "billing"))
+		},
+	}
+	for i, change := range changes {
+		if rapid.Bool().Draw(t, fmt.Sprint("change ", i)) {
+			change()
+		}
+	}
+}
+
+func TestDriftNamesExactlyTheResourcesThatARefreshDoes(t *testing.T) {
+	n, round, drifted := startNode(t), 0, 0
+	rapid.Check(t, func(rt *rapid.T) {
+		round++
+		tb, tenant := acctest.InProperty(t, rt), fmt.Sprint("t", round)
+		n.Fill(tenant)
+		cli := team(tb, n, strings.ReplaceAll(ordersHCL, "TENANT", tenant))
+		changeByHand(rt, n, tenant, n.ActiveKeys(tenant + "/orders/c")[0])
+		var refresh struct {
+			Drift []struct{ Address string } `json:"resource_drift"`
+		}
+		savePlan(cli, "-refresh-only")
+		n.Check(json.Unmarshal([]byte(cli.ReadFile("plan.json")), &refresh))
+		var got, want []string
+		for _, r := range refresh.Drift {
+			want = append(want, r.Address)
+		}
+		for _, f := range decode[changedTopicJSON](tb, printed(tb, 0, "drift --format json --fail-on none "+stateOf(cli))).Findings {
+			if f.Rule == "changed" || f.Rule == "missing" {
+				got = append(got, *f.Address)
+			}
+		}
+		if drifted += len(want); !slices.Equal(sorted(got), sorted(want)) {
+			rt.Fatalf("drift names %q, and Terraform %q", got, want)
+		}
+	})
+	if drifted == 0 {
+		t.Error("nothing drifted")
+	}
+}
