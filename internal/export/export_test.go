@@ -211,7 +211,7 @@ func TestTheCLIAcceptsEveryCharacterThatALabelCanHold(t *testing.T) {
 	for i, chunk := range slices.Collect(slices.Chunk(lines, 200)) {
 		cli.Write(fmt.Sprintf("labels%d.tfvars", i), strings.Join(chunk, ""))
 	}
-	cli.run("fmt", "-list=false", "-write=false").OK()
+	cli.Run("fmt", "-list=false", "-write=false").OK()
 }
 
 // withUnknownValues returns a node whose producer and subscription "odd" have values that no v3.0.x has a name for.
@@ -253,7 +253,7 @@ func TestAQueryLeavesOutAnUnknownValueWithAWarning(t *testing.T) {
 		provider = andyx
 		include_resource = true
 	}`)
-	result := cli.run("query", "-json", "-generate-config-out=generated.tf").OK().Warns("has an unsupported value", `access_mode "7"`)
+	result := cli.Run("query", "-json", "-generate-config-out=generated.tf").OK().Warns("has an unsupported value", `access_mode "7"`)
 	generated := cli.ReadFile("generated.tf")
 	holds(t, generated, `"usual"`)
 	if strings.Contains(generated, "odd") || strings.Contains(result.Output, "damaged") {

@@ -111,11 +111,11 @@ module "outer" {
 		"andyx_product.ref create >t/ref unknown[retention]",
 		"andyx_product.var create >t/var unknown[description] literal",
 		"andyx_product.data create > id?name literal",
-		"andyx_component.c create > id?product_id",
+		"andyx_component.c create > id?product_id literal",
 		"andyx_subscription.s create >t/ref/c/x/s literal",
 		"andyx_token.known create >t",
 		"andyx_token.unknown create > id?scope_id",
-		topic+" create >t/ref/c/x keys[storage.flushes]")
+		topic+" create >t/ref/c/x keys[storage.flushes] literal")
 	for _, want := range []struct {
 		address string
 		setting andyx.Setting
