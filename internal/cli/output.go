@@ -120,7 +120,7 @@ func (o *output) affectedTopics() []string {
 		}
 	}
 	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), plural(len(affected), "is", "are"))
-	where := plural(o.inputs, "not in this plan", "in none of these plans")
+	where := plural(o.inputs, "not in this plan", "not in these plans")
 	if o.command == review.Drift {
 		where = "in no state"
 	}

@@ -94,7 +94,7 @@ func (in *input) orderAdvice(f *Finding, test worseFunc, remedy string) string {
 		return ""
 	}
 	return "Terraform applies this " + in.Kind.String() + " before the levels below it, so an override in the same plan " +
-		"comes too late. To spare a product or component, " + remedy + " in an earlier apply."
+		"comes too late. To spare a level below it, " + remedy + " in an earlier apply."
 }
 
 // will picks the words for a planned change, or for one that has happened.

@@ -160,6 +160,12 @@ func TestWhatAnOfflineReviewCannotSeeIsUnknown(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, result.Findings, "unknown-until-apply t/p", "offline", "!for ever")
+
+	platform := &Snapshot{}
+	platform.Put(andyx.Object{Path: at("t")})
+	r = newReviewer(Review, platform)
+	r.Unread = platform.Implied
+	expect(t, r.plan(t, objects{}.updates(objects{"t": "hard=7d"})...), "unknown-until-apply t", "not all of its topics are known")
 }
 
 func TestTheBlockForDependentsCoversOnlyWhatIsLeft(t *testing.T) {

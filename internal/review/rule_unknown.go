@@ -28,6 +28,10 @@ var unknownUntilApply = register(Rule{
 			if err != nil {
 				return nil, err
 			}
+			if f == nil && in.Unread != nil && in.exists && in.Kind.IsLevel() && in.touches(aspectSettings[Aspect(a)]...) {
+				findings = append(findings, newFinding(fmt.Sprintf("The %s of %s changes, and not all of its topics are known", name, in.To),
+					"An offline review cannot see the topics that no plan holds. Review this change against the node before you approve it.")...)
+			}
 			if f != nil {
 				more, _ := f.withText(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
 					"value that the plan does not have. To review it, first apply what that value depends on, with -target.", offline)
