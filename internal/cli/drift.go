@@ -40,12 +40,15 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	var resources []*review.Change
+	var emptyStates []string
 	for _, name := range inputs {
 		state, err := tffile.ReadState(name, cmd.Reader)
 		if err != nil {
 			return err
 		}
-		resources = append(resources, state...)
+		if resources = append(resources, state...); len(state) == 0 {
+			emptyStates = append(emptyStates, fmt.Sprintf("The state %q holds no Andy X resource. Check that it is from the right workspace.", name))
+		}
 	}
 	scopes, err := driftScopes(cmd, resources)
 	if err != nil {
@@ -74,7 +77,10 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err := out.readConnections(ctx, node); err != nil {
 		return err
 	}
-	out.notes = []string{out.node.describe(scopes)}
+	out.notes = slices.Concat([]string{out.node.describe(scopes)}, emptyStates, out.Notes)
+	if slices.ContainsFunc(scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
+		out.notes = append(out.notes, "The tokens of the levels above a scope were not read.")
+	}
 	if s.Quick {
 		out.notes = append(out.notes, "This quick run read no single topic. It did not compare the descriptions and storage of "+
 			"topics, look for topics without settings, or read producers and subscriptions.")

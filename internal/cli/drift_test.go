@@ -113,7 +113,9 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	if strings.Contains(fmt.Sprint(n.Requests()), "/topics/") {
 		t.Errorf("a quick run read a topic: %v", n.Requests())
 	}
-	printed(t, 2, "drift "+states, "It holds 1 component, 1 topic, 1 producer.", "export -- 'prod/old'", "a client created automatically", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	n.SetPolicies("prod/old/c", acctest.Policies{acctest.Hard: 60})
+	printed(t, 2, "drift "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
+	printed(t, 2, "drift "+states, `"prod/old/c" has its own retention: hard 1h`, "!No state manages", "It holds 1 component, 1 topic, 1 producer.", "export -- 'prod/old'", "a client created automatically", `"a test"`, `"produce"`, "DELETE FROM Topics")
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
 	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 warning", `accept "undeclared" "prod/orders/c/extra"`)
 

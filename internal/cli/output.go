@@ -195,6 +195,8 @@ func (o *output) explanation(f review.Finding) string {
 	}
 	if !o.explained[f.Detail] {
 		o.explained[f.Detail], texts = true, []string{f.Detail}
+	} else if f.Fails {
+		texts = []string{"The explanation above applies here too."}
 	}
 	if who := o.connected(f.Topics); len(f.Effects) == 0 && who != "" && who != "none" {
 		texts = append(texts, "Connected now: "+who+".")

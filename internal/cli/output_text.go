@@ -84,7 +84,9 @@ func (o *output) writeText(w io.Writer, s style) {
 			s.paint(indent+oneLine(strings.Join(o.origin(f), ", ")), color.Faint))
 		for _, group := range f.GroupedEffects() {
 			before, after := o.columns()
-			fmt.Fprintf(w, "\n%s%s: %s\n", indent, before, group.Before)
+			if fmt.Fprintln(w); o.command != review.Drift || group.Before != group.After {
+				fmt.Fprintf(w, "%s%s: %s\n", indent, before, group.Before)
+			}
 			fmt.Fprintf(w, "%s%-*s %s\n", indent, len(before)+1, after+":", s.paint(group.After, color.Bold))
 			o.writeEffects(w, indent+indent, group.Effects)
 		}

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -102,6 +103,16 @@ func (r *Reviewer) CheckDrift(ctx context.Context, declared *Declared, scan *Sca
 	result, err := r.checkAll(ctx, append(changes, r.drift.undeclared(changes)...))
 	if err != nil {
 		return nil, err
+	}
+	for _, p := range slices.SortedFunc(maps.Keys(scan.Objects), andyx.Path.Compare) {
+		o := scan.Objects[p]
+		restricts := o.Retention.IsSet() || o.Authorization || p.Kind() == andyx.Tenant && !o.Active
+		if _, managed := result.Declared(p); restricts && !managed && declared.covered[p] {
+			chain := andyx.Chain{{Settings: andyx.Settings{Active: o.Active || p.Kind() != andyx.Tenant}}, o}
+			result.Notes = append(result.Notes, fmt.Sprintf("No state manages %s, so its settings were not compared, but declared "+
+				"objects inherit them. Its retention: %s. Its access: %s. To guard them, import it or add a require block to the policy.",
+				p, o.Retention, Access.Describe(chain)))
+		}
 	}
 	result.sort()
 	return result, nil

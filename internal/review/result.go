@@ -17,6 +17,8 @@ type Result struct {
 	Findings []Finding // those that fail come first, then by severity
 	// Topics is every topic that is created or destroyed, or whose effective values change.
 	Topics []Topic
+	// Notes says what could not be checked.
+	Notes []string
 
 	declared map[andyx.Path]Resource
 }

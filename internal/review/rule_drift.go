@@ -150,11 +150,14 @@ func (in *input) allowsAutoCreation() bool {
 
 // contents lists the topics at or below an object, and counts all that it holds.
 func (s *Scan) contents(top andyx.Path) (topics []andyx.Path, text string) {
-	counts := map[andyx.Kind]int{}
+	counts, retentions := map[andyx.Kind]int{}, ""
 	first, _ := slices.BinarySearchFunc(s.Paths, top, andyx.Path.Compare)
 	for _, p := range s.Paths[first:] {
 		if !top.Contains(p) {
 			break
+		}
+		if own := s.Objects[p].Retention; own.IsSet() {
+			retentions += fmt.Sprintf(" %s has its own retention: %s.", andyx.Sentence(p.String()), own)
 		}
 		if counts[p.Kind()]++; p.Kind() == andyx.Topic {
 			topics = append(topics, p)
@@ -169,7 +172,7 @@ func (s *Scan) contents(top andyx.Path) (topics []andyx.Path, text string) {
 	if parts != nil {
 		text = "It holds " + strings.Join(parts, ", ") + "."
 	}
-	return topics, text
+	return topics, text + retentions
 }
 
 var _ = register(Rule{

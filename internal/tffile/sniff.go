@@ -41,6 +41,8 @@ type header struct {
 
 func (h *header) isState() bool { return bool(h.Values || h.Lineage) }
 
+func (h *header) isFile() bool { return h.FormatVersion != "" || bool(h.Lineage) }
+
 // check refuses the JSON files that no command reads.
 func (h *header) check() error {
 	switch {
@@ -90,7 +92,7 @@ func sniff(data []byte, offset int64) error {
 		return errCutOff
 	case text[0] == '{' && damaged:
 		return fmt.Errorf("the JSON is damaged at byte %d", offset)
-	case first.FormatVersion != "" && values.Decode(&second) == nil && second.FormatVersion != "":
+	case first.isFile() && values.Decode(&second) == nil && second.isFile():
 		return errSeveral
 	case has("format_version") || has("lineage"):
 		return errWrapped

@@ -33,6 +33,7 @@ func TestWhatIsNoStateIsRefusedWithTheCommandThatMakesOne(t *testing.T) {
 	for input, want := range map[string]string{
 		"": "empty", `{"version":4,"line`: "cut off", `{"format_version":"1.2","planned_values":{}}`: "this is a plan",
 		`{"lineage":"x","encrypted_data":"s3cret"}`: "encrypted", `{"version":3,"lineage":"x"}`: "version", `{"a":1}`: "not a state",
+		`{"lineage":"x"}{"lineage":"y"}`: "more than one",
 	} {
 		_, err := tffile.ReadState("-", strings.NewReader(input))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "state pull") || strings.Contains(err.Error(), "s3cret") {
