@@ -61,7 +61,7 @@ func (s *scanner) Token(ctx context.Context, id andyx.TokenID) (andyx.Token, err
 }
 
 func (s *scanner) scan(ctx context.Context) error {
-	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Unread: func(p andyx.Path) bool {
+	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: func(p andyx.Path) bool {
 		return p.Kind().IsLeaf() && !s.declared.Covers(p) && !s.declared.IsTopmostUndeclared(p, s.Scopes)
 	}}
 	if s.Quick {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"net/http"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -36,11 +37,11 @@ type target struct {
 func listOf(path andyx.Path) target { return target{path.Parent(), listRoute(path.Kind())} }
 
 func (t target) route() string {
-	var route string
+	var route strings.Builder
 	for _, level := range t.path.Lineage() {
-		route += string(listRoute(level.Kind())) + "/" + andyx.Escape(level.Name())
+		route.WriteString(string(listRoute(level.Kind())) + "/" + andyx.Escape(level.Name()))
 	}
-	return route + string(t.subroute)
+	return route.String() + string(t.subroute)
 }
 
 func (t target) request(method string) request {

@@ -52,13 +52,15 @@ func newHTTPClient(cfg config, userAgent string) *http.Client {
 	pooled.MaxIdleConnsPerHost = idleConnections
 	return &http.Client{
 		Transport:     transport{cfg, userAgent, pooled},
-		Timeout:       cfg.timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	req = req.Clone(req.Context())
+	// With a transport of one's own, http.Client's Timeout would cost a goroutine for each request.
+	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
+	defer cancel()
+	req = req.Clone(ctx)
 	req.Header.Set("User-Agent", t.userAgent)
 	for name, values := range t.headers {
 		req.Header[name] = values

@@ -26,6 +26,8 @@ type WalkOptions struct {
 	Tokens bool
 	// Skip is left out with all that it holds.
 	Skip andyx.Path
+	// Once says that nothing asks again for a topic or what is in it, so those answers are not kept.
+	Once bool
 	// Unread may name objects that are not read after all.
 	Unread func(andyx.Path) bool
 }
@@ -161,13 +163,20 @@ func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, erro
 	return w.children(ctx, path, nil)
 }
 
+func (w *walker) getter(path andyx.Path) getter {
+	if w.spec.Once && path.Kind() >= andyx.Topic {
+		return w.fresh
+	}
+	return w.cached
+}
+
 // get is Get, except that a value which the provider does not know is noted and fails nothing.
 func (w *walker) get(ctx context.Context, path andyx.Path) (andyx.Object, error) {
 	if !path.Kind().IsLeaf() { // only producers and subscriptions have enumerations
-		return w.Get(ctx, path)
+		return w.readObject(ctx, w.getter(path), path)
 	}
 	o := andyx.Object{Path: path}
-	err := read(ctx, w.Client, w.cached, target{path, routeSelf}, &o, func(body []byte, into *andyx.Object) error {
+	err := read(ctx, w.Client, w.getter(path), target{path, routeSelf}, &o, func(body []byte, into *andyx.Object) error {
 		err := decodeHead(body, into)
 		if !errors.As(err, new(unknownValuesError)) {
 			return err
@@ -189,7 +198,7 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 		if !needed && match == nil {
 			continue
 		}
-		names, err := w.Names(ctx, parent, kind)
+		names, err := w.readNames(ctx, w.getter(parent), parent, kind)
 		if err != nil {
 			return nil, err
 		}
@@ -213,8 +222,12 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 
 // Names counts how often a parent lists each name.
 func (c *Client) Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
+	return c.readNames(ctx, c.cached, parent, kind)
+}
+
+func (c *Client) readNames(ctx context.Context, get getter, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
 	var listed []listedName
-	if err := read(ctx, c, c.cached, target{parent, listRoute(kind)}, &listed, decodeList); err != nil {
+	if err := read(ctx, c, get, target{parent, listRoute(kind)}, &listed, decodeList); err != nil {
 		return nil, err
 	}
 	counts := make(map[string]int, len(listed))
