@@ -58,6 +58,7 @@ func rootCommand(version string) *cli.Command {
 		Commands: []*cli.Command{
 			reviewCommand(),
 			driftCommand(),
+			reportCommand(),
 			exportCommand(),
 			sandboxCommand(),
 			{Name: "version", Hidden: true, Action: func(_ context.Context, cmd *cli.Command) error { cli.ShowVersion(cmd); return nil }},

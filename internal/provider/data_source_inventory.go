@@ -25,18 +25,19 @@ var _ datasource.DataSourceWithConfigure = (*inventoryDataSource)(nil)
 
 // inventoryModel has null for what was not asked for.
 type inventoryModel struct {
-	ScopeID         types.String            `tfsdk:"scope_id"`
-	Kinds           []string                `tfsdk:"kinds"`
-	FindDamage      types.Bool              `tfsdk:"find_damage"`
-	TenantIDs       []string                `tfsdk:"tenant_ids"`
-	ProductIDs      []string                `tfsdk:"product_ids"`
-	ComponentIDs    []string                `tfsdk:"component_ids"`
-	TopicIDs        []string                `tfsdk:"topic_ids"`
-	ProducerIDs     []string                `tfsdk:"producer_ids"`
-	SubscriptionIDs []string                `tfsdk:"subscription_ids"`
-	TokenIDs        []string                `tfsdk:"token_ids"`
-	DamagedIDs      []string                `tfsdk:"damaged_ids"`
-	Effective       map[string]types.Object `tfsdk:"effective"`
+	ScopeID         types.String              `tfsdk:"scope_id"`
+	Kinds           []string                  `tfsdk:"kinds"`
+	FindDamage      types.Bool                `tfsdk:"find_damage"`
+	TenantIDs       []string                  `tfsdk:"tenant_ids"`
+	ProductIDs      []string                  `tfsdk:"product_ids"`
+	ComponentIDs    []string                  `tfsdk:"component_ids"`
+	TopicIDs        []string                  `tfsdk:"topic_ids"`
+	ProducerIDs     []string                  `tfsdk:"producer_ids"`
+	SubscriptionIDs []string                  `tfsdk:"subscription_ids"`
+	TokenIDs        []string                  `tfsdk:"token_ids"`
+	DamagedIDs      []string                  `tfsdk:"damaged_ids"`
+	Effective       map[string]types.Object   `tfsdk:"effective"`
+	Tokens          map[string]inventoryToken `tfsdk:"tokens"`
 }
 
 func (m *inventoryModel) wants(kind string) bool {
@@ -74,6 +75,7 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 			Optional: true,
 		},
 		"token_ids": reportedIDs("Ids of the tokens that are neither revoked nor expired."),
+		"tokens":    inventoryTokensAttribute(),
 		"damaged_ids": reportedIDs("With `find_damage`, ids of the objects that have no settings or are listed more than once. " +
 			"A node with a damaged topic will not start again."),
 		"effective": schema.MapNestedAttribute{
@@ -111,7 +113,11 @@ func (d *inventoryDataSource) Read(ctx context.Context, req datasource.ReadReque
 		*m.idsOf(kind) = andyx.IDs(found.Of(kind))
 	}
 	if walk.Tokens {
-		m.TokenIDs = d.liveIDs(found.Tokens)
+		if m.Tokens = d.liveTokens(ctx, found.Tokens, &resp.Diagnostics); m.Tokens == nil {
+			return
+		}
+		m.TokenIDs = slices.AppendSeq([]string{}, maps.Keys(m.Tokens))
+		slices.Sort(m.TokenIDs)
 	}
 	if m.FindDamage.ValueBool() {
 		// A producer and a subscription can share an id.
@@ -121,17 +127,6 @@ func (d *inventoryDataSource) Read(ctx context.Context, req datasource.ReadReque
 		m.Effective = d.effective(ctx, found, !m.FindDamage.ValueBool(), &resp.Diagnostics)
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
-}
-
-func (d *inventoryDataSource) liveIDs(tokens []andyx.Token) []string {
-	live, now := []string{}, d.now()
-	for _, token := range tokens {
-		if token.Live(now) {
-			live = append(live, token.ID())
-		}
-	}
-	slices.Sort(live)
-	return live
 }
 
 // effective costs requests only for the levels above the scope, because the walk has read the rest.

@@ -101,3 +101,18 @@ func TestTheInventoryFindsDamage(t *testing.T) {
 	cli.Configure(inventory(`[it.effective["default/shop/b"], length(it.topic_ids)]`, `scope_id = "default"`)).
 		Apply().HasOutput("it", "[null,3]").Warns(`component "default/shop/b" is damaged`)
 }
+
+func TestTheInventoryDescribesLiveTokens(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	const scope = "default/shop/orders"
+	n.Fill(scope)
+	cli := acctest.NewCLI(t, n).Configure(inventory("[it.tokens, it.token_ids]", `scope_id = "default/shop"`))
+	cli.Apply().HasOutput("it", "[{},[]]")
+	key := n.IssueToken(scope, `{"expireDate":"2099-01-01T00:00:00Z","roles":["Consume"],"description":"Audit","issuedFor":"mailer"}`)
+	n.IssueToken(scope, `{"expireDate":"2001-01-01T00:00:00Z","roles":["Produce"]}`)
+	cli.Apply().HasOutput("it", fmt.Sprintf(
+		`[{%[1]q:{"description":"Audit","expires_at":"2099-01-01T00:00:00Z","issued_for":"mailer","roles":["consume"]}},[%[1]q]]`, scope+"/"+key))
+	n.Inject(sandbox.Fault{Path: key + "$", Status: 500})
+	cli.Plan().Fails("Could not read token")
+	cli.Configure(inventory("[it.tokens]", `kinds = ["topic"]`)).Apply().HasOutput("it", "[null]")
+}

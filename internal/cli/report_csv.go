@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+var (
+	nameColumns      = []string{"id", "tenant", "product", "component", "topic"}
+	effectiveColumns = []string{"soft_ttl", "soft_ttl_minutes", "hard_ttl", "hard_ttl_minutes", "retention_source_id", "required_tokens", "tenant_active"}
+	clientColumns    = []string{"producers", "subscriptions", "connected_producers", "connected_subscriptions"}
+
+	// formulaStart also looks after a semicolon, which is where Excel starts a cell in many countries.
+	formulaStart = regexp.MustCompile(`(^|;)([\s\p{Zs}"]*[-=+@])`)
+)
+
+func (r *report) writeCSV(w io.Writer) error {
+	const bom = "\uFEFF" // without it, Excel does not read the file as UTF-8
+	if _, err := io.WriteString(w, bom); err != nil {
+		return err
+	}
+	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules"})}
+	for _, p := range r.of(andyx.Topic) {
+		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
+		for _, list := range [][]string{
+			r.names(p, andyx.Producer), r.names(p, andyx.Subscription),
+			r.connections[p].Producers, r.connections[p].Subscriptions, r.brokenRules(p.Parent()),
+		} {
+			row = append(row, strings.Join(list, ", "))
+		}
+		for i, cell := range row {
+			row[i] = formulaStart.ReplaceAllString(oneLine(cell), "${1}'${2}")
+		}
+		rows = append(rows, row)
+	}
+	table := csv.NewWriter(w)
+	table.UseCRLF = true
+	return table.WriteAll(rows)
+}
+
+// effectiveCells says "unknown" for a damaged level, because empty cells mean that nothing is set.
+func effectiveCells(chain andyx.Chain) (cells []string) {
+	if chain == nil {
+		return slices.Repeat([]string{"unknown"}, len(effectiveColumns))
+	}
+	retention := chain.Retention()
+	for _, policy := range []andyx.Policy{retention.Soft, retention.Hard} {
+		if policy.Set {
+			cells = append(cells, policy.String(), strconv.FormatInt(int64(policy.TTL), 10))
+		} else {
+			cells = append(cells, "", "")
+		}
+	}
+	return append(cells, retention.Source.ID(), strings.Join(andyx.IDs(chain.RequiredTokens()), ", "), strconv.FormatBool(chain[0].Active))
+}
