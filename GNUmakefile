@@ -1,4 +1,4 @@
-VERSION  := 0.1.0
+VERSION  := $(shell sed -n 's/^var version = "\(.*\)"/\1/p' main.go)
 NAME     := terraform-provider-andyx
 EXE      := $(shell go env GOEXE)
 PLATFORM := $(shell go env GOOS)_$(shell go env GOARCH)
@@ -12,7 +12,7 @@ BINDIR     := $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 .PHONY: build install package version demo test testacc soak bench lint docs docs-check
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(BINARY)" .
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o "$(BINARY)" .
 
 # The old files are removed first, because a running one cannot be written over.
 install: build
@@ -64,6 +64,7 @@ DOCS_DIR ?= docs
 docs:
 	CHECKPOINT_DISABLE=1 go tool tfplugindocs generate --provider-name andyx --rendered-provider-name 'Andy X' \
 		--rendered-website-dir $(DOCS_DIR)
+	go run ./internal/tools/rules $(DOCS_DIR)/guides/rules.md
 
 docs-check:
 	@$(MAKE) --no-print-directory docs DOCS_DIR=bin/docs >/dev/null

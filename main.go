@@ -10,8 +10,8 @@ import (
 	"terraform-provider-andyx/internal/provider"
 )
 
-// version is set by the linker.
-var version = "0.0.0"
+// version is the one place that holds the version. GNUmakefile reads it here, and a release build sets it from the tag.
+var version = "0.2.0"
 
 func main() {
 	if len(os.Args) > 1 || !provider.StartedByCLI() {

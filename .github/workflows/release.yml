@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - name: Check that the tag is the version in GNUmakefile
+      - name: Check that the tag is the version in main.go
         run: test "$GITHUB_REF_NAME" = "v$(make --silent version)"
       - uses: actions/setup-go@v5
         with:

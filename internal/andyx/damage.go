@@ -1,7 +1,7 @@
 package andyx
 
 // DamageRepair says what causes ErrDamaged, and how to repair it.
-const DamageRepair = "Another writer probably collided with its creation: a run on another machine, or a client creating " +
+const DamageRepair = "Another writer probably collided with the request that created it: a run on another machine, or a client creating " +
 	"something as it connected. A node with a damaged topic will not start again, so do not restart it before the repair.\n\n" +
 	"No API call repairs it. For a topic, stop the node, back up data/active/tenants_log.andx, run this on that SQLite file, " +
 	"start the node and apply again:\n\n" +

@@ -213,3 +213,23 @@ func TestDriftNamesExactlyTheResourcesThatARefreshDoes(t *testing.T) {
 		t.Error("nothing drifted")
 	}
 }
+
+func TestThePreviousTokenOfARotationCountsAsDeclared(t *testing.T) {
+	n := startNode(t)
+	cli := acctest.NewCLI(t, n).Configure(`resource "andyx_token" "it" {
+		scope_id      = "default"
+		roles         = ["produce"]
+		valid_for     = "10d"
+		rotate_before = "2d"
+		keep_previous = true
+	}`)
+	cli.SetClock(time.Now().Add(-9 * 24 * time.Hour))
+	cli.Apply().OK()
+	cli.SetClock(time.Now())
+	plan, _ := savePlan(cli)
+	printed(t, 0, "review "+plan, "no findings")
+	if cli.Apply("saved").OK(); len(n.ActiveKeys("default")) != 2 {
+		t.Fatalf("the live keys are %v", n.ActiveKeys("default"))
+	}
+	wantFindings(t, stateOf(cli))
+}

@@ -94,7 +94,7 @@ func (c lockedClient) create(ctx context.Context, version andyx.Version, want an
 	}
 	if err := c.converge(ctx, &result.Object, want.Settings); err != nil {
 		if done := andyx.Diff(path.Kind(), have.Settings, result.Settings); len(done) > 0 {
-			return fmt.Errorf("%w. The %s existed, and taking it over has already changed %s", err, path.Kind(), done)
+			return fmt.Errorf("%w. The %s existed, and adopting it has already changed %s", err, path.Kind(), done)
 		}
 		return err
 	}

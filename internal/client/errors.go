@@ -52,7 +52,7 @@ func Advice(err error) string {
 		return andyx.DamageRepair
 	case errors.Is(err, ErrNotStored):
 		return "This version of the node may not support the change, or something else is writing to the object. " +
-			"Put the value back, or declare the object under a new name."
+			"Set the argument to the node's value, or declare the object under a new name."
 	case errors.As(err, &failed):
 		return failed.Hint
 	}

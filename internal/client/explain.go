@@ -114,7 +114,7 @@ func (c *Client) statusHint(a answer) string {
 	case status == http.StatusInternalServerError && a.method != http.MethodGet:
 		return "The write was not sent again. Check the logs of the node, and of any gateway in front of it."
 	case c.pause(0, a.resp) > maxRetryAfter:
-		return fmt.Sprintf("The server asks for a pause of %s, and the longest that is waited out is %s. Try again after it.",
+		return fmt.Sprintf("The server asks for a pause of %s, and the provider waits at most %s. Try again after that pause.",
 			c.pause(0, a.resp).Round(time.Second), maxRetryAfter)
 	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
 		return "The node, or a gateway in front of it, is failing or overloaded. Check its log and try again, or raise max_retries."
@@ -129,7 +129,7 @@ func (c *Client) statusHint(a answer) string {
 }
 
 func (c *Client) redirectHint(resp *http.Response) string {
-	const why = "Redirects are not followed, because the credentials would go along. "
+	const why = "Redirects are not followed, because that would send the credentials to another address. "
 	to, err := resp.Location()
 	if err != nil {
 		return why + notTheNode
@@ -152,7 +152,7 @@ func (c *Client) unansweredHint(err error) string {
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return "The endpoint uses HTTPS on an HTTP port. Write http://, or use the node's HTTPS port (6541 as shipped)."
 	case errors.As(err, &untrusted):
-		return "The server's certificate is not trusted for this address. Give its authority in ca_certificate, and use a " +
+		return "The server's certificate is not trusted for this address. Set ca_certificate to the certificate of its issuer, and use a " +
 			"host name that the certificate lists."
 	case errors.As(err, &network) && network.Op == "remote error":
 		return "The server refused the TLS handshake. If it wants mutual TLS, check client_certificate and client_key."

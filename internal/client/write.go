@@ -114,7 +114,7 @@ func (c lockedClient) attempts(ctx context.Context, w write) (outcome, error) {
 				return out, nil
 			}
 			if err != nil {
-				return out, fmt.Errorf("%w; reading what became of it: %w", failed, err)
+				return out, fmt.Errorf("%w; checking whether it was stored: %w", failed, err)
 			}
 		}
 		if !repeatable || attempt >= c.retries {

@@ -62,7 +62,7 @@ func TestACreateThatCannotBeReadBackIsKept(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Drop: true, Apply: true, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }})
 	created, err := node.Create(t.Context(), placed, asIs)
-	says(t, err, "not answered", "reading what became of it", "401")
+	says(t, err, "not answered", "checking whether it was stored", "401")
 	equal(t, "origin", created.Origin, client.Created)
 	equal(t, "writes", len(n.Writes()), 1)
 }

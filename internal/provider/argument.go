@@ -23,8 +23,8 @@ type argument struct {
 }
 
 const (
-	fixedDoc   = " Fixed at creation on v3.0.x."
-	omittedDoc = " Left out, it is %s on a new object and keeps the node's value on an existing one."
+	fixedDoc   = " On v3.0.x it cannot be changed after creation."
+	omittedDoc = " If you leave it out, a new object gets %s, and an existing one keeps the node's value."
 	restartDoc = " On v3.0.x a change reaches clients only after the node restarts."
 	inertDoc   = " v3.0.x stores this flag and does not act on it."
 )
@@ -95,7 +95,7 @@ func descriptionArgument() argument {
 }
 
 func fixedDescriptionArgument() argument {
-	return fixedArgument(andyx.SettingDescription, descriptionDoc, "empty")
+	return fixedArgument(andyx.SettingDescription, descriptionDoc, "an empty one")
 }
 
 // identifyingArgument is a part of the id.

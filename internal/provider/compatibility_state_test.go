@@ -10,20 +10,22 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// The fixtures are never rewritten: a new schema version gets a directory of its own.
-func TestStateOfSchemaVersion0OpensWholeAndPlansClean(t *testing.T) {
-	t.Run("from Terraform 1.5.7", func(t *testing.T) { checkStateFixture(t, "without-identity.json") })
-	t.Run("from Terraform 1.15.5", func(t *testing.T) {
-		acctest.Needs(t, acctest.Identity)
-		checkStateFixture(t, "with-identity.json")
-	})
+// The fixtures are never rewritten: each release gets a directory of its own. state-v0 is from 0.1.0.
+func TestTheStateOfEveryReleaseOpensWholeAndPlansClean(t *testing.T) {
+	for _, dir := range []string{"testdata/state-v0", "testdata/state-0.2.0"} {
+		t.Run(dir+" from Terraform 1.5.7", func(t *testing.T) { checkStateFixture(t, dir, "without-identity.json") })
+		t.Run(dir+" from Terraform 1.15.5", func(t *testing.T) {
+			acctest.Needs(t, acctest.Identity)
+			checkStateFixture(t, dir, "with-identity.json")
+		})
+	}
 }
 
-func checkStateFixture(t *testing.T, file string) {
+func checkStateFixture(t *testing.T, dir, file string) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	fixture, err := os.ReadFile("testdata/state-v0/" + file)
+	fixture, err := os.ReadFile(dir + "/" + file)
 	n.Check(err)
-	cli := acctest.NewCLI(t, n).Load("testdata/state-v0")
+	cli := acctest.NewCLI(t, n).Load(dir)
 	cli.Write("terraform.tfstate", string(fixture))
 	oldKey, written := stateText(t, cli, "key"), cli.State()
 	equal(t, "resources in the fixture", len(written), strings.Count(cli.ReadFile("main.tf"), "resource \""))

@@ -79,11 +79,11 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 		return diag.NewErrorDiagnostic(andyx.Sentence(p.String())+" exists already", andyx.Paragraphs(
 			"It was left as it is. A client may have created it by connecting, or it was deleted on a node that keeps "+
 				"deleted names taken. To manage it, set adopt_existing = true in the provider block.", importAdvice(p),
-			"If this resource is being replaced under create_before_destroy, which spreads from whatever depends on it, the "+
-				"object in the way is its own. If it is tainted, run `terraform untaint` on it and apply again; otherwise "+
+			"If Terraform is replacing this resource with create_before_destroy, the existing object is this resource's own. "+
+				"That setting also applies when a resource that depends on this one has it. If this one is tainted, run `terraform untaint` and apply again. Otherwise "+
 				"give it a new name."))
 	case origin != client.NotCreated:
-		return failure("finish creating", p, err, "It is kept in state as tainted. When you have done the above, the next apply finishes it.")
+		return failure("finish creating", p, err, "It is kept in state as tainted. After you have fixed the cause, the next apply finishes it.")
 	}
 	return failure("create", p, err)
 }

@@ -105,7 +105,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	for option, doc := range map[client.Option]string{
 		client.OptionInsecureSkipVerify: "Accept any server certificate. Defaults to `false`.",
-		client.OptionAdoptExisting: "When creating an object that exists, take it over and bring it to the " +
+		client.OptionAdoptExisting: "When creating an object that exists, adopt it and update it to match the " +
 			"configuration instead of failing. Defaults to `false`.",
 	} {
 		attributes[string(option)] = schema.BoolAttribute{MarkdownDescription: withEnv(option, doc), Optional: true}

@@ -34,7 +34,7 @@ func (d *providerData) connected(diags *diag.Diagnostics) bool {
 // canRefresh adds a warning when the node cannot be asked yet.
 func (d *providerData) canRefresh(diags *diag.Diagnostics) bool {
 	if d.client == nil {
-		diags.AddWarning("Andy X objects were not refreshed", notKnownYet+" This plan takes the state as true, and shows no drift.")
+		diags.AddWarning("Andy X objects were not refreshed", notKnownYet+" This plan assumes that the state is current, so it shows no drift.")
 	}
 	return d.client != nil
 }

@@ -166,7 +166,7 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 			"The node refuses to delete it, so it was only removed from state.", client.Advice(andyx.ErrDamaged)))
 	case result == client.DeleteSkipped:
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was not deleted", fmt.Sprintf("This run has just created or "+
-			"adopted the same %s for another resource, or for the replacement of this one, so it stays as it is.", p.Kind()))
+			"adopted the same %s, for another resource or for this one's replacement. A delete would remove that too, so none was sent.", p.Kind()))
 	}
 }
 

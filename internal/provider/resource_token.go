@@ -28,11 +28,14 @@ var (
 type tokenResourceModel struct {
 	tokenModel
 	RotateBefore     types.String `tfsdk:"rotate_before"`
+	KeepPrevious     types.Bool   `tfsdk:"keep_previous"`
+	PreviousKey      types.String `tfsdk:"previous_key"`
 	RotationTriggers types.Map    `tfsdk:"rotation_triggers"`
 }
 
 func (r *tokenResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
 	resp.TypeName = tokenTypeName
+	resp.ResourceBehavior.MutableIdentity = true // a rotation with keep_previous gives the same instance a new id
 }
 
 func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -50,16 +53,27 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"description": normalized(normalizeTokenDescription, optionalText(purposeDoc)),
 			"issued_for":  optionalText(issuedForDoc),
 			"rotate_before": normalized(normalizeTTL, schema.StringAttribute{
-				MarkdownDescription: "A plan made this close to the expiry replaces the token. Only with `valid_for`, and shorter.",
+				MarkdownDescription: "A plan that is made this close to the expiry rotates the token. It needs `valid_for`, and must be shorter than that.",
 				Optional:            true,
 			}),
+			// It has no default in the schema, because one would plan a change to every token in an older state.
+			"keep_previous": schema.BoolAttribute{
+				MarkdownDescription: "Whether a rotation that `rotate_before` starts leaves the previous token valid until it expires. " +
+					"Any other replacement, and a destroy, revoke both tokens. Needs `rotate_before`. Defaults to `false`.",
+				Optional: true,
+			},
+			"previous_key": schema.StringAttribute{
+				MarkdownDescription: "The key of the token that the last rotation with `keep_previous` left valid, also after that " +
+					"token has expired. Null until then.",
+				Computed: true,
+			},
 			"rotation_triggers": schema.MapAttribute{
 				MarkdownDescription: "Any values. A change to them replaces the token.", Optional: true, ElementType: types.StringType,
 			},
 			"id":  schema.StringAttribute{MarkdownDescription: tokenIDDoc, Computed: true},
 			"key": schema.StringAttribute{MarkdownDescription: keyDoc, Computed: true},
 			"secret": schema.StringAttribute{
-				MarkdownDescription: secretDoc + " It is kept in state. The node tells it only once, so it is null after an import.",
+				MarkdownDescription: secretDoc + " It is kept in state. The node returns it only once, so it is null after an import.",
 				Computed:            true, Sensitive: true,
 			},
 		},
@@ -72,6 +86,10 @@ func (r *tokenResource) ValidateConfig(ctx context.Context, req resource.Validat
 		return
 	}
 	m.validate(&resp.Diagnostics)
+	if m.KeepPrevious.ValueBool() && m.RotateBefore.IsNull() {
+		resp.Diagnostics.Append(invalid(path.Root("keep_previous"), errors.New("keep_previous needs rotate_before, because it applies "+
+			"only to the rotations that rotate_before starts; set rotate_before, or remove keep_previous")))
+	}
 	lead, leadErr := andyx.ParseTTL(m.RotateBefore.ValueString())
 	life, lifeErr := andyx.ParseTTL(m.ValidFor.ValueString())
 	switch at := path.Root("rotate_before"); {
@@ -122,10 +140,12 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	case m.expiresWithin(0, now):
 		// It stays, whatever became of it, and the plan decides. Without it, a fixed expires_at would be an error.
 	case err != nil:
+		r.warnOfPrevious(ctx, m, id, &resp.Diagnostics)
 		resp.State.RemoveResource(ctx)
 	case !token.Active:
+		r.warnOfPrevious(ctx, m, id, &resp.Diagnostics)
 		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" was revoked outside Terraform",
-			"Its clients are refused. It leaves the state, so a new token is issued if it is still declared.")
+			"The node refuses clients that connect with it. It is removed from the state, so the next apply issues a new token if it is still declared.")
 		resp.State.RemoveResource(ctx)
 	default:
 		m.load(token)
@@ -134,18 +154,27 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshedKey, []byte(instant(now).String()))...)
 }
 
-// Update records what lives only in state. All else replaces the token.
+// Update records what lives only in state, or rotates the token under keep_previous. All else replaces it.
 func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	if m, id, ok := decodeToken(ctx, req.Plan, &resp.Diagnostics); ok {
-		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...)
-		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	var m tokenResourceModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...); m.Key.IsUnknown() {
+		r.rotate(ctx, m, req, resp)
+		return
 	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, m.ID.ValueString())...)
+	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	_, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
-	if ok && r.connected(&resp.Diagnostics) {
+	m, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
+	if !ok || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	if previous, ok := m.previous(id); ok {
+		r.revoke(ctx, previous, &resp.Diagnostics)
+	}
+	if !resp.Diagnostics.HasError() { // a revoked token leaves the state at the next refresh, and would take the previous one with it
 		r.revoke(ctx, id, &resp.Diagnostics)
 	}
 }
@@ -161,7 +190,7 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 	}
 	token, err := r.client.OwnedToken(ctx, id)
 	if err == nil && !token.Active && !token.Expired(r.now()) {
-		err = errors.New("it has been revoked; drop the import, and a new token is issued")
+		err = errors.New("it has been revoked; remove the import block, and the apply issues a new token")
 	}
 	if err != nil {
 		resp.Diagnostics.Append(failure("import", id, err))

@@ -58,9 +58,9 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	case req.Plan.Raw.IsNull() || resp.Diagnostics.HasError():
 	case req.State.Raw.IsNull(): // also the second call for a replacement
 		m.refusePast(r.now(), &resp.Diagnostics)
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("previous_key"), types.StringNull())...)
 	default:
-		r.planChange(ctx, req, resp, m, prior, c.Token.TokenID)
-		if c.Action = review.Update; len(resp.RequiresReplace) > 0 {
+		if c.Action = review.Update; r.planChange(ctx, req, resp, m, prior, c.Token.TokenID) {
 			c.Action = review.Replace
 		}
 		c.Token.ExpiresAt, _ = andyx.ParseInstant(prior.ExpiresAt.ValueString())
@@ -69,11 +69,12 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	r.review(ctx, c, &resp.Diagnostics)
 }
 
-// planChange decides whether the token is replaced, and says why where the diff does not.
-func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, m, prior tokenResourceModel, id andyx.TokenID) {
+// planChange decides whether a new token is issued, and says why where the diff does not.
+func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, m, prior tokenResourceModel, id andyx.TokenID) (reissues bool) {
 	var config tokenResourceModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
 	m.ID, m.Key, m.Secret, m.Roles = prior.ID, prior.Key, prior.Secret, keepRoles(prior.Roles, m.Roles)
+	m.PreviousKey = prior.PreviousKey
 	fixed := config.ValidFor.IsNull() // ignore_changes can put an expires_at beside it
 	if !fixed {
 		m.ExpiresAt = prior.ExpiresAt
@@ -93,20 +94,25 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 	}
 
 	var why string
+	outcome := " Its clients need the new key and secret."
 	switch now := r.planTime(ctx, req, resp); {
 	case resp.RequiresReplace.Contains(path.Root("rotation_triggers")):
 		why = "Its rotation_triggers changed."
 	case len(resp.RequiresReplace) > 0:
 	case !fixed:
-		if why = m.due(prior, now); why != "" {
+		if why = m.due(prior, now); why != "" && m.KeepPrevious.ValueBool() {
+			outcome = m.planRotation(prior)
+			resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
+		} else if why != "" {
 			// Terraform heeds only an attribute that changes.
 			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("key"), types.StringUnknown())...)
 			resp.RequiresReplace.Append(path.Root("key"))
 		}
 	}
 	if why != "" {
-		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" will be rotated", why+" Its clients need the new key and secret.")
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" will be rotated", why+outcome)
 	}
+	return why != "" || len(resp.RequiresReplace) > 0
 }
 
 // checkNewScope catches a typo before a working token is revoked for it.

@@ -27,7 +27,7 @@ func retentionArgument(kind andyx.Kind) argument {
 	hard := stringArgument(andyx.SettingHardTTL, normalizeTTL, hardTTLDoc, ttlDoc, schema.StringAttribute{Optional: true})
 	return argument{andyx.SettingRetention,
 		schema.SingleNestedAttribute{
-			MarkdownDescription: doc + " Needs at least one TTL. Left out, the level has no policy, and one added by hand is drift.",
+			MarkdownDescription: doc + " Needs at least one TTL. If you leave it out, the level inherits its retention, and one that is added by hand is drift.",
 			Optional:            true,
 			Attributes:          map[string]schema.Attribute{softTTLName: soft.resource, hardTTLName: hard.resource},
 			Validators:          []validator.Object{retentionValidator{}},

@@ -23,7 +23,7 @@ const (
 	expiresAtDoc = "When it expires, in RFC 3339; fractions of a second are dropped. Give either this or `valid_for`."
 	validForDoc  = "How long it is valid from the moment it is issued." + ttlDoc
 	purposeDoc   = "Free text."
-	issuedForDoc = "On a component only: the name of the one producer or subscription that may use it. Left out, any may."
+	issuedForDoc = "On a component only: the name of the one producer or subscription that may use it. If you leave it out, any client may use it."
 	keyDoc       = "The key that a client presents."
 	secretDoc    = "The secret that a client presents with the key."
 	tokenIDDoc   = "The scope's id, `/` and the key."

@@ -69,6 +69,7 @@ func TestValidatePointsAtTheAttributeOffline(t *testing.T) {
 		{aToken, granted + "\nexpires_at = \"2099-01-01T00:00:00Z\"", `valid_for = "1d"`, "exactly one"},
 		{aToken, granted, `expires_at = "2099-01-01"`, "RFC 3339"},
 		{aToken, granted + "\nexpires_at = \"2099-01-01T00:00:00Z\"", `rotate_before = "1d"`, "needs valid_for"},
+		{aToken, expiring + granted, `keep_previous = true`, "needs rotate_before"},
 		{aToken, expiring + granted, `rotate_before = "24h"`, "not shorter"},
 		{`data "andyx_topic"`, "", `id = "a/b/c/d/e"`, "producer or subscription"},
 	})

@@ -12,7 +12,7 @@ import (
 	"terraform-provider-andyx/internal/client"
 )
 
-const walkScopeDoc = "Look only at and below this id. Left out, it is the whole node, the `system` tenant included."
+const walkScopeDoc = "Look only at and below this id. If you leave it out, the scope is the whole node, the `system` tenant included."
 
 // walk reads what a scope_id names. It returns nil with an error, and warns of names that are out of reach.
 func (d *providerData) walk(ctx context.Context, scopeID types.String, walk client.WalkOptions, diags *diag.Diagnostics) *client.WalkResult {

@@ -6,6 +6,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 )
 
@@ -36,7 +37,22 @@ type Rule struct {
 	Name     string
 	Severity Severity
 	Modes    Mode
+	Doc      Doc
 	check    func(context.Context, *input) ([]Finding, error)
+}
+
+// Doc is a rule's entry in the manual, in Markdown.
+type Doc struct{ Meaning, Example, Fix string }
+
+// HowToAccept is the last line of that entry.
+func (r *Rule) HowToAccept() string {
+	switch {
+	case r.Severity == Error:
+		return "An error cannot be accepted."
+	case r == retentionShortened:
+		return "`accept \"retention-shortened\" \"ID\" { ttl = \"7d\" }`, where `ttl` is the shortest TTL that you accept."
+	}
+	return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`", r.Name)
 }
 
 var rules []*Rule

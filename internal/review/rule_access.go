@@ -25,6 +25,11 @@ func dropsToken(old, next andyx.Chain) bool { return needsAnotherToken(next, old
 
 var _ = register(Rule{
 	Name: "topics-opened", Severity: Danger, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "An existing topic no longer needs any token, so anyone who reaches the node can use it.",
+		Example: "The only level with `authorization_enabled = true` turns it off.",
+		Fix:     "Keep authorization on at one level. To move it to a lower level, turn it on there in an earlier apply.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Access, worsensTopics(Access, opens))
 		if f == nil {
@@ -44,6 +49,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "clients-locked-out", Severity: Danger, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "An existing topic needs one more token, or its tenant is deactivated. The node refuses its clients when they next connect.",
+		Example: "A component turns `authorization_enabled` on.",
+		Fix:     "Issue the tokens and deploy them to the clients first. Then accept the finding.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Access, worsensTopics(Access, locksOut))
 		if f == nil {
@@ -60,6 +70,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "token-dropped", Severity: Warning, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "A topic needs one token fewer, and still needs at least one.",
+		Example: "A product turns authorization off, and its components keep theirs on.",
+		Fix:     "Nothing, if you intend it. Destroy the tokens that are no longer needed.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		opened, _ := in.inherited(Access, worsensTopics(Access, opens))
 		f, err := in.inherited(Access, func(e Effect) bool {

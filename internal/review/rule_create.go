@@ -12,6 +12,11 @@ import (
 
 var _ = register(Rule{
 	Name: "already-exists", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. `review` also reports `create_before_destroy` under the same name.",
+		Example: "A client created the topic by connecting, before you declared it.",
+		Fix:     "Import it, set `adopt_existing`, or use another name.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		switch {
 		case in.CreateBeforeDestroy && in.Token == nil && in.To == in.From:
@@ -68,6 +73,11 @@ func (in *input) ifTainted() string {
 
 var _ = register(Rule{
 	Name: "client-mismatch", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "A new object can keep the .NET client out, and cannot be changed later.",
+		Example: "A topic is named `zürich`, or a subscription leaves out `initial_position`.",
+		Fix:     "Use an ASCII name. Set `initial_position` to what the consumer asks for, which is `latest` by default.",
+	},
 	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
 		if !in.creates() || in.exists || in.Recreated {
 			return nil, nil
@@ -88,6 +98,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "declared-twice", Severity: Danger, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "Two resources manage one object, so each apply can undo the other. A provider sees this only within one run.",
+		Example: "Two teams declare the same component in their states.",
+		Fix:     "Remove one resource from its configuration and, with `terraform state rm`, from its state.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		first, _ := in.owners.Load(in.path())
 		if in.Token != nil && in.drift != nil && !in.unmanaged {

@@ -11,6 +11,11 @@ import (
 
 var protected = register(Rule{
 	Name: "protected", Severity: Error, Modes: Plan,
+	Doc: Doc{
+		Meaning: "The plan destroys or replaces a resource whose state has `deletion_protection = true`.",
+		Example: "A protected topic gets a new name.",
+		Fix:     "First apply only `deletion_protection = false`.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) { return in.checkProtection(), nil },
 })
 
@@ -47,6 +52,11 @@ func (c *Change) explainUnknownID() string {
 
 var _ = register(Rule{
 	Name: "destroyed", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken.",
+		Example: "A topic's block is removed from the configuration.",
+		Fix:     "To stop managing it without a delete, use a `removed` block or `terraform state rm`.",
+	},
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		var summary, detail string
 		switch {
@@ -74,6 +84,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "renamed", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent.",
+		Example: "The topic `placed` becomes `order-placed`.",
+		Fix:     "Declare the new object beside the old one, move the clients, and then remove the old one.",
+	},
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		if created := in.created[in.siblings()]; in.Action == Delete && in.Token == nil && len(created) > 0 && !in.isCreatedAgain() {
 			return newFinding(fmt.Sprintf("Destroying %s may be a rename", in.From), fmt.Sprintf("The same plan creates %s "+

@@ -22,6 +22,11 @@ func (c *Change) reapply() string {
 
 var _ = register(Rule{
 	Name: "changed", Severity: Warning, Modes: Drift,
+	Doc: Doc{
+		Meaning: "A declared setting has another value on the node.",
+		Example: "Someone turns a component's `topic_auto_creation` on with the node's own CLI.",
+		Fix:     "Apply the state that the finding names. To keep the change, edit the configuration first.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		if in.drift == nil || in.unmanaged || in.Token != nil {
 			return nil, nil
@@ -72,6 +77,11 @@ func (in *input) topicsReached() (topics []andyx.Path, text string, err error) {
 
 var _ = register(Rule{
 	Name: "missing", Severity: Danger, Modes: Drift,
+	Doc: Doc{
+		Meaning: "A declared object is not on the node, or a declared token is revoked or expired.",
+		Example: "The node was restored from a backup that is older than a topic.",
+		Fix:     "Apply the state that the finding names.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		switch {
 		case in.drift == nil || in.unmanaged:
@@ -113,6 +123,11 @@ func (d *Declared) IsTopmostUndeclared(p andyx.Path, scopes []andyx.Path) bool {
 
 var _ = register(Rule{
 	Name: "undeclared", Severity: Warning, Modes: Drift,
+	Doc: Doc{
+		Meaning: "No state holds the object. Only the topmost one is a finding, and it counts what lies below.",
+		Example: "A client created a producer by connecting. On v3.0.x, a destroyed topic shows like this too.",
+		Fix:     "Run the `export` command that the finding prints, or give `drift` the state that holds the object.",
+	},
 	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
 		if in.drift == nil || in.Token != nil {
 			return nil, nil
@@ -177,6 +192,11 @@ func (s *Scan) contents(top andyx.Path) (topics []andyx.Path, text string) {
 
 var _ = register(Rule{
 	Name: "undeclared-token", Severity: Danger, Modes: Drift,
+	Doc: Doc{
+		Meaning: "No state holds a token that is still valid.",
+		Example: "Someone issued a token by hand for a test.",
+		Fix:     "Import it into an `andyx_token` resource. To revoke it, destroy that resource.",
+	},
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		if in.Token == nil || !in.unmanaged || !in.drift.listedToken[in.Token.TokenID].Live(in.Now()) {
 			return nil, nil
@@ -197,6 +217,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "damaged", Severity: Error, Modes: Drift,
+	Doc: Doc{
+		Meaning: "The node lists the object twice, or has lost its settings. A node with a damaged topic does not start again.",
+		Example: "Two machines applied at the same moment.",
+		Fix:     "Do not restart the node before you have followed [the repair](node-limits.md#repairing-a-damaged-topic).",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		if in.drift == nil || in.Token != nil || in.drift.Damaged[in.To] == nil {
 			return nil, nil

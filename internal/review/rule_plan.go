@@ -11,6 +11,11 @@ import (
 
 var _ = register(Rule{
 	Name: "unknown-key", Severity: Error, Modes: Review,
+	Doc: Doc{
+		Meaning: "`retention` or `storage` holds a misspelt key, which Terraform drops without an error. `review` sees this only in a constant, and not through a variable.",
+		Example: "`retention = { soft_ttl = \"1d\", hard_tll = \"30d\" }` sets no hard TTL.",
+		Fix:     "Correct the key.",
+	},
 	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
 		for _, key := range in.UnknownKeys {
 			outer, name := andyx.Setting(key).Split()
@@ -29,6 +34,11 @@ var _ = register(Rule{
 
 var dependentsLeft = register(Rule{
 	Name: "dependents-left", Severity: Danger, Modes: Review,
+	Doc: Doc{
+		Meaning: "A destroyed or renamed object holds objects that no plan destroys.",
+		Example: "A product retires a topic to which another team still has a subscription.",
+		Fix:     "Ask the owners to remove theirs first, or give `review` their plans too.",
+	},
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		if !in.destroys() || in.To == in.From && in.limits.KeepsDeleted {
 			return nil, nil

@@ -90,13 +90,44 @@ var (
 		worse:  opens,
 	}
 
-	_ = register(Rule{Name: "max-hard-ttl", Severity: Danger, Modes: Plan | Review | Drift, check: maxHardTTL.check})
-	_ = register(Rule{Name: "min-ttl", Severity: Danger, Modes: Plan | Review | Drift, check: minTTL.check})
-	_ = register(Rule{Name: "token-required", Severity: Danger, Modes: Plan | Review | Drift, check: tokenRequired.check})
+	_ = register(Rule{
+		Name: "max-hard-ttl", Severity: Danger, Modes: Plan | Review | Drift,
+		Doc: Doc{
+			Meaning: "A component has no hard TTL, or a longer one than a `require` block allows. A plan reports only the components that it creates or makes worse.",
+			Example: "The policy has `max_hard_ttl = \"90d\"`, and a new component sets only `soft_ttl`.",
+			Fix:     "Set a `hard_ttl` within the limit on the level that decides.",
+		},
+		check: maxHardTTL.check,
+	})
+	_ = register(Rule{
+		Name: "min-ttl", Severity: Danger, Modes: Plan | Review | Drift,
+		Doc: Doc{
+			Meaning: "A component has a shorter TTL than a `require` block allows. A plan reports only the components that it creates or makes worse.",
+			Example: "The policy has `min_ttl = \"1d\"`, and someone writes `\"3m\"` for three months.",
+			Fix:     "Lengthen the TTL.",
+		},
+		check: minTTL.check,
+	})
+	_ = register(Rule{
+		Name: "token-required", Severity: Danger, Modes: Plan | Review | Drift,
+		Doc: Doc{
+			Meaning: "A component needs no token, although a `require` block asks for one. A plan reports only the components that it creates or opens.",
+			Example: "The policy has `token = true`, and a new component has authorization on at no level.",
+			Fix:     "Turn `authorization_enabled` on for the tenant, the product or the component.",
+		},
+		check: tokenRequired.check,
+	})
 )
 
 // unknownPolicyID is about the policy file and not about a change, so checkPolicyIDs runs it.
-var unknownPolicyID = register(Rule{Name: "unknown-policy-id", Severity: Warning, Modes: Review})
+var unknownPolicyID = register(Rule{
+	Name: "unknown-policy-id", Severity: Warning, Modes: Review,
+	Doc: Doc{
+		Meaning: "A block of the policy file names an id that is neither on the node nor in a plan, so the block has no effect.",
+		Example: "`require \"Prod\"` for the tenant `prod`.",
+		Fix:     "Correct the id, or remove the block.",
+	},
+})
 
 // checkPolicyIDs finds the blocks whose id is neither on the node nor in a plan.
 func (r *Reviewer) checkPolicyIDs(ctx context.Context) (findings []Finding, _ error) {

@@ -14,6 +14,11 @@ func deletesSooner(old, next andyx.Chain) bool {
 
 var retentionShortened = register(Rule{
 	Name: "retention-shortened", Severity: Danger, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "The TTL that applies to an existing topic gets shorter, or the topic gets a TTL for the first time. The node's next sweep deletes the older messages.",
+		Example: "A tenant goes from `hard_ttl = \"90d\"` to `\"7d\"`, and another team's topics inherit that.",
+		Fix:     "Give the affected products or components a retention of their own in an earlier apply.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Retention, worsensTopics(Retention, deletesSooner))
 		if f == nil {
@@ -45,6 +50,11 @@ func escapesHardTTL(old, next andyx.Chain) bool {
 
 var _ = register(Rule{
 	Name: "hard-ttl-lost", Severity: Warning, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "Topics lose their hard TTL, or a level escapes the hard TTL above it. The nearest level with any retention decides alone.",
+		Example: "A component sets only `soft_ttl`, so its product's `hard_ttl` no longer applies to it.",
+		Fix:     "Set `hard_ttl` on the level that decides.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Retention, func(e Effect) bool {
 			return worsensTopics(Retention, losesHardTTL)(e) || e.worsens(Retention, escapesHardTTL)

@@ -17,6 +17,11 @@ const (
 
 var _ = register(Rule{
 	Name: "token-expiring", Severity: Danger, Modes: Plan | Review | Drift,
+	Doc: Doc{
+		Meaning: "A declared token is in the last 7 days or the last fifth of its life, whichever is shorter, and the plan does not replace it. `review` reports it only for a token that the plan updates.",
+		Example: "A token with `valid_for = \"90d\"` and no `rotate_before` has three days left.",
+		Fix:     "Set `rotate_before`, and apply more often than that.",
+	},
 	check: func(ctx context.Context, in *input) ([]Finding, error) {
 		// review speaks only of a token that the plan updates, because the apply checks that one again.
 		if in.Token == nil || in.unmanaged || in.Action != Update && (in.Action != NoOp || in.Mode == Review) {

@@ -11,6 +11,11 @@ import (
 
 var unknownUntilApply = register(Rule{
 	Name: "unknown-until-apply", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "What topics inherit depends on a value that the plan does not have, or on a read that failed. With a policy, a failed read fails if it hides a rule that would fail.",
+		Example: "`hard_ttl` comes from a resource that the same plan creates.",
+		Fix:     "First apply what the value depends on, with `-target`. After a failed read, plan again.",
+	},
 	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
 		if in.Action == Create && in.Token == nil && in.Kind.IsLevel() && in.Policy != nil && len(in.Policy.requires) > 0 &&
 			(in.UnknownID != "" || !in.exists && in.touchesUnknown()) {

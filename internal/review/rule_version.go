@@ -10,6 +10,11 @@ import (
 
 var _ = register(Rule{
 	Name: "cannot-change", Severity: Error, Modes: Plan,
+	Doc: Doc{
+		Meaning: "The node's version cannot make the change, or the change would harm the node.",
+		Example: "A subscription's `type` changes on v3.0.x, or a new topic is named `tokens`.",
+		Fix:     "Give the object a new name, or set the argument to the node's value.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		if in.Token != nil || !in.writes() || in.Action == Delete {
 			return nil, nil
@@ -41,6 +46,11 @@ func (in *input) fixedChanges() andyx.Changes { return in.changes().Among(in.lim
 
 var _ = register(Rule{
 	Name: "needs-restart", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "The node stores the change at once, but clients see it only after the node restarts.",
+		Example: "`topic_auto_creation` changes on v3.0.x.",
+		Fix:     "Restart the node after the apply.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		changes := in.changes().Among(in.limits.NeedsRestart)
 		if !in.exists { // a create carries the other settings, but a tenant is deactivated afterwards
@@ -55,6 +65,11 @@ var _ = register(Rule{
 
 var _ = register(Rule{
 	Name: "no-effect", Severity: Warning, Modes: Plan | Review,
+	Doc: Doc{
+		Meaning: "The node stores the flag and does not act on it.",
+		Example: "`encryption_enabled = true` on v3.0.x.",
+		Fix:     "Do not rely on the flag.",
+	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		turnedOn := slices.DeleteFunc(in.changes().Among(in.limits.Inert), func(c andyx.Change) bool { return c.To != andyx.Flag(true) })
 		return perChange(turnedOn, func(c andyx.Change) (string, string) {

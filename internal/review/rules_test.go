@@ -136,3 +136,11 @@ func TestATokenIsExpiringInTheShorterOfAWeekAndAFifthOfItsLife(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryRuleHasItsEntryInTheManual(t *testing.T) {
+	for _, rule := range Rules() {
+		if rule.Doc.Meaning == "" || rule.Doc.Example == "" || rule.Doc.Fix == "" {
+			t.Errorf("%s has the entry %+v", rule.Name, rule.Doc)
+		}
+	}
+}

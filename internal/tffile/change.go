@@ -125,6 +125,9 @@ func describeObject(c *review.Change, before, after attributes) error {
 
 func describeToken(c *review.Change, before, after attributes) (err error) {
 	c.Token = &review.Token{}
+	if c.Action == review.Update && after.isUnknown("key") { // a rotation under keep_previous
+		c.Action = review.Replace
+	}
 	if c.Action != review.Create {
 		if c.Token.TokenID, err = andyx.ParseTokenID(before.text("id")); err != nil {
 			return invalid("id")

@@ -1,0 +1,70 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// With keep_previous, a scheduled rotation is an update in place. A replacement could not hand the old key on to
+// the new instance, and its delete could not tell a rotation from a destroy.
+
+// previous is the token that the last rotation left valid. It may have expired since.
+func (m *tokenResourceModel) previous(current andyx.TokenID) (andyx.TokenID, bool) {
+	return andyx.TokenID{Scope: current.Scope, Key: m.PreviousKey.ValueString()}, isSet(m.PreviousKey)
+}
+
+// planRotation plans a new token beside the prior one, and says what becomes of the older ones.
+func (m *tokenResourceModel) planRotation(prior tokenResourceModel) string {
+	m.ID, m.Key, m.Secret, m.ExpiresAt = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
+	m.PreviousKey = prior.Key
+	text := " The old token stays valid until it expires, so deploy the new key and secret before then."
+	if isSet(prior.PreviousKey) {
+		text += " The token before that one is revoked, if it is still valid."
+	}
+	return text
+}
+
+// rotate first revokes the token that is about to leave the state, so that no failure can lose track of it.
+func (r *tokenResource) rotate(ctx context.Context, m tokenResourceModel, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, current, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
+	if !ok || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, current.ID())...)
+	if older, ok := prior.previous(current); ok {
+		if r.revoke(ctx, older, &resp.Diagnostics); resp.Diagnostics.HasError() {
+			return
+		}
+	}
+	id, err := m.issue(ctx, r.providerData)
+	if err != nil {
+		resp.Diagnostics.Append(issueFailure(id, err))
+	}
+	if id.Key != "" {
+		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+	}
+}
+
+// warnOfPrevious is for a resource that leaves the state without a destroy. A refresh may not revoke anything.
+func (r *tokenResource) warnOfPrevious(ctx context.Context, m tokenResourceModel, current andyx.TokenID, diags *diag.Diagnostics) {
+	previous, ok := m.previous(current)
+	if !ok {
+		return
+	}
+	switch token, err := r.client.Token(ctx, previous); {
+	case err != nil && !errors.Is(err, andyx.ErrMissing):
+		diags.Append(failure("read", previous, err))
+	case err == nil && token.Live(r.now()):
+		diags.AddWarning(fmt.Sprintf("The previous %s is still valid, and leaves the state", previous), fmt.Sprintf("The token that "+
+			"replaced it is gone, so Terraform forgets both. It stays valid until %s. To revoke it sooner, import it into an "+
+			"andyx_token resource and destroy that.", instant(token.ExpiresAt).ValueString()))
+	}
+}

@@ -1,0 +1,82 @@
+package provider_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+func keepingToken(arguments ...string) string {
+	return defaultToken(append(arguments, `valid_for = "30d"`, `rotate_before = "20d"`, "keep_previous = true")...)
+}
+
+// rotated is a CLI whose token has rotated once, on day 11. It returns the two keys, the older first.
+func rotated(t *testing.T, n *acctest.Node) (*acctest.CLI, []string) {
+	cli := acctest.NewCLI(t, n).Configure(keepingToken())
+	cli.SetClock(newYear)
+	cli.Apply().OK()
+	equal(t, "previous_key of a new token", cli.State()[token].Attribute("previous_key"), "null")
+	first, secret := stateText(t, cli, "key"), stateText(t, cli, "secret")
+	cli.SetClock(newYear.AddDate(0, 0, 11))
+	cli.Plan("-out=saved").Plans(acctest.Changes{token: "update"}).WarningCount(1).Warns("will be rotated", "stays valid")
+	cli.Apply("saved").OK()
+	equal(t, "previous_key", stateText(t, cli, "previous_key"), first)
+	equal(t, "the secret is new", stateText(t, cli, "secret") != secret, true)
+	keys := []string{first, stateText(t, cli, "key")}
+	equal(t, "live keys", fmt.Sprint(n.ActiveKeys("default")), fmt.Sprint(keys))
+	cli.Plan().Empty()
+	return cli, keys
+}
+
+func TestKeepPreviousLeavesOneOlderTokenValid(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli, keys := rotated(t, n)
+	cli.SetClock(newYear.AddDate(0, 0, 22))
+	cli.Apply().Plans(acctest.Changes{token: "update"}).Warns("The token before that one is revoked")
+	equal(t, "live keys", fmt.Sprint(n.ActiveKeys("default")), fmt.Sprint([]string{keys[1], stateText(t, cli, "key")}))
+	cli.Apply("-destroy").OK()
+	equal(t, "live tokens after a destroy", len(n.ActiveKeys("default")), 0)
+}
+
+func TestAReplacementRevokesThePreviousTokenToo(t *testing.T) {
+	for _, argument := range []string{`rotation_triggers = { leak = "1" }`, "description = \"new\"\n" + createFirst} {
+		t.Run(argument, func(t *testing.T) {
+			n := acctest.Sandbox(t, sandbox.Recorded)
+			cli, _ := rotated(t, n)
+			cli.Configure(keepingToken(argument)).Apply().Plans(acctest.Changes{token: "replace"})
+			equal(t, "live keys", fmt.Sprint(n.ActiveKeys("default")), "["+stateText(t, cli, "key")+"]")
+			equal(t, "previous_key", cli.State()[token].Attribute("previous_key"), "null")
+		})
+	}
+}
+
+func TestNoFaultInARotationLeavesALiveTokenUnknown(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli, _ := rotated(t, n)
+	now := newYear.AddDate(0, 0, 11)
+	for _, fault := range []sandbox.Fault{
+		{Method: http.MethodPut, Status: 403},
+		{Method: http.MethodPost, Status: 403},
+		{Method: http.MethodPost, Times: 1, Drop: true, Apply: true},
+		{Method: http.MethodPost, Before: func() { n.Inject(sandbox.Fault{Status: 401}) }},
+	} {
+		now = now.Add(10*24*time.Hour + time.Hour)
+		cli.SetClock(now)
+		n.Inject(fault)
+		cli.Apply()
+		n.ClearFaults()
+		known := []string{stateText(t, cli, "key"), stateText(t, cli, "previous_key")}
+		for _, key := range n.ActiveKeys("default") {
+			equal(t, fmt.Sprintf("after %+v the state knows %s", fault, key), slices.Contains(known, key), true)
+		}
+		cli.Apply().OK()
+	}
+	n.ByHand(http.MethodPut, harness.Route("default")+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
+	cli.Plan().Plans(acctest.Changes{token: "create"}).Warns(stateText(t, cli, "previous_key"), "is still valid, and leaves the state")
+}
