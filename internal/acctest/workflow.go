@@ -48,7 +48,7 @@ type Contexts map[string]string
 
 var (
 	expression = regexp.MustCompile(`\$\{\{\s*(.*?)\s*\}\}`)
-	comparison = regexp.MustCompile(`^(\S+) == '([^']*)'$`)
+	comparison = regexp.MustCompile(`^(\S+) (==|!=) '([^']*)'$`)
 )
 
 // value fails the test where GitHub would use an empty string, so that a misspelt name shows.
@@ -83,5 +83,5 @@ func (c Contexts) holds(t testing.TB, condition string, failed bool) bool {
 	if parts == nil {
 		t.Fatalf("the tests cannot evaluate the condition %q", condition)
 	}
-	return !failed && c.value(t, parts[1]) == parts[2]
+	return !failed && (c.value(t, parts[1]) == parts[3]) == (parts[2] == "==")
 }

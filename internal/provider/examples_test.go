@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"os/exec"
 	"path"
 	"strings"
 	"testing"
@@ -52,46 +51,6 @@ func TestTheAuthorizationExampleIssuesExactlyTheRequiredTokens(t *testing.T) {
 
 	cli.Configure(strings.Replace(cli.ReadFile("main.tf"), closed, "", 1)).Apply().OK()
 	equal(t, "live tokens of the opened tenant", len(n.ActiveKeys("retail")), 0)
-}
-
-func TestTheDriftJobTellsCleanDriftedAndFailedApart(t *testing.T) {
-	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := acctest.NewCLI(t, n).Load(examples + "drift-detection")
-	cli.Apply().OK()
-	cli.Connect(n.Endpoint, "readonly", "readonly")
-	cli.Setenv("TERRAFORM", cli.CLI)
-	job := func(status int, retired string, named ...string) string {
-		t.Helper()
-		script := exec.CommandContext(t.Context(), "./detect-drift.sh", "-var=retired_ids="+retired)
-		script.Dir, script.Env = cli.Dir, cli.Env
-		result := cli.Finish(script)
-		equal(t, result.Output+"exit status", result.Code, status)
-		for _, name := range named {
-			equal(t, result.Output+"names "+name, strings.Contains(result.Output, name), true)
-		}
-		return result.Output
-	}
-	const clean, failed, drifted = 0, 1, 2
-	cli.Write("decoy.tf", `variable "decoy" { default = [{ status = "error" }, { status = "fail" }] }`)
-	job(clean, "[]")
-
-	n.SetPolicies("default/shop", nil)
-	job(drifted, "[]", "andyx_product.shop will be updated")
-	n.SetPolicies("default/shop", acctest.Policies{acctest.Hard: 43200})
-
-	n.Fill("default/old/c/t")
-	key := n.IssueToken("default/old", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
-	job(drifted, "[]", "product default/old", "topic default/old/c/t", key)
-	job(clean, `["default/old"]`)
-
-	n.Fill("default/older", "public/p/c/t")
-	n.Check(n.Connect(sandbox.Subscription, "default/shop/orders/placed", "checkout"))
-	n.Check(n.Damage(sandbox.Topic, "public/p/c/t"))
-	output := job(drifted, `["default/old", "public/p"]`, "product default/older", "subscription default/shop/orders/placed/checkout", "public/p/c/t")
-	equal(t, "names what is retired", strings.Contains(output, "default/old/c"), false)
-
-	n.Inject(sandbox.Fault{Path: "/public/products$", Status: http.StatusInternalServerError})
-	job(failed, "[]")
 }
 
 // Every file of every example is validated, and a directory that declares the provider is applied too.

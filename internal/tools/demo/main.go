@@ -4,6 +4,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -65,8 +66,9 @@ func run(ctx context.Context, binary string) error {
 		return err
 	}
 
-	heading("The next plan catches it")
-	if err := show(ctx, w, 2, "plan", "-detailed-exitcode"); err != nil {
+	heading("The drift command compares the state with the node, and says what that change does")
+	fmt.Printf("$ %s state pull | %s drift\n\n", filepath.Base(w.CLI), filepath.Base(binary))
+	if err := pipe(ctx, w, []string{"state", "pull"}, binary, 2, "drift"); err != nil {
 		return err
 	}
 	if err := stopAndAccept(ctx, w, node, binary); err != nil {
@@ -105,6 +107,20 @@ func show(ctx context.Context, w *harness.Workspace, wantStatus int, args ...str
 		args = append(args, "-no-color")
 	}
 	return expect(w.Command(ctx, args...), wantStatus)
+}
+
+// pipe gives what the CLI prints to one of the binary's commands.
+func pipe(ctx context.Context, w *harness.Workspace, cliArgs []string, binary string, wantStatus int, args ...string) error {
+	input, err := quietly(ctx, w, cliArgs...)
+	if err != nil {
+		return err
+	}
+	if binary, err = filepath.Abs(binary); err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd.Dir, cmd.Env, cmd.Stdin = w.Dir, w.Env, bytes.NewReader(input)
+	return expect(cmd, wantStatus)
 }
 
 func expect(cmd *exec.Cmd, wantStatus int) error {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"terraform-provider-andyx/internal/harness"
@@ -76,14 +75,5 @@ func review(ctx context.Context, w *harness.Workspace, binary string, wantStatus
 	if _, err := quietly(ctx, w, "plan", "-out=tfplan"); err != nil {
 		return err
 	}
-	plan, err := quietly(ctx, w, "show", "-json", "tfplan")
-	if err != nil {
-		return err
-	}
-	if binary, err = filepath.Abs(binary); err != nil {
-		return err
-	}
-	cmd := exec.CommandContext(ctx, binary, "review", "--policy", policyFile)
-	cmd.Dir, cmd.Env, cmd.Stdin = w.Dir, w.Env, bytes.NewReader(plan)
-	return expect(cmd, wantStatus)
+	return pipe(ctx, w, []string{"show", "-json", "tfplan"}, binary, wantStatus, "review", "--policy", policyFile)
 }

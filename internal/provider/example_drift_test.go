@@ -1,0 +1,127 @@
+package provider_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+// driftWatch is examples/drift-detection on a node of its own, with each team's configuration applied.
+type driftWatch struct {
+	pipeline
+	pages chan string
+}
+
+func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
+	t.Helper()
+	acctest.NeedsPrograms(t, "bash", "curl", "unzip", "sha256sum")
+	n, pages := acctest.Sandbox(t, sandbox.Recorded), make(chan string, 8)
+	pager := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var page struct{ Text string }
+		if err := json.NewDecoder(r.Body).Decode(&page); err != nil {
+			t.Errorf("the page is not JSON: %v", err)
+		}
+		pages <- page.Text
+	}))
+	t.Cleanup(pager.Close)
+	runner := acctest.NewRunner(t, examples+"drift-detection", "drift.yml", acctest.Contexts{
+		"vars.ANDYX_ENDPOINT": n.Endpoint, "vars.ANDYX_PROVIDER_URL": release.URL, "vars.ANDYX_PROVIDER_SHA256": release.SHA256,
+		"secrets.ANDYX_READONLY_USERNAME": "readonly", "secrets.ANDYX_READONLY_PASSWORD": "readonly", "secrets.ANDYX_PAGER_URL": pager.URL,
+		"github.server_url": "https://github.example", "github.repository": "org/drift", "github.run_id": "7",
+	})
+	for _, team := range []string{"teams/platform", "teams/billing"} {
+		cli := acctest.NewCLI(t, n).Load(examples + "drift-detection/" + team)
+		cli.Apply().OK()
+		// The README says that the backend block is enough.
+		n.Check(os.Remove(filepath.Join(runner.Repository, team, "main.tf")))
+		n.Check(os.Remove(filepath.Join(runner.Repository, team, "versions.tf")))
+		runner.Append(team+"/backend.tf", fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", filepath.Join(cli.Dir, "terraform.tfstate")))
+	}
+	return driftWatch{pipeline{runner, n, t}, pages}
+}
+
+// quick runs the frequent job, and returns its summary. An empty page means that none may be sent.
+func (w driftWatch) quick(failedStep string, code int, page string) string {
+	w.t.Helper()
+	w.Contexts["github.event.schedule"] = "*/10 * * * *"
+	job := w.Run("schedule")
+	w.ends(job, failedStep, code)
+	if page != "" {
+		if len(w.pages) == 0 {
+			w.t.Fatalf("nobody was paged:\n%s", job.Log)
+		}
+		equal(w.t, "the page", <-w.pages, page+" https://github.example/org/drift/actions/runs/7")
+	}
+	equal(w.t, "unexpected pages", len(w.pages), 0)
+	return job.Summary
+}
+
+// nightly runs the full job, and returns the file that it keeps.
+func (w driftWatch) nightly(failedStep string, code int) string {
+	w.t.Helper()
+	w.Contexts["github.event.schedule"] = "17 3 * * *"
+	job := w.Run("schedule")
+	w.ends(job, failedStep, code)
+	kept, err := os.ReadFile(job.Inputs["actions/upload-artifact"]["path"])
+	w.node.Check(err)
+	return string(kept)
+}
+
+func TestTheDriftExample(t *testing.T) {
+	if acctest.Live() {
+		t.Skip("needs the sandbox")
+	}
+	t.Parallel()
+	release := acctest.NewRelease(t)
+
+	t.Run("pages on danger, and leaves warnings for the night", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.node.Fill("prod/billing/invoices/issued/accepted-producer")
+		w.nightly("", 0)
+
+		w.node.Fill("prod/billing/invoices/stray")
+		w.quick("", 0, "")
+		w.mentions(w.nightly("Compare everything", 2), "undeclared", "prod/billing/invoices/stray")
+
+		w.node.SetPolicies("prod", acctest.Policies{acctest.Hard: 60})
+		w.mentions(w.quick("Look for danger", 2, "Andy X has dangerous drift."), "retention-shortened", "platform.tfstate", "prod/billing/invoices")
+	})
+
+	t.Run("says so when nothing could be checked", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
+		w.quick("Look for danger", 1, "Andy X could not be checked for drift.")
+		w.mentions(w.nightly("Compare everything", 1), "could not be checked")
+		w.Append("teams/billing/backend.tf", "{")
+		w.quick("Pull the states", 1, "Andy X could not be checked for drift.")
+	})
+
+	t.Run("passes once a destroyed topic is accepted", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		const draft = "prod/billing/invoices/draft"
+		w.node.Fill(draft)
+		w.node.ByHand(http.MethodDelete, harness.Route(draft), "")
+		w.mentions(w.nightly("Compare everything", 2), draft)
+		w.Append("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
+		w.mentions(w.nightly("", 0), draft, "Destroyed")
+	})
+}
+
+func TestBothWorkflowsInstallTheProviderAlike(t *testing.T) {
+	read := func(example string) string {
+		script, err := os.ReadFile(examples + example + "/.github/install-andyx.sh")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(script)
+	}
+	equal(t, "the drift example's script", read("drift-detection"), read("pull-request"))
+}
