@@ -40,7 +40,7 @@ func run() error {
 		return meter()
 	}
 	rounds := flag.Int("rounds", 5, "runs of each measurement, of which the median is shown")
-	only := flag.String("run", "", "run only the benchmarks that match this regular expression: terraform, export, review")
+	only := flag.String("run", "", "run only the benchmarks that match this regular expression: terraform, export, review, drift")
 	flag.Parse()
 	binary, err := filepath.Abs(flag.Arg(0))
 	if err != nil || flag.NArg() != 1 || *rounds < 1 {
@@ -50,10 +50,10 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("-run: %w", err)
 	}
-	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"export", benchExport}, {"review", benchReview}},
+	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"export", benchExport}, {"review", benchReview}, {"drift", benchDrift}},
 		func(b benchmark) bool { return !pattern.MatchString(b.name) })
 	if len(chosen) == 0 {
-		return fmt.Errorf("-run %q matches no benchmark; use terraform, export or review", *only)
+		return fmt.Errorf("-run %q matches no benchmark; use terraform, export, review or drift", *only)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

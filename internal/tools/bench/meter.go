@@ -23,7 +23,7 @@ const (
 	usageEnv   = "BENCH_USAGE"   // the file that each metered process adds a line to
 )
 
-// findingFails is the exit status of a review that ran to its end and stops the change.
+// findingFails is the exit status of a command that ran to its end and has a failing finding.
 const findingFails = 2
 
 // sample is one run of one command.

@@ -39,38 +39,68 @@ func topicNames(i int) (product, component, topic string) {
 	return fmt.Sprintf("product-%03d", i/100), fmt.Sprintf("component-%d", i/10%10), fmt.Sprintf("topic-%d", i%10)
 }
 
-// prepareReview fills the node, and returns the file of a plan that shortens the tenant's hard TTL. The CLI
-// would take minutes for all topics, so it plans the first, and the others are copies of what it wrote.
-func prepareReview(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (string, error) {
+// topicID is the id of the topic that topicNames names.
+func topicID(i int) string {
+	product, component, topic := topicNames(i)
+	return "prod/" + product + "/" + component + "/" + topic
+}
+
+// asTopic turns what the CLI wrote about the first topic into the same about another.
+func asTopic(entry string, i int) string {
+	firstProduct, firstComponent, firstTopic := topicNames(0)
+	product, component, topic := topicNames(i)
+	return strings.NewReplacer(firstProduct, product, firstComponent, component, firstTopic, topic).Replace(entry)
+}
+
+var onlyFirstTopic = fmt.Sprintf("-var=topics=[%q]", topicID(0))
+
+// applyFirstTopic fills the node, and returns a workspace whose state holds the tenant and the first topic.
+// The CLI would take minutes for all topics, so callers copy what it wrote about this one.
+func applyFirstTopic(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (*harness.Workspace, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
-		return "", err
+		return nil, err
 	}
 	w, err := harness.NewWorkspace(dir, harness.Override(dir))
 	if err := errors.Join(err, os.Symlink(binary, filepath.Join(dir, "terraform-provider-andyx")),
 		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(harness.Requirements+reviewedConfig), 0o600)); err != nil {
-		return "", err
+		return nil, err
 	}
 	for i := range size {
 		product, component, topic := topicNames(i)
 		if err := errors.Join(node.Connect(sandbox.Tenant, "", "prod"), node.Connect(sandbox.Product, "prod", product),
 			node.Connect(sandbox.Component, "prod/"+product, component),
 			node.Connect(sandbox.Topic, "prod/"+product+"/"+component, topic)); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	w.Connect(endpoint, "admin", "admin")
-	product, component, topic := topicNames(0)
 	w.Env = append(w.Env, "ANDYX_ADOPT_EXISTING=true")
-	first := fmt.Sprintf(`-var=topics=["prod/%s/%s/%s"]`, product, component, topic)
-	var plan []byte
-	for _, args := range [][]string{
-		{"apply", "-auto-approve", "-var=ttl=90d", first}, {"plan", "-out=tfplan", "-var=ttl=7d", first}, {"show", "-json", "tfplan"},
-	} {
-		cmd := w.Command(ctx, args...)
-		cmd.Stderr = os.Stderr
-		if plan, err = cmd.Output(); err != nil {
-			return "", fmt.Errorf("%s: %w", args[0], err)
-		}
+	_, err = runCLI(ctx, w, "apply", "-auto-approve", "-var=ttl=90d", onlyFirstTopic)
+	return w, err
+}
+
+func runCLI(ctx context.Context, w *harness.Workspace, args ...string) ([]byte, error) {
+	cmd := w.Command(ctx, args...)
+	cmd.Stderr = os.Stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", args[0], err, output[max(0, len(output)-2000):])
+	}
+	return output, nil
+}
+
+// prepareReview fills the node, and returns the file of a plan that shortens the tenant's hard TTL.
+func prepareReview(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (string, error) {
+	w, err := applyFirstTopic(ctx, binary, dir, node, endpoint, size)
+	if err != nil {
+		return "", err
+	}
+	if _, err := runCLI(ctx, w, "plan", "-out=tfplan", "-var=ttl=7d", onlyFirstTopic); err != nil {
+		return "", err
+	}
+	plan, err := runCLI(ctx, w, "show", "-json", "tfplan")
+	if err != nil {
+		return "", err
 	}
 	grown, err := copyTopic(plan, size)
 	file := filepath.Join(dir, "plan.json")
@@ -90,7 +120,6 @@ func copyTopic(plan []byte, size int) (string, error) {
 	if err := json.Unmarshal(plan, &lists); err != nil {
 		return "", err
 	}
-	firstProduct, firstComponent, firstTopic := topicNames(0)
 	var replacements []string
 	for _, raw := range slices.Concat(lists.Changes, lists.Planned.Root.Resources, lists.Prior.Values.Root.Resources) {
 		entry := string(raw)
@@ -99,8 +128,7 @@ func copyTopic(plan []byte, size int) (string, error) {
 		}
 		copies := make([]string, size)
 		for i := range copies {
-			product, component, topic := topicNames(i)
-			copies[i] = strings.NewReplacer(firstProduct, product, firstComponent, component, firstTopic, topic).Replace(entry)
+			copies[i] = asTopic(entry, i)
 		}
 		replacements = append(replacements, entry, strings.Join(copies, ","))
 	}
