@@ -183,6 +183,7 @@ var (
 	Identity  = Feature{"resource identity", "1.12", ""}
 	Query     = Feature{"the query command", "1.14", ""}
 	TestFiles = Feature{"the test command", "1.6", "1.6"}
+	Removed   = Feature{"removed blocks", "1.7", "1.7"}
 )
 
 // Needs skips a test whose CLI lacks a feature, and says which.
