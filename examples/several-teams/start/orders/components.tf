@@ -1,0 +1,6 @@
+resource "andyx_component" "this" {
+  for_each = toset(["carts", "payments"])
+
+  product_id = andyx_product.orders.id
+  name       = each.key
+}

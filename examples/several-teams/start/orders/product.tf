@@ -1,0 +1,4 @@
+resource "andyx_product" "orders" {
+  tenant_id = "prod"
+  name      = "orders"
+}

@@ -1,0 +1,4 @@
+resource "andyx_tenant" "prod" {
+  name      = "prod"
+  retention = { hard_ttl = "90d" }
+}
