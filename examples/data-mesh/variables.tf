@@ -24,15 +24,51 @@ variable "product" {
         subscriptions = optional(map(object({
           type             = optional(string, "failover")
           mode             = optional(string)
-          initial_position = optional(string)
+          initial_position = optional(string) # no default here, so that an existing subscription keeps its value
         })), {})
       })), {})
     }))
   })
 }
 
+variable "external_topics" {
+  description = "Other products' topics that this product subscribes to, by the topic's id or andyx:// name."
+  type = map(object({
+    required_tokens = set(string) # the ids of the topic's levels that have authorization on
+    subscriptions = map(object({
+      type             = optional(string, "failover")
+      mode             = optional(string)
+      initial_position = string
+    }))
+  }))
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = alltrue([for id in keys(var.external_topics) : can(regex("^[^/]+(/[^/]+){3}$", trimprefix(id, "andyx://")))])
+    error_message = "Each key of external_topics must be a topic's full id, such as \"default/shop/orders/placed\"."
+  }
+
+  validation {
+    condition = alltrue(flatten([for id, topic in var.external_topics : [
+      for scope in topic.required_tokens : startswith(trimprefix(id, "andyx://"), "${scope}/")
+    ]]))
+    error_message = "required_tokens may hold only the ids of the topic's own tenant, product and component, such as \"default/shop/orders\"."
+  }
+}
+
 variable "tokens" {
-  description = "How long the clients' tokens last, and how long before the end an apply replaces them."
-  type        = object({ valid_for = optional(string, "90d"), rotate_before = optional(string, "14d") })
-  default     = {}
+  description = "How the clients' tokens are issued and rotated."
+  type = object({
+    valid_for     = optional(string, "90d")
+    rotate_before = optional(string, "14d")
+    keep_previous = optional(bool, false)     # a scheduled rotation leaves the previous token valid until it expires
+    always_issue  = optional(set(string), []) # the levels that get tokens even while their authorization is off
+  })
+  default = {}
+
+  validation {
+    condition     = length(setsubtract(var.tokens.always_issue, ["tenant", "product", "component"])) == 0
+    error_message = "tokens.always_issue may hold only \"tenant\", \"product\" and \"component\"."
+  }
 }

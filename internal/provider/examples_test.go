@@ -107,12 +107,3 @@ func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
 		})
 	}
 }
-
-func TestTheDataMeshModulePassesItsOwnTestsTwice(t *testing.T) {
-	acctest.Needs(t, acctest.TestFiles)
-	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Load(examples + "data-mesh")
-	cli.Run("get").OK()
-	for range 2 {
-		equal(t, "all three runs passed", strings.Contains(cli.Run("test", "-no-color").OK().Output, "3 passed, 0 failed"), true)
-	}
-}

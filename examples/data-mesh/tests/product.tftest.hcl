@@ -16,7 +16,7 @@ variables {
           placed = {
             storage       = { max_write_buffer_number = 8 }
             producers     = { checkout = {} }
-            subscriptions = { billing = { type = "shared" } }
+            subscriptions = { billing = { type = "shared", initial_position = "earliest" } }
           }
         }
       }
