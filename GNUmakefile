@@ -21,7 +21,7 @@ install: build
 	@cp "$(BINARY)" "$(PLUGIN_DIR)/$(NAME)_v$(VERSION)$(EXE)"
 	@cp "$(BINARY)" "$(BINDIR)/$(NAME)$(EXE)"
 	@printf '%s\n' "Installed the provider in $(PLUGIN_DIR)" \
-		"For its sandbox and export commands, have $(BINDIR) on PATH. To use it:" '' \
+		"To use review, drift and the other commands, put $(BINDIR) on PATH. To use the provider:" '' \
 		'terraform {' '  required_providers {' '    andyx = {' \
 		'      source  = "terraform.local/andyx/andyx"' '      version = "$(VERSION)"' '    }' '  }' '}' '' \
 		'Where an earlier build of this version was used, remove its entry from .terraform.lock.hcl and run init again.'

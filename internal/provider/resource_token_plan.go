@@ -100,8 +100,11 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 		why = "Its rotation_triggers changed."
 	case len(resp.RequiresReplace) > 0:
 	case !fixed:
-		if why = m.due(prior, now); why != "" && m.KeepPrevious.ValueBool() {
-			outcome = m.planRotation(prior)
+		if why = m.due(prior, now); why != "" && m.KeepPrevious.IsUnknown() {
+			resp.Diagnostics.Append(invalid(path.Root("keep_previous"), errors.New("keep_previous must be known in the plan that "+
+				"rotates the token; set it to a constant, or first apply what it depends on, with -target")))
+		} else if why != "" && m.KeepPrevious.ValueBool() {
+			outcome = m.planRotation(prior, now)
 			resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
 		} else if why != "" {
 			// Terraform heeds only an attribute that changes.

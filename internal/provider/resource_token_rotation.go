@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -21,10 +22,13 @@ func (m *tokenResourceModel) previous(current andyx.TokenID) (andyx.TokenID, boo
 }
 
 // planRotation plans a new token beside the prior one, and says what becomes of the older ones.
-func (m *tokenResourceModel) planRotation(prior tokenResourceModel) string {
+func (m *tokenResourceModel) planRotation(prior tokenResourceModel, now time.Time) string {
 	m.ID, m.Key, m.Secret, m.ExpiresAt = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
 	m.PreviousKey = prior.Key
 	text := " The old token stays valid until it expires, so deploy the new key and secret before then."
+	if prior.expiresWithin(0, now) {
+		text = " Its clients are refused until they have the new key and secret."
+	}
 	if isSet(prior.PreviousKey) {
 		text += " The token before that one is revoked, if it is still valid."
 	}

@@ -80,3 +80,11 @@ func TestNoFaultInARotationLeavesALiveTokenUnknown(t *testing.T) {
 	n.ByHand(http.MethodPut, harness.Route("default")+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
 	cli.Plan().Plans(acctest.Changes{token: "create"}).Warns(stateText(t, cli, "previous_key"), "is still valid, and leaves the state")
 }
+
+func TestARotationSaysWhenThePreviousTokenCannotBeKept(t *testing.T) {
+	cli, _ := rotated(t, acctest.Sandbox(t, sandbox.Recorded))
+	cli.SetClock(newYear.AddDate(1, 0, 0))
+	cli.Plan().Plans(acctest.Changes{token: "update"}).Warns("It expired", "clients are refused")
+	cli.Configure(unknown("true"), defaultToken(`valid_for = "30d"`, `rotate_before = "20d"`, "keep_previous = terraform_data.later.output"))
+	cli.Plan().Fails("keep_previous must be known")
+}

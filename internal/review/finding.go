@@ -112,7 +112,7 @@ func (f Finding) Explanation() string {
 	for _, group := range f.GroupedEffects() {
 		lines := []string{fmt.Sprintf("Before: %s. After: %s.", group.Before, group.After)}
 		if group.Before == group.After {
-			lines[0] = fmt.Sprintf("It stays: %s.", group.After)
+			lines[0] = fmt.Sprintf("Effective value: %s.", group.After)
 		}
 		for _, e := range group.Effects {
 			line := "  " + e.Path.String()

@@ -79,7 +79,9 @@ func create(id, words string) *Change {
 
 func destroy(id string) *Change { return &Change{Action: Delete, Kind: at(id).Kind(), From: at(id)} }
 
-func replace(from, to string) *Change {
+// replaceTopic replaces t/p/c/x.
+func replaceTopic(to string) *Change {
+	const from = "t/p/c/x"
 	c := create(to, "")
 	c.Action, c.From, c.Prior = Replace, at(from), settingsOf(from, "")
 	return c

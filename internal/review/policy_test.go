@@ -37,7 +37,7 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		`fail_on = "danger"`:    "list of string",
 		`fail_on = null`:        "leave it out",
 		`failon = []`:           `Did you mean "fail_on"?`,
-		`accept "retention-shortend" "t" { ttl = "7d" }`:              `did you mean "retention-shortened"?`,
+		`accept "retention-shorted" "t" { ttl = "7d" }`:               `did you mean "retention-shortened"?`,
 		`accept "retention-shortened" "t" {}`:                         "needs ttl",
 		`accept "retention-shortened" "t" { ttl = 7 }`:                "no unit",
 		`accept "renamed" "t" { ttl = "7d" }`:                         "only to retention-shortened",

@@ -11,7 +11,7 @@ import (
 var peerOffline = register(Rule{
 	Name: "peer-offline", Severity: Danger, Modes: Plan | Review,
 	Doc: Doc{
-		Meaning: "Something is to be written while another node of the cluster is disconnected. That node never gets the change.",
+		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
 		Fix:     "Wait until the node is connected. Or apply the same configuration and state again later, with `endpoint` set to that node.",
 	},

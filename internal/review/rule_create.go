@@ -74,7 +74,7 @@ func (in *input) ifTainted() string {
 var _ = register(Rule{
 	Name: "client-mismatch", Severity: Warning, Modes: Plan | Review,
 	Doc: Doc{
-		Meaning: "A new object can keep the .NET client out, and cannot be changed later.",
+		Meaning: "A new object has a name or setting that the .NET client may be unable to use. It cannot be changed later.",
 		Example: "A topic is named `zürich`, or a subscription leaves out `initial_position`.",
 		Fix:     "Use an ASCII name. Set `initial_position` to what the consumer asks for, which is `latest` by default.",
 	},

@@ -25,7 +25,7 @@ var _ = register(Rule{
 	Doc: Doc{
 		Meaning: "A declared setting has another value on the node.",
 		Example: "Someone turns a component's `topic_auto_creation` on with the node's own CLI.",
-		Fix:     "Apply the state that the finding names. To keep the change, edit the configuration first.",
+		Fix:     "Apply the configuration of the state that the finding names. To keep the change, edit the configuration first.",
 	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		if in.drift == nil || in.unmanaged || in.Token != nil {
@@ -80,7 +80,7 @@ var _ = register(Rule{
 	Doc: Doc{
 		Meaning: "A declared object is not on the node, or a declared token is revoked or expired.",
 		Example: "The node was restored from a backup that is older than a topic.",
-		Fix:     "Apply the state that the finding names.",
+		Fix:     "Apply the configuration of the state that the finding names. If a token has a fixed `expires_at`, set a later date first.",
 	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		switch {
@@ -193,7 +193,7 @@ func (s *Scan) contents(top andyx.Path) (topics []andyx.Path, text string) {
 var _ = register(Rule{
 	Name: "undeclared-token", Severity: Danger, Modes: Drift,
 	Doc: Doc{
-		Meaning: "No state holds a token that is still valid.",
+		Meaning: "A token on the node is still valid, but is in no state.",
 		Example: "Someone issued a token by hand for a test.",
 		Fix:     "Import it into an `andyx_token` resource. To revoke it, destroy that resource.",
 	},

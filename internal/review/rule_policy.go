@@ -70,7 +70,7 @@ func ttlField(name string, ttl andyx.Policy) string {
 
 var (
 	maxHardTTL = requireRule{
-		aspect: Retention, remedy: "Set a hard_ttl within that limit on the level that decides.",
+		aspect: Retention, remedy: "Set a hard_ttl within that limit on the nearest level that has a retention.",
 		field:  func(r requirement) string { return ttlField("max_hard_ttl", r.maxHardTTL) },
 		broken: func(r requirement, c andyx.Chain) bool { return r.maxHardTTL.ShorterThan(c.Retention().Hard) },
 		worse:  func(old, next andyx.Chain) bool { return old.Retention().Hard.ShorterThan(next.Retention().Hard) },
@@ -95,7 +95,7 @@ var (
 		Doc: Doc{
 			Meaning: "A component has no hard TTL, or a longer one than a `require` block allows. A plan reports only the components that it creates or makes worse.",
 			Example: "The policy has `max_hard_ttl = \"90d\"`, and a new component sets only `soft_ttl`.",
-			Fix:     "Set a `hard_ttl` within the limit on the level that decides.",
+			Fix:     "Set a `hard_ttl` within the limit on the nearest level that has a retention.",
 		},
 		check: maxHardTTL.check,
 	})

@@ -51,9 +51,9 @@ func escapesHardTTL(old, next andyx.Chain) bool {
 var _ = register(Rule{
 	Name: "hard-ttl-lost", Severity: Warning, Modes: Plan | Review | Drift,
 	Doc: Doc{
-		Meaning: "Topics lose their hard TTL, or a level escapes the hard TTL above it. The nearest level with any retention decides alone.",
+		Meaning: "Topics lose their hard TTL, or a level's own retention overrides the hard TTL above it. Only the nearest level with a retention applies.",
 		Example: "A component sets only `soft_ttl`, so its product's `hard_ttl` no longer applies to it.",
-		Fix:     "Set `hard_ttl` on the level that decides.",
+		Fix:     "Set `hard_ttl` on the nearest level that has a retention.",
 	},
 	check: func(_ context.Context, in *input) ([]Finding, error) {
 		f, err := in.inherited(Retention, func(e Effect) bool {

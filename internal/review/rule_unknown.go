@@ -12,7 +12,7 @@ import (
 var unknownUntilApply = register(Rule{
 	Name: "unknown-until-apply", Severity: Warning, Modes: Plan | Review,
 	Doc: Doc{
-		Meaning: "What topics inherit depends on a value that the plan does not have, or on a read that failed. With a policy, a failed read fails if it hides a rule that would fail.",
+		Meaning: "What topics inherit depends on a value that the plan does not have, or on a read that failed. With a policy, a failed read is an error if it prevents the check of a rule that could fail.",
 		Example: "`hard_ttl` comes from a resource that the same plan creates.",
 		Fix:     "First apply what the value depends on, with `-target`. After a failed read, plan again.",
 	},

@@ -76,10 +76,10 @@ func TestCreatesAndDestroysGetTheirFindingsAndNoOthers(t *testing.T) {
 		"no position":          {nil, []*Change{create("t/p/c/x/a", ""), create("t/p/c/x/b", "latest")}, "client-mismatch t/p/c/x/a", says{"InitialPosition"}},
 		"one id twice":         {nil, []*Change{create("t/n", ""), create("t/n", "")}, "declared-twice t/n", nil},
 		"a destroy":            {objects{"t/p/c/x/s": ""}, []*Change{destroy("t/p/c/x")}, "destroyed t/p/c/x", says{"still be served", `subscription "t/p/c/x/s"`}},
-		"the same name":        {nil, []*Change{replace("t/p/c/x", "t/p/c/x")}, "destroyed t/p/c/x", says{"reused"}},
+		"the same name":        {nil, []*Change{replaceTopic("t/p/c/x")}, "destroyed t/p/c/x", says{"reused"}},
 		"protected":            {nil, []*Change{with(destroy("t/p"), protect)}, "destroyed t/p, protected t/p", nil},
-		"a rename":             {nil, []*Change{replace("t/p/c/x", "t/p/c/y")}, "renamed t/p/c/x", says{"new, empty topic", "!Before"}},
-		"a move between closed components": {objects{"t/p/c": "auth", "t/p/d": "auth"}, []*Change{replace("t/p/c/x", "t/p/d/x")}, "renamed t/p/c/x",
+		"a rename":             {nil, []*Change{replaceTopic("t/p/c/y")}, "renamed t/p/c/x", says{"new, empty topic", "!Before"}},
+		"a move between closed components": {objects{"t/p/c": "auth", "t/p/d": "auth"}, []*Change{replaceTopic("t/p/d/x")}, "renamed t/p/c/x",
 			says{`Before: a token of "t/p/c". After: a token of "t/p/d".`}},
 	} {
 		t.Run(name, func(t *testing.T) {
