@@ -10,7 +10,7 @@ type action int
 
 const (
 	actionNone    action = iota
-	actionCreated        // created, adopted or taken back
+	actionCreated        // created, adopted or reused
 	actionDeleted
 )
 

@@ -14,7 +14,7 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-func TestAccEachChangeByHandShowsAndIsMended(t *testing.T) {
+func TestAccEachChangeByHandShowsAndIsUndone(t *testing.T) {
 	n := acctest.AnyNode(t)
 	config := n.Provider() + everything.hcl(n)
 	steps := []resource.TestStep{{Config: config}}

@@ -25,29 +25,29 @@ import (
 type driftCase struct {
 	name     string
 	topics   int
+	layout   layout
 	latency  time.Duration
 	flags    []string
 	baseline func(ctx context.Context, w *harness.Workspace, endpoint string, requests []sandbox.Request) error
 }
 
+// realLatency makes the sandbox answer about as many reads a second as a real node.
+const realLatency = 20 * time.Millisecond
+
 var driftCases = []driftCase{
-	{
-		// With this latency, the sandbox answers about as many reads a second as a real node.
-		name: "drift --quick, 20 ms latency, beside plan -refresh-only", topics: 1000, latency: 20 * time.Millisecond, flags: []string{"--quick"},
-		baseline: func(ctx context.Context, w *harness.Workspace, _ string, _ []sandbox.Request) error {
-			output, err := runCLI(ctx, w, "plan", "-refresh-only", "-no-color")
-			if err == nil && !bytes.Contains(output, []byte("No changes.")) {
-				return errors.New("plan -refresh-only found drift where there should be none")
-			}
-			return err
-		},
-	},
-	{
-		name: "drift, beside a bare client", topics: 10000,
-		baseline: func(_ context.Context, _ *harness.Workspace, endpoint string, requests []sandbox.Request) error {
-			return replay(endpoint, requests)
-		},
-	},
+	{"drift --quick, 10 components", 1000, largeComponents, realLatency, []string{"--quick"}, refreshOnly},
+	{"drift --quick, 100 components", 1000, smallComponents, realLatency, []string{"--quick"}, refreshOnly},
+	{"drift", 10000, smallComponents, 0, nil, func(_ context.Context, _ *harness.Workspace, endpoint string, requests []sandbox.Request) error {
+		return replay(endpoint, requests)
+	}},
+}
+
+func refreshOnly(ctx context.Context, w *harness.Workspace, _ string, _ []sandbox.Request) error {
+	output, err := runCLI(ctx, w, "plan", "-refresh-only", "-no-color")
+	if err == nil && !bytes.Contains(output, []byte("No changes.")) {
+		return errors.New("plan -refresh-only found drift where there should be none")
+	}
+	return err
 }
 
 // benchDrift compares a node with a state that holds all of its topics.
@@ -69,16 +69,16 @@ func (c driftCase) measure(ctx context.Context, binary, dir string, rounds int) 
 	node := sandbox.New(sandbox.Options{Latency: c.latency})
 	server := httptest.NewServer(node)
 	defer harness.Stop(server)
-	w, err := applyFirstTopic(ctx, binary, dir, node, server.URL, c.topics)
+	w, err := c.layout.applyFirstTopic(ctx, binary, dir, node, server.URL, c.topics)
 	if err != nil {
 		return err
 	}
 	state := filepath.Join(dir, "terraform.tfstate")
-	created, err := creationTimes(server.URL, c.topics)
+	created, err := c.layout.creationTimes(server.URL, c.topics)
 	if err != nil {
 		return err
 	}
-	if err := declareAllTopics(state, created); err != nil {
+	if err := c.layout.declareAllTopics(state, created); err != nil {
 		return err
 	}
 	var drifts, baselines []sample
@@ -104,7 +104,7 @@ func (c driftCase) measure(ctx context.Context, binary, dir string, rounds int) 
 }
 
 // creationTimes reads each topic's created_at, because another one in the state would be drift.
-func creationTimes(endpoint string, size int) ([]string, error) {
+func (l layout) creationTimes(endpoint string, size int) ([]string, error) {
 	const atOnce = 32
 	raw := harness.RawClient{
 		Endpoint: endpoint, Username: "readonly", Password: "readonly",
@@ -117,7 +117,7 @@ func creationTimes(endpoint string, size int) ([]string, error) {
 	for i := range size {
 		group.Go(func() error {
 			var topic struct{ CreatedDate time.Time }
-			answer, err := raw.Must(http.MethodGet, harness.Route(topicID(i)), "")
+			answer, err := raw.Must(http.MethodGet, harness.Route(l.topicID(i)), "")
 			err = errors.Join(err, json.Unmarshal(answer, &topic))
 			created[i] = topic.CreatedDate.UTC().Format(time.RFC3339)
 			return err
@@ -127,7 +127,7 @@ func creationTimes(endpoint string, size int) ([]string, error) {
 }
 
 // declareAllTopics repeats the state's one topic, and writes the variables that match the new state.
-func declareAllTopics(file string, created []string) error {
+func (l layout) declareAllTopics(file string, created []string) error {
 	size := len(created)
 	var state struct {
 		Resources []struct {
@@ -145,8 +145,8 @@ func declareAllTopics(file string, created []string) error {
 		}
 		copies, ids := make([]string, size), make([]string, size)
 		for i := range size {
-			copies[i] = strings.Replace(asTopic(string(r.Instances[0]), i), created[0], created[i], 1)
-			ids[i] = fmt.Sprintf("%q", topicID(i))
+			copies[i] = strings.Replace(l.asTopic(string(r.Instances[0]), i), created[0], created[i], 1)
+			ids[i] = fmt.Sprintf("%q", l.topicID(i))
 		}
 		variables := fmt.Appendf(nil, "ttl = \"90d\"\ntopics = [%s]\n", strings.Join(ids, ","))
 		return errors.Join(

@@ -7,11 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
@@ -51,22 +47,4 @@ func export(ctx context.Context, binary, endpoint string) (sample, error) {
 		return sample{}, errors.Join(fmt.Errorf("the export has %d topics", got), err)
 	}
 	return s, err
-}
-
-func replay(endpoint string, requests []sandbox.Request) error {
-	const atOnce = 8 // as in the commands
-	raw := harness.RawClient{
-		Endpoint: endpoint, Username: "readonly", Password: "readonly",
-		Client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: atOnce}},
-	}
-	defer raw.Client.CloseIdleConnections()
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for _, request := range requests {
-		group.Go(func() error {
-			_, err := raw.Must(request.Method, strings.TrimPrefix(request.Path, "/api/v3"), "")
-			return err
-		})
-	}
-	return group.Wait()
 }

@@ -20,6 +20,7 @@ import (
 
 const (
 	baselineArg = "baseline"
+	replayArg   = "replay"
 	meterArg    = "meter"
 )
 
@@ -36,6 +37,8 @@ func run() error {
 		return serveBaseline()
 	case len(os.Args) > 1 && os.Args[1] == meterArg:
 		return meter(os.Args[2:]...)
+	case len(os.Args) > 2 && os.Args[1] == replayArg:
+		return readRoutes(os.Args[2])
 	case provider.StartedByCLI():
 		return meter()
 	}

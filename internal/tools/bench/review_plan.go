@@ -25,7 +25,7 @@ resource "andyx_tenant" "prod" {
 }
 
 resource "andyx_topic" "many" {
-  for_each     = var.topics
+  for_each     = { for id in var.topics : id => true }
   component_id = dirname(each.key)
   name         = basename(each.key)
   depends_on   = [andyx_tenant.prod]
@@ -34,29 +34,34 @@ resource "andyx_topic" "many" {
 variable "topics" { type = set(string) }
 `
 
-// topicNames puts ten topics in each component, and ten components in each product.
-func topicNames(i int) (product, component, topic string) {
-	return fmt.Sprintf("product-%03d", i/100), fmt.Sprintf("component-%d", i/10%10), fmt.Sprintf("topic-%d", i%10)
+// layout is the number of topics in each component. Each product has ten components.
+type layout int
+
+const smallComponents, largeComponents layout = 10, 100
+
+func (l layout) topicNames(i int) (product, component, topic string) {
+	n := i / int(l)
+	return fmt.Sprintf("product-%03d", n/10), fmt.Sprintf("component-%d", n%10), fmt.Sprintf("topic-%d", i%int(l))
 }
 
 // topicID is the id of the topic that topicNames names.
-func topicID(i int) string {
-	product, component, topic := topicNames(i)
+func (l layout) topicID(i int) string {
+	product, component, topic := l.topicNames(i)
 	return "prod/" + product + "/" + component + "/" + topic
 }
 
 // asTopic turns what the CLI wrote about the first topic into the same about another.
-func asTopic(entry string, i int) string {
-	firstProduct, firstComponent, firstTopic := topicNames(0)
-	product, component, topic := topicNames(i)
+func (l layout) asTopic(entry string, i int) string {
+	firstProduct, firstComponent, firstTopic := l.topicNames(0)
+	product, component, topic := l.topicNames(i)
 	return strings.NewReplacer(firstProduct, product, firstComponent, component, firstTopic, topic).Replace(entry)
 }
 
-var onlyFirstTopic = fmt.Sprintf("-var=topics=[%q]", topicID(0))
+var onlyFirstTopic = fmt.Sprintf("-var=topics=[%q]", smallComponents.topicID(0))
 
 // applyFirstTopic fills the node, and returns a workspace whose state holds the tenant and the first topic.
 // The CLI would take minutes for all topics, so callers copy what it wrote about this one.
-func applyFirstTopic(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (*harness.Workspace, error) {
+func (l layout) applyFirstTopic(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (*harness.Workspace, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -66,7 +71,7 @@ func applyFirstTopic(ctx context.Context, binary, dir string, node *sandbox.Node
 		return nil, err
 	}
 	for i := range size {
-		product, component, topic := topicNames(i)
+		product, component, topic := l.topicNames(i)
 		if err := errors.Join(node.Connect(sandbox.Tenant, "", "prod"), node.Connect(sandbox.Product, "prod", product),
 			node.Connect(sandbox.Component, "prod/"+product, component),
 			node.Connect(sandbox.Topic, "prod/"+product+"/"+component, topic)); err != nil {
@@ -91,7 +96,7 @@ func runCLI(ctx context.Context, w *harness.Workspace, args ...string) ([]byte, 
 
 // prepareReview fills the node, and returns the file of a plan that shortens the tenant's hard TTL.
 func prepareReview(ctx context.Context, binary, dir string, node *sandbox.Node, endpoint string, size int) (string, error) {
-	w, err := applyFirstTopic(ctx, binary, dir, node, endpoint, size)
+	w, err := smallComponents.applyFirstTopic(ctx, binary, dir, node, endpoint, size)
 	if err != nil {
 		return "", err
 	}
@@ -128,7 +133,7 @@ func copyTopic(plan []byte, size int) (string, error) {
 		}
 		copies := make([]string, size)
 		for i := range copies {
-			copies[i] = asTopic(entry, i)
+			copies[i] = smallComponents.asTopic(entry, i)
 		}
 		replacements = append(replacements, entry, strings.Join(copies, ","))
 	}
