@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -108,13 +109,18 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	if m.refusePast(r.now(), &resp.Diagnostics); resp.Diagnostics.HasError() || !r.connected(&resp.Diagnostics) {
 		return
 	}
+	r.issueAndSave(ctx, m, &resp.State, resp.Identity, &resp.Diagnostics)
+}
+
+// issueAndSave also saves a token that exists despite an error, so that the state does not lose track of it.
+func (r *tokenResource) issueAndSave(ctx context.Context, m tokenResourceModel, state *tfsdk.State, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
 	id, err := m.issue(ctx, r.providerData)
 	if err != nil {
-		resp.Diagnostics.Append(issueFailure(id, err))
+		diags.Append(issueFailure(id, err))
 	}
 	if id.Key != "" {
-		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
-		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
+		diags.Append(identify(ctx, identity, id.ID())...)
+		diags.Append(state.Set(ctx, m)...)
 	}
 }
 

@@ -47,14 +47,7 @@ func (r *tokenResource) rotate(ctx context.Context, m tokenResourceModel, req re
 			return
 		}
 	}
-	id, err := m.issue(ctx, r.providerData)
-	if err != nil {
-		resp.Diagnostics.Append(issueFailure(id, err))
-	}
-	if id.Key != "" {
-		resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
-		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
-	}
+	r.issueAndSave(ctx, m, &resp.State, resp.Identity, &resp.Diagnostics)
 }
 
 // warnOfPrevious is for a resource that leaves the state without a destroy. A refresh may not revoke anything.
