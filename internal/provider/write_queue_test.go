@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -29,6 +30,10 @@ const (
 	queueConfig    = examples + "write-queue/haproxy.cfg"
 	queueComponent = "default/shop/orders"
 	queueWriters   = 3
+	queueTopic     = `resource "andyx_topic" "it" {
+		component_id = "` + queueComponent + `"
+		name         = "placed"
+	}`
 )
 
 // writeQueue is HAProxy with the shipped configuration. Each endpoint has its own port, and so its own write lock.
@@ -122,7 +127,7 @@ func (q writeQueue) statistic(column string) int {
 	return count
 }
 
-func (q writeQueue) hand(writer int) harness.RawClient {
+func (q writeQueue) client(writer int) harness.RawClient {
 	return harness.RawClient{Endpoint: q.endpoints[writer], Username: q.Username, Password: q.Password}
 }
 
@@ -204,7 +209,7 @@ func TestTheWriteQueuePassesReadsInParallelBesideAWrite(t *testing.T) {
 	reads, releaseReads := holdRequests(t, q.Node.Node, http.MethodGet)
 	done := make(chan error, readers+1)
 	send := func(method, id, body string) {
-		_, err := q.hand(0).Must(method, harness.Route(id), body)
+		_, err := q.client(0).Must(method, harness.Route(id), body)
 		done <- err
 	}
 	go send(http.MethodPost, queueComponent+"/placed", "{}")
@@ -238,13 +243,13 @@ func TestAClientThatGivesUpKeepsItsSlotInTheWriteQueue(t *testing.T) {
 
 			// Only the first write is held, so a write that slips through is answered with 200.
 			q.ClearFaults()
-			status, _, err := q.hand(1).Do(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
+			status, _, err := q.client(1).Do(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
 			q.Check(err)
 			equal(t, "the answer to the next write", status, http.StatusTooManyRequests)
 			equal(t, "writes that reached the node", len(q.Writes()), 1)
 
 			release()
-			_, err = q.hand(1).Must(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
+			_, err = q.client(1).Must(http.MethodPost, harness.Route(queueComponent+"/next"), "{}")
 			q.Check(err)
 			equal(t, "the abandoned write landed", q.Exists(harness.Route(queueComponent+"/abandoned")), true)
 		})
@@ -257,11 +262,11 @@ func TestTheProviderRepeatsAWriteThatTimedOutInTheWriteQueue(t *testing.T) {
 	arrived, release := holdRequests(t, q.Node.Node, http.MethodPut)
 	done := make(chan error, 1)
 	go func() {
-		_, err := q.hand(0).Must(http.MethodPut, harness.Route("default/shop")+"?description=slow", "")
+		_, err := q.client(0).Must(http.MethodPut, harness.Route("default/shop")+"?description=slow", "")
 		done <- err
 	}()
 	awaitTraffic(t, "the node holds the write", func() bool { return arrived.Load() == 1 })
-	cli := acctest.NewCLI(t, q.Node).Configure(fmt.Sprintf("resource \"andyx_topic\" \"it\" {\ncomponent_id = %q\nname = \"placed\"\n}", queueComponent))
+	cli := acctest.NewCLI(t, q.Node).Configure(queueTopic)
 	cli.Setenv("ANDYX_ENDPOINT", q.endpoints[1])
 	cli.Setenv("ANDYX_MAX_RETRIES", "0")
 	cli.Apply().Fails("answered 429", "write queue is busy")
@@ -279,18 +284,45 @@ func TestTheProviderRepeatsAWriteThatTimedOutInTheWriteQueue(t *testing.T) {
 }
 
 func TestTheWriteQueueNeverRepeatsAWriteAndKeepsTheNodesAnswer(t *testing.T) {
-	q := startWriteQueue(t)
-	for want, fault := range map[int]sandbox.Fault{
-		http.StatusBadGateway:          {Drop: true},
-		http.StatusServiceUnavailable:  {Status: http.StatusServiceUnavailable},
-		http.StatusInternalServerError: {Status: http.StatusInternalServerError},
+	const hungUp = 0
+	for name, c := range map[string]struct {
+		fault  sandbox.Fault
+		reused bool // the client's connection has carried a request before
+		want   int
+	}{
+		"500":                          {sandbox.Fault{Status: http.StatusInternalServerError}, false, http.StatusInternalServerError},
+		"500, reused connection":       {sandbox.Fault{Status: http.StatusInternalServerError}, true, http.StatusInternalServerError},
+		"503":                          {sandbox.Fault{Status: http.StatusServiceUnavailable}, false, http.StatusServiceUnavailable},
+		"503, reused connection":       {sandbox.Fault{Status: http.StatusServiceUnavailable}, true, http.StatusServiceUnavailable},
+		"no answer":                    {sandbox.Fault{Drop: true}, false, http.StatusBadGateway},
+		"no answer, reused connection": {sandbox.Fault{Drop: true}, true, hungUp},
 	} {
-		q.ClearFaults()
-		q.ResetRequests()
-		q.Inject(fault)
-		status, _, err := q.hand(0).Do(http.MethodDelete, harness.Route(queueComponent), "")
-		q.Check(err)
-		equal(t, "status", status, want)
-		equal(t, "writes that reached the node", len(q.Writes()), 1)
+		t.Run(name, func(t *testing.T) {
+			q := startWriteQueue(t)
+			client := q.client(0)
+			client.Client = &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}}
+			if c.reused {
+				_, err := client.Must(http.MethodGet, harness.Route(queueComponent), "")
+				q.Check(err)
+			}
+			q.Inject(c.fault)
+			status, _, err := client.Do(http.MethodDelete, harness.Route(queueComponent), "")
+			if !errors.Is(err, io.EOF) {
+				q.Check(err)
+			}
+			equal(t, "status", status, c.want)
+			equal(t, "writes that reached the node", len(q.Writes()), 1)
+		})
 	}
+}
+
+// The provider reads before it writes, so its writes travel on reused connections.
+func TestTheProviderDoesNotRepeatAStoredWriteWhoseAnswerTheWriteQueueLost(t *testing.T) {
+	q := startWriteQueue(t)
+	q.Inject(sandbox.Fault{Method: http.MethodPost, Drop: true, Apply: true})
+	cli := acctest.NewCLI(t, q.Node).Configure(queueTopic)
+	cli.Setenv("ANDYX_ENDPOINT", q.endpoints[0])
+	cli.Apply().WarningCount(0)
+	equal(t, "writes that reached the node", len(q.Writes()), 1)
+	equal(t, "the topic exists", q.Exists(harness.Route(queueComponent+"/placed")), true)
 }
