@@ -118,15 +118,24 @@ func describeScope(scope andyx.Path) string {
 	return scope.String()
 }
 
+// visitAll reads one depth of the tree. A path's object, tokens and children do not depend on each other, so they are
+// read side by side: near the top there are too few paths to keep the node busy otherwise.
 func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx.Path, err error) {
+	w.Paths = append(w.Paths, level...)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(andyx.ParallelReads)
 	for _, path := range level {
+		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
+			group.Go(func() error { return w.addObject(ctx, path) })
+		}
+		if w.spec.Tokens && path.Kind().IsLevel() {
+			group.Go(func() error { return w.addTokens(ctx, path) })
+		}
 		group.Go(func() error {
-			children, err := w.visit(ctx, path)
+			children, err := w.children(ctx, path, nil)
 			w.mu.Lock()
 			defer w.mu.Unlock()
-			next, w.Paths = append(next, children...), append(w.Paths, path)
+			next = append(next, children...)
 			return err
 		})
 	}
@@ -134,33 +143,27 @@ func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx
 	return next, err
 }
 
-func (w *walker) visit(ctx context.Context, path andyx.Path) ([]andyx.Path, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+func (w *walker) addObject(ctx context.Context, path andyx.Path) error {
+	o, err := w.get(ctx, path)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case err == nil:
+		w.Objects[path] = o
+	case errors.Is(err, andyx.ErrDamaged):
+		w.Damaged[path] = err
+	default:
+		return err
 	}
-	if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-		o, err := w.get(ctx, path)
-		if err != nil && !errors.Is(err, andyx.ErrDamaged) {
-			return nil, err
-		}
-		w.mu.Lock()
-		if err == nil {
-			w.Objects[path] = o
-		} else {
-			w.Damaged[path] = err
-		}
-		w.mu.Unlock()
-	}
-	if w.spec.Tokens && path.Kind().IsLevel() {
-		tokens, err := w.Client.Tokens(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		w.mu.Lock()
-		w.WalkResult.Tokens = append(w.WalkResult.Tokens, tokens...)
-		w.mu.Unlock()
-	}
-	return w.children(ctx, path, nil)
+	return nil
+}
+
+func (w *walker) addTokens(ctx context.Context, level andyx.Path) error {
+	tokens, err := w.Client.Tokens(ctx, level)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.WalkResult.Tokens = append(w.WalkResult.Tokens, tokens...)
+	return err
 }
 
 func (w *walker) getter(path andyx.Path) getter {
