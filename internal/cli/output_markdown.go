@@ -161,7 +161,11 @@ func (o *output) markdownTable(f review.Finding) string {
 	var rows []string
 	for _, group := range f.GroupedEffects() {
 		for _, e := range group.Effects {
-			rows = append(rows, row(code(e.Path.ID()), fmt.Sprint(len(e.Topics)), inline(group.Before), "**"+inline(group.After)+"**", inline(o.connected(e.Topics))))
+			component := code(e.Path.ID())
+			if e.Accepted {
+				component += " (accepted)"
+			}
+			rows = append(rows, row(component, fmt.Sprint(len(e.Topics)), inline(group.Before), "**"+inline(group.After)+"**", inline(o.connected(e.Topics))))
 		}
 	}
 	if rows == nil {

@@ -107,6 +107,9 @@ func (o *output) writeEffects(w io.Writer, indent string, effects []review.Effec
 		if e.Path.Kind() == andyx.Component {
 			row += "\t" + andyx.Count(len(e.Topics), "topic")
 		}
+		if e.Accepted {
+			row += " (accepted)"
+		}
 		if who := o.connected(e.Topics); who != "" && who != "none" {
 			row += "\tconnected: " + who
 		}

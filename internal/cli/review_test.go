@@ -103,6 +103,10 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	printed(t, 0, "review --offline "+plan, "offline", "cannot see")
 	t.Setenv("ANDYX_POLICY_FILE", writeFile(t, "accept \"retention-shortened\" \"prod/billing\" {\nttl = \"7d\"\nreason = \"Archived.\"\n}"))
 	printed(t, 0, "review "+plan, "Accepted danger", "Archived.")
+	partly := "--policy " + writeFile(t, `accept "retention-shortened" "prod/billing/ledger" { ttl = "7d" }`) + " " + plan
+	printed(t, 2, "review "+partly, "1 topic (accepted)", "!2 topics (accepted)", "only 1 of the affected topics")
+	printed(t, 2, "review --format markdown "+partly, "| `prod/billing/ledger` (accepted) | 1 |", "| `prod/billing/invoices` | 2 |")
+	printed(t, 2, "review --format json "+partly, `ledger\": 1 topic (accepted)`, "!2 topics (accepted)")
 	printed(t, 1, "review --fail-on danger,tpoics-opened "+plan, `did you mean "topics-opened"`)
 	printed(t, 1, "review "+plan+" "+plan, "given twice")
 	printed(t, 1, "review --header s3cret "+plan, "no colon", "!s3cret")

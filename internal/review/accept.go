@@ -81,6 +81,7 @@ func (p *Policy) decide(f *Finding) {
 		return
 	}
 	f.AcceptedTargets, f.Fails = len(targets)-len(open), p.FailOn.Includes(f.Rule)
+	f.markAcceptedEffects(open)
 	if f.Fails && f.Rule.Severity != Error && known(f.Path) && f.Rule != unknownPolicyID {
 		others := slices.Clone(f.unaffected)
 		for _, t := range targets {
@@ -89,6 +90,17 @@ func (p *Policy) decide(f *Finding) {
 			}
 		}
 		f.AcceptBlocks = f.cover(open, others)
+	}
+}
+
+// markAcceptedEffects shows a reader of a partly accepted finding which components are left to decide on.
+func (f *Finding) markAcceptedEffects(open []target) {
+	undecided := map[andyx.Path]bool{}
+	for _, t := range open { // a topic, or a component without topics
+		undecided[t.path], undecided[t.path.Parent()] = true, true
+	}
+	for i, e := range f.Effects {
+		f.Effects[i].Accepted = e.Path.Kind() == andyx.Component && !undecided[e.Path]
 	}
 }
 

@@ -14,6 +14,8 @@ type Effect struct {
 	// Before is the node before the run. After is the node at a moment just after this change, which need not be
 	// the end of the run: a sweep or a client can come between two writes.
 	Before, After andyx.Chain
+	// Accepted says that the policy accepts this part of a finding which it does not accept as a whole.
+	Accepted bool
 
 	without andyx.Chain // After, less this change
 	others  []*Change   // the changes of other plans that After includes

@@ -119,6 +119,9 @@ func (f Finding) Explanation() string {
 			if e.Path.Kind() == andyx.Component {
 				line += ": " + andyx.Count(len(e.Topics), "topic")
 			}
+			if e.Accepted {
+				line += " (accepted)"
+			}
 			lines = append(lines, line)
 		}
 		texts = append(texts, strings.Join(lines, "\n"))
