@@ -84,8 +84,8 @@ func (n *Node) Check(err error) {
 	}
 }
 
-// ByHand changes the node behind Terraform's back.
-func (n *Node) ByHand(method, route, body string) []byte {
+// OutOfBand changes the node behind Terraform's back.
+func (n *Node) OutOfBand(method, route, body string) []byte {
 	n.t.Helper()
 	answer, err := n.Must(method, route, body)
 	n.Check(err)
@@ -96,7 +96,7 @@ func (n *Node) ByHand(method, route, body string) []byte {
 func Read[T any](n *Node, route string) T {
 	n.t.Helper()
 	var value T
-	n.Check(json.Unmarshal(n.ByHand(http.MethodGet, route, ""), &value))
+	n.Check(json.Unmarshal(n.OutOfBand(http.MethodGet, route, ""), &value))
 	return value
 }
 

@@ -40,9 +40,9 @@ func (n *Node) SetPolicies(id string, policies Policies) {
 	n.t.Helper()
 	route := harness.Route(id) + "/retentions"
 	for _, p := range Read[[]policy](n, route) {
-		n.ByHand(http.MethodDelete, fmt.Sprintf("%s/%d", route, p.ID), "")
+		n.OutOfBand(http.MethodDelete, fmt.Sprintf("%s/%d", route, p.ID), "")
 	}
 	for kind, minutes := range policies {
-		n.ByHand(http.MethodPost, route, fmt.Sprintf(`{"name":"by hand","type":%q,"timeToLiveInMinutes":%d}`, kind, minutes))
+		n.OutOfBand(http.MethodPost, route, fmt.Sprintf(`{"name":"by hand","type":%q,"timeToLiveInMinutes":%d}`, kind, minutes))
 	}
 }

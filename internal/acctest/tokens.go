@@ -27,6 +27,6 @@ func (n *Node) ActiveKeys(scope string) (keys []string) {
 func (n *Node) IssueToken(scope, body string) string {
 	n.t.Helper()
 	var issued token
-	n.Check(json.Unmarshal(n.ByHand(http.MethodPost, harness.Route(scope)+"/tokens", body), &issued))
+	n.Check(json.Unmarshal(n.OutOfBand(http.MethodPost, harness.Route(scope)+"/tokens", body), &issued))
 	return issued.Key
 }

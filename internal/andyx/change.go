@@ -23,7 +23,7 @@ func (c Change) String() string {
 // Changes is the difference between two Settings.
 type Changes []Change
 
-// Diff lists what differs between two objects of one kind. Two spellings of one description do not differ.
+// Diff lists what differs between two objects of one kind. Equivalent descriptions do not differ.
 func Diff(kind Kind, from, to Settings) Changes {
 	if from == to {
 		return nil
@@ -87,7 +87,7 @@ func Merge(kind Kind, prior, planned, current Settings) (merged Settings, confli
 // Patch is the settings that a configuration gives a known value. The others keep theirs.
 type Patch map[Setting]Value
 
-// Apply returns base with the patch's values. It keeps base's spelling of an equal description.
+// Apply returns base with the patch's values. It keeps base's description if the patch's is equivalent.
 func (p Patch) Apply(base Settings) Settings {
 	patched := base
 	for setting, value := range p {

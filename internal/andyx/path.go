@@ -149,7 +149,7 @@ func (p Path) Validate() error {
 	}
 	if len(p.id) > MaxIDBytes {
 		return fmt.Errorf("the id %s has %d bytes and the limit is %d: the node builds file paths from it, "+
-			"and one that is too long stops the node from starting again; shorten one of its names",
+			"and a path that is too long stops the node from starting again; shorten one of its names",
 			Quote(p.id), len(p.id), MaxIDBytes)
 	}
 	return nil
@@ -175,7 +175,7 @@ func checkAddressable(name string) error {
 	case name == "." || name == "..":
 		return fmt.Errorf("the name %q would send the request to another route of the node; choose another name", name)
 	case strings.Contains(name, "/"):
-		return fmt.Errorf(`the name %s holds "/", which separates the names of an id and which the node would store `+
+		return fmt.Errorf(`the name %s contains "/", which separates the names in an id; the node would store it `+
 			`as "%%2F"; use "-", "_" or "." instead`, Quote(name))
 	}
 	return nil

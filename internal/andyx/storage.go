@@ -21,9 +21,9 @@ const maxThreads = 256
 func ValidateStorage(setting Setting, n int64) error {
 	switch {
 	case n < 0:
-		return fmt.Errorf("%d is negative, and the node would store it and hand it to RocksDB unchecked; use 0 or more", n)
+		return fmt.Errorf("%d is negative, and the node would pass it to RocksDB without a check; use 0 or more", n)
 	case n > maxThreads && (setting == SettingCompactionThreads || setting == SettingFlushThreads):
-		return fmt.Errorf("the node would really start %d threads for this one topic; use at most %d", n, maxThreads)
+		return fmt.Errorf("the node would start %d threads for this topic alone; use at most %d", n, maxThreads)
 	case n > math.MaxInt32 && setting != SettingWriteBufferSize:
 		return fmt.Errorf("%d does not fit the node's 32-bit field, so it would refuse the topic; use at most %d",
 			n, math.MaxInt32)

@@ -22,24 +22,24 @@ const (
 func ValidateName(name string) error {
 	if len(name) > MaxNameBytes {
 		return fmt.Errorf("the name %s has %d bytes and the limit is %d: the node builds file paths from it, "+
-			"and one that is too long stops the node from starting again; shorten it", Quote(name), len(name), MaxNameBytes)
+			"and a path that is too long stops the node from starting again; shorten it", Quote(name), len(name), MaxNameBytes)
 	}
 	if err := checkAddressable(name); err != nil {
 		return err
 	}
 	switch {
 	case strings.Contains(name, ";"):
-		return fmt.Errorf(`the name %q holds ";": the node puts names into SQLite connection strings, and this one `+
+		return fmt.Errorf(`the name %q contains ";": the node puts names into SQLite connection strings, and this one `+
 			`would stop it from starting again; use "-", "_" or "." instead`, name)
 	case strings.Contains(name, ":"):
-		return fmt.Errorf(`the name %q holds ":": the node splits its internal keys there and would look up the `+
+		return fmt.Errorf(`the name %q contains ":": the node splits its internal keys at ":" and would look up the `+
 			`wrong topic; use "-", "_" or "." instead`, name)
 	case strings.ContainsFunc(name, unicode.IsControl):
-		return fmt.Errorf("the name %q holds a control character, which the node would write into its file paths; "+
+		return fmt.Errorf("the name %q contains a control character, which the node would write into its file paths; "+
 			"remove it", name)
 	case strings.TrimSpace(name) != name:
-		return fmt.Errorf("the name %q starts or ends with a space: the node would keep it for ever as an object "+
-			"apart from %q; remove the space", name, strings.TrimSpace(name))
+		return fmt.Errorf("the name %q starts or ends with a space: the node would create a separate object "+
+			"beside %q and never remove it; remove the space", name, strings.TrimSpace(name))
 	}
 	return nil
 }
@@ -47,7 +47,7 @@ func ValidateName(name string) error {
 // ValidateDescription reports a description that does not fit in a URL.
 func ValidateDescription(text string) error {
 	if size := len(Escape(text)); size > MaxDescriptionBytes {
-		return fmt.Errorf("the description has %d bytes once percent-encoded and the limit is %d: it travels in the "+
+		return fmt.Errorf("the description has %d bytes once percent-encoded and the limit is %d: it is sent in the "+
 			"URL, and the node refuses a long one with status 414; shorten it", size, MaxDescriptionBytes)
 	}
 	return nil

@@ -20,7 +20,7 @@ const (
 // Roles is the enumeration of roles.
 var Roles = Enum[Role]{Produce, Consume}
 
-// ParseRoles reads roles in any spelling and order, and returns each once, in the order of Roles.
+// ParseRoles reads roles in any letter case and order, and returns each once, in the order of Roles.
 func ParseRoles(texts []string) ([]Role, error) {
 	var given []Role
 	for _, text := range texts {

@@ -77,10 +77,10 @@ func ParseStoredTTL(text string) (TTL, error) {
 func (t TTL) Validate() error {
 	switch {
 	case t < Minute:
-		return fmt.Errorf("a TTL of %s would expire everything at once; the shortest is 1m", t)
+		return fmt.Errorf("a TTL of %s would make every message expire immediately; the shortest is 1m", t)
 	case t > MaxTTL:
-		return fmt.Errorf("a TTL of %s is over the limit of %s (100 years), and a far longer one silently stops the "+
-			"node's sweep; shorten it, or leave it out to set no limit", t, MaxTTL)
+		return fmt.Errorf("a TTL of %s is over the limit of %s (100 years), and with a much longer TTL the node silently "+
+			"stops deleting expired messages; shorten it, or leave it out to set no limit", t, MaxTTL)
 	}
 	return nil
 }

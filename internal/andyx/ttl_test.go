@@ -21,7 +21,7 @@ func TestABadTTLNamesTheCause(t *testing.T) {
 	for text, fragment := range map[string]string{
 		"60": "no unit; write whole numbers with the units w, d, h and m", "": "not a TTL", "1.5d": "whole numbers",
 		"30s": "not a TTL", "1y": "not a TTL", "7 days": "not a TTL", "1d12": "not a TTL", "1M": "minutes or months",
-		"1d1d": "twice", "0m": "expire everything", "-5m": "expire everything", "36525d1m": "100 years",
+		"1d1d": "twice", "0m": "expire immediately", "-5m": "expire immediately", "36525d1m": "100 years",
 		"99999999999999999999w": "100 years", strings.Repeat("1m", 1000): "not a TTL",
 	} {
 		_, err := ParseTTL(text)

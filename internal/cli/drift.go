@@ -29,7 +29,7 @@ input. It covers the tenants that the states touch, or each --scope.
 		Flags: append(findingFlags(review.Warning),
 			&cli.BoolFlag{Name: "quick", Usage: "read the levels, their tokens and their lists of topics, and no single topic"},
 			&cli.StringSliceFlag{Name: "scope", Usage: "cover only what lies at and below `ID`"},
-			&cli.BoolFlag{Name: "allow-missing", Usage: "go on even if none of a state's objects exists on this node"}),
+			&cli.BoolFlag{Name: "allow-missing", Usage: "continue even if none of a state's objects exists on this node"}),
 		Action: runDrift,
 	}
 }

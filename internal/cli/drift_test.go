@@ -78,7 +78,7 @@ func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
 	printed(t, 0, "drift "+states, "Andy X: no drift.", `"andyx_standalone"`)
 	shown := writeFile(t, orders.Run("show", "-json").OK().Output)
 	n.SetPolicies("prod/orders", acctest.Policies{acctest.Hard: 60})
-	n.ByHand(http.MethodPut, harness.Route("prod/orders/c")+"/settings", `{}`)
+	n.OutOfBand(http.MethodPut, harness.Route("prod/orders/c")+"/settings", `{}`)
 	for _, args := range []string{states, "--quick " + states, shown} {
 		wantFindings(t, args, "changed prod/orders", "changed prod/orders/c", "retention-shortened prod/orders", "topics-opened prod/orders/c")
 	}
@@ -92,7 +92,7 @@ func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
 func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	n, orders, states := twoTeams(t)
 	n.Fill("prod/old/c/t/p", "prod/orders/c/t0/auto", "prod/orders/c/t0/deleted", "prod/orders/c/extra", "default/out-of-scope")
-	n.ByHand(http.MethodDelete, harness.Route("prod/orders/c/t0")+"/producers/deleted", "")
+	n.OutOfBand(http.MethodDelete, harness.Route("prod/orders/c/t0")+"/producers/deleted", "")
 	key := n.IssueToken("prod", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"],"description":"a test"}`)
 	n.IssueToken("prod", `{"expireDate":"2001-01-01T00:00:00Z","roles":["Produce"]}`)
 	n.Check(n.Damage(sandbox.Topic, "prod/old/c/t"))
@@ -132,7 +132,7 @@ func TestDriftFindsATokenThatIsExpiringOrDead(t *testing.T) {
 	cli.Apply().OK()
 	key := n.ActiveKeys("default")[0]
 	wantFindings(t, stateOf(cli), "token-expiring default/"+key)
-	n.ByHand(http.MethodPut, harness.Route("default")+"/tokens/"+key+"/revoke", "")
+	n.OutOfBand(http.MethodPut, harness.Route("default")+"/tokens/"+key+"/revoke", "")
 	wantFindings(t, stateOf(cli), "missing default/"+key)
 }
 
@@ -156,19 +156,19 @@ func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
 	printed(t, 2, "drift --allow-missing "+states, "6 dangers")
 }
 
-func changeByHand(t *rapid.T, n *acctest.Node, tenant string, tokenKey string) {
+func changeOutOfBand(t *rapid.T, n *acctest.Node, tenant string, tokenKey string) {
 	product, component := tenant+"/orders", tenant+"/orders/c"
 	changes := []func(){
 		func() { n.SetPolicies(product, acctest.Policies{acctest.Hard: 720 * 60}) }, // the same value
 		func() { n.SetPolicies(product, acctest.Policies{acctest.Soft: 0}) },
 		func() { n.SetPolicies(component, acctest.Policies{acctest.Hard: 60}) },
-		func() { n.ByHand(http.MethodPut, harness.Route(product)+`?description={"a":1,"b":2}`, "") }, // another spelling
-		func() { n.ByHand(http.MethodPut, harness.Route(product)+"?description=other", "") },
+		func() { n.OutOfBand(http.MethodPut, harness.Route(product)+`?description={"a":1,"b":2}`, "") }, // another spelling
+		func() { n.OutOfBand(http.MethodPut, harness.Route(product)+"?description=other", "") },
 		func() {
-			n.ByHand(http.MethodPut, harness.Route(component)+"/settings", `{"isAuthorizationEnabled":true}`)
+			n.OutOfBand(http.MethodPut, harness.Route(component)+"/settings", `{"isAuthorizationEnabled":true}`)
 		},
-		func() { n.ByHand(http.MethodPut, harness.Route(component+"/t1")+"?description=other", "") },
-		func() { n.ByHand(http.MethodPut, harness.Route(component)+"/tokens/"+tokenKey+"/revoke", "") },
+		func() { n.OutOfBand(http.MethodPut, harness.Route(component+"/t1")+"?description=other", "") },
+		func() { n.OutOfBand(http.MethodPut, harness.Route(component)+"/tokens/"+tokenKey+"/revoke", "") },
 		func() { n.Fill(component + "/undeclared") },
 		func() { n.Check(n.Remove(sandbox.Topic, component+"/t0")) },
 		func() {
@@ -190,7 +190,7 @@ func TestDriftNamesExactlyTheResourcesThatARefreshDoes(t *testing.T) {
 		tb, tenant := acctest.InProperty(t, rt), fmt.Sprint("t", round)
 		n.Fill(tenant)
 		cli := team(tb, n, strings.ReplaceAll(ordersHCL, "TENANT", tenant))
-		changeByHand(rt, n, tenant, n.ActiveKeys(tenant + "/orders/c")[0])
+		changeOutOfBand(rt, n, tenant, n.ActiveKeys(tenant + "/orders/c")[0])
 		var refresh struct {
 			Drift []struct{ Address string } `json:"resource_drift"`
 		}

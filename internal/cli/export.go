@@ -31,7 +31,7 @@ error. If any read fails, nothing is printed.`,
 func runExport(ctx context.Context, cmd *cli.Command) (err error) {
 	var scope andyx.Path
 	if cmd.NArg() > 1 {
-		err = fmt.Errorf("export takes one id and got %q; quote an id that holds spaces", cmd.Args().Slice())
+		err = fmt.Errorf("export takes one id and got %q; quote an id that contains spaces", cmd.Args().Slice())
 	} else if cmd.NArg() == 1 {
 		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, cmd.Args().First())
 	}

@@ -201,16 +201,16 @@ func (o *output) explanation(f review.Finding) string {
 	if who := o.connected(f.Topics); len(f.Effects) == 0 && who != "" && who != "none" {
 		texts = append(texts, "Connected now: "+who+".")
 	}
-	var spared []string
+	var overrides []string
 	for _, own := range f.Overrides[:min(len(f.Overrides), named)] {
-		spared = append(spared, fmt.Sprintf("%q (%s)", own.Source.ID(), own.Retention))
+		overrides = append(overrides, fmt.Sprintf("%q (%s)", own.Source.ID(), own.Retention))
 	}
-	if more := len(f.Overrides) - len(spared); more > 0 {
-		spared = append(spared, fmt.Sprintf("and %d more", more))
+	if more := len(f.Overrides) - len(overrides); more > 0 {
+		overrides = append(overrides, fmt.Sprintf("and %d more", more))
 	}
-	if spared != nil {
+	if overrides != nil {
 		texts = append(texts, fmt.Sprintf("Not affected, because %s own retention: %s.",
-			plural(len(f.Overrides), "it has its", "they have their"), strings.Join(spared, ", ")))
+			plural(len(f.Overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
 	}
 	return andyx.Paragraphs(append(texts, f.Acceptance())...)
 }

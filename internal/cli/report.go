@@ -54,7 +54,7 @@ type report struct {
 func runReport(ctx context.Context, cmd *cli.Command) (err error) {
 	var scope andyx.Path
 	if cmd.NArg() > 1 {
-		err = fmt.Errorf("report takes one id and got %q; quote an id that holds spaces", cmd.Args().Slice())
+		err = fmt.Errorf("report takes one id and got %q; quote an id that contains spaces", cmd.Args().Slice())
 	} else if cmd.NArg() == 1 {
 		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Topic, cmd.Args().First())
 	}

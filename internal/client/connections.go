@@ -40,7 +40,7 @@ func (c *Client) activeNames(ctx context.Context, route subroute) (map[andyx.Pat
 	err := read(ctx, c, c.cached, target{subroute: route}, &activities, func(body []byte, into *[]activity) error {
 		if json.Unmarshal(body, into) != nil || *into == nil ||
 			slices.ContainsFunc(*into, func(a activity) bool { return a.Location == "" }) {
-			return errors.New("it is not what this route answers")
+			return errors.New("it does not have the expected form")
 		}
 		return nil
 	})

@@ -87,14 +87,14 @@ func (c lockedClient) create(ctx context.Context, version andyx.Version, want an
 	result.Object, want.Settings = have, patch.Apply(have.Settings)
 	changes := andyx.Diff(path.Kind(), have.Settings, want.Settings)
 	if fixed := changes.Among(limits.Fixed[path.Kind()]); len(fixed) > 0 {
-		return fmt.Errorf("%s exists, and on Andy X %s this %w: %s", path, version, ErrFixed, fixed)
+		return fmt.Errorf("%s exists, and on Andy X %s these settings %w: %s", path, version, ErrFixed, fixed)
 	}
 	if path.Kind().IsLeaf() && len(changes) > 0 {
 		return c.recreate(ctx, want, result)
 	}
 	if err := c.converge(ctx, &result.Object, want.Settings); err != nil {
 		if done := andyx.Diff(path.Kind(), have.Settings, result.Settings); len(done) > 0 {
-			return fmt.Errorf("%w. The %s existed, and adopting it has already changed %s", err, path.Kind(), done)
+			return fmt.Errorf("%w. The %s existed. Before this error, the adoption had already changed %s", err, path.Kind(), done)
 		}
 		return err
 	}
@@ -141,7 +141,7 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 		return err
 	case out.running || out.uncertain && !missing:
 		result.Origin = Created
-		return fmt.Errorf("%w. Whether it was created is not known; the next refresh will tell", err)
+		return fmt.Errorf("%w. The provider could not confirm that it was created, so the next refresh checks that", err)
 	}
 	return c.explainRefusal(ctx, path, err)
 }

@@ -96,7 +96,7 @@ func (c *Client) awaitGone(ctx context.Context, path andyx.Path) error {
 	})
 	if err == nil && !gone {
 		return fmt.Errorf("the node accepted the delete, but still serves %s after %s; apply again to wait longer, or "+
-			"let Terraform forget it with `terraform state rm`", path, c.timeouts.Delete)
+			"remove it from the state with `terraform state rm`", path, c.timeouts.Delete)
 	}
 	return err
 }

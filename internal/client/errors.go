@@ -12,7 +12,7 @@ import (
 var (
 	ErrExists       = errors.New("exists already")
 	ErrUnauthorized = errors.New("the credentials were refused")
-	ErrForbidden    = errors.New("the role may not do this")
+	ErrForbidden    = errors.New("the user's role does not allow this")
 	ErrNotStored    = errors.New("the node accepted the write and did not store it")
 	ErrConflict     = errors.New("was changed outside Terraform after the plan was made")
 	ErrFixed        = errors.New("cannot change under the same name")
@@ -45,7 +45,7 @@ func Advice(err error) string {
 	case errors.As(err, new(*CrashError)):
 		return recovery
 	case errors.Is(err, ErrConflict):
-		return "Nothing was written to it. Plan again, and review the change against what the node holds now."
+		return "Nothing was written to it. Plan again, and review the change against the node's current settings."
 	case errors.Is(err, context.Canceled):
 		return "The run was interrupted. Run it again to finish."
 	case errors.Is(err, andyx.ErrDamaged):

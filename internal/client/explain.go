@@ -20,8 +20,8 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-const notTheNode = "That is not an answer of Andy X's admin API. Check that endpoint has the right port and path, and that " +
-	"no gateway or login page answers in the node's place or cuts its answers short."
+const notTheNode = "That response is not from Andy X's admin API. Check that endpoint has the right port and path. " +
+	"Also check that no gateway or login page answers instead of the node, or truncates its responses."
 
 // failure turns an answer that cannot be used into an error.
 func (c *Client) failure(a answer) *RequestError {
@@ -77,9 +77,9 @@ func (c *Client) words(a answer) string {
 	case len(a.body) == 0:
 		return "with an empty body"
 	case a.secret && (!ok || a.status() < http.StatusBadRequest):
-		return "with a body that is not shown, because it may hold a secret"
+		return "with a body that is not shown, because it may contain a secret"
 	case !ok && bytes.Contains(a.body, []byte(`"description"`)):
-		return "with a body that is not shown, because it holds a description, which may be sensitive"
+		return "with a body that is not shown, because it contains a description, which may be sensitive"
 	case !ok:
 		text = unescaped(a.body)
 	}
@@ -109,7 +109,7 @@ func (c *Client) statusHint(a answer) string {
 	case status == http.StatusForbidden:
 		return "The user probably has the readonly role, which can plan but not write. Use a user with the admin role."
 	case status == http.StatusNotFound && !fromNode:
-		return "This is not the node's \"does not exist\". Either endpoint has the wrong path, or the admin API is " +
+		return "This 404 does not mean that the object is missing. Either endpoint has the wrong path, or the admin API is " +
 			"switched off (ANDYX_EXPOSE_CONFIG_ENDPOINTS=false on the node)."
 	case status == http.StatusInternalServerError && a.method != http.MethodGet:
 		return "The write was not sent again. Check the logs of the node, and of any gateway in front of it."
@@ -119,7 +119,7 @@ func (c *Client) statusHint(a answer) string {
 	case status >= http.StatusInternalServerError || status == http.StatusTooManyRequests:
 		return "The node, or a gateway in front of it, is failing or overloaded. Check its log and try again, or raise max_retries."
 	case status == http.StatusBadRequest && !fromNode && c.endpoint.Scheme == "http":
-		return "Check that endpoint is not an HTTPS port addressed with http://, and that no gateway rewrites the request."
+		return "If the port in endpoint is for HTTPS, write https://. Otherwise check that no gateway rewrites the request."
 	case status >= http.StatusBadRequest:
 		return ""
 	case status >= http.StatusMultipleChoices:
@@ -138,7 +138,7 @@ func (c *Client) redirectHint(resp *http.Response) string {
 	address := to.Scheme + "://" + to.Host + c.redactor.Replace(base)
 	if !isAPI {
 		return fmt.Sprintf("%sThis one leads to %q, which looks like a login page. Set endpoint to the node's own "+
-			"address, or give the gateway what it needs in headers.", why, address)
+			"address, or set the gateway's credentials in headers.", why, address)
 	}
 	return fmt.Sprintf("%sIf you trust it, set endpoint to %q.", why, address)
 }
@@ -150,17 +150,17 @@ func (c *Client) unansweredHint(err error) string {
 	case errors.As(err, new(brokenBody)) && !timedOut(err):
 		return notTheNode
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return "The endpoint uses HTTPS on an HTTP port. Write http://, or use the node's HTTPS port (6541 as shipped)."
+		return "The endpoint uses HTTPS on an HTTP port. Write http://, or use the node's HTTPS port (6541 by default)."
 	case errors.As(err, &untrusted):
 		return "The server's certificate is not trusted for this address. Set ca_certificate to the certificate of its issuer, and use a " +
 			"host name that the certificate lists."
 	case errors.As(err, &network) && network.Op == "remote error":
-		return "The server refused the TLS handshake. If it wants mutual TLS, check client_certificate and client_key."
+		return "The server refused the TLS handshake. If it requires mutual TLS, check client_certificate and client_key."
 	case timedOut(err):
 		return fmt.Sprintf("The request timed out after %s. Check that the node is reachable and not overloaded, or raise "+
 			"request_timeout.", c.timeout)
 	}
-	return "Check that the node is running, and that endpoint has its scheme, host and port (as shipped, 6540 for " +
+	return "Check that the node is running, and that endpoint has its scheme, host and port (by default, 6540 for " +
 		"http:// and 6541 for https://)."
 }
 

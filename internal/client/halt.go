@@ -22,8 +22,8 @@ type CrashError struct {
 
 func (e *CrashError) Unwrap() error { return e.error }
 
-const recovery = "The node most often fails like this when another writer is at work: a run on another machine, or a client " +
-	"that creates something as it connects. The next write can now damage the node, so this run sends no more. " +
+const recovery = "The node most often fails like this when two writes arrive at once, for example from a run on another machine, or from a client " +
+	"that creates an object as it connects. The next write can now damage the node, so this run sends no more. " +
 	"Before you apply again:\n\n" +
 	"  1. Stop every writer: other applies, and clients that create objects.\n" +
 	"  2. Look for damage: run terraform-provider-andyx drift on your states.\n" +

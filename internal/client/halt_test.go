@@ -18,7 +18,7 @@ func TestAnEmpty500HaltsEveryAliasUntilTheNextRun(t *testing.T) {
 	alias := connect(t, client.Options{Endpoint: n.Endpoint})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Status: 500, Times: 1})
 	created, err := node.Create(t.Context(), placed, asIs)
-	says(t, err, "500", "another writer", "4. Restart the node")
+	says(t, err, "500", "two writes arrive at once", "4. Restart the node")
 	equal(t, "origin", created.Origin, client.NotCreated)
 
 	for _, c := range []*client.Client{node, alias} {
@@ -42,14 +42,14 @@ func TestATokenMadeDespiteAnEmpty500IsNamedAndLeft(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Apply: true})
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
-	says(t, err, n.ActiveKeys(shop.ID())[0], "Revoke it after the restart")
+	says(t, err, n.ActiveKeys(shop.ID())[0], "Revoke it after you have restarted the node")
 	equal(t, "writes", len(n.Writes()), 1)
 }
 
 func TestAKnownQuirkHaltsNothing(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Fill(placed.ID(), "default/broken")
-	n.ByHand(http.MethodPut, harness.Route("default")+"/deactivate", "")
+	n.OutOfBand(http.MethodPut, harness.Route("default")+"/deactivate", "")
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Apply: true})
 	_, err := node.Create(t.Context(), mustPath(andyx.Subscription, placed.ID()+"/billing"), andyx.Patch{andyx.SettingType: andyx.Text(andyx.Shared)})
 	check(t, err)

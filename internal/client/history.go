@@ -19,12 +19,12 @@ type history struct {
 	actions syncmap.Map[andyx.Path, action]
 }
 
-func (l *history) record(path andyx.Path, d action) { l.actions.Store(path, d) }
+func (h *history) record(path andyx.Path, a action) { h.actions.Store(path, a) }
 
-func (l *history) last(path andyx.Path) action {
-	d, _ := l.actions.Load(path)
-	return d
+func (h *history) last(path andyx.Path) action {
+	a, _ := h.actions.Load(path)
+	return a
 }
 
-// JustDeleted reports whether this run has deleted the object, which Create will then take back.
+// JustDeleted reports whether this run has deleted the object, which Create will then reuse.
 func (c *Client) JustDeleted(path andyx.Path) bool { return c.history.last(path) == actionDeleted }

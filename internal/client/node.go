@@ -72,7 +72,7 @@ func readJSON[T any](ctx context.Context, c *Client, f subroute, proof func(T) s
 	var value T
 	err := read(ctx, c, c.cached, target{subroute: f}, &value, func(body []byte, into *T) error {
 		if json.Unmarshal(body, into) != nil || proof(*into) == "" {
-			return errors.New("it is not what this route answers")
+			return errors.New("it does not have the expected form")
 		}
 		return nil
 	})

@@ -109,7 +109,7 @@ func (o Options) resolve() (config, error) {
 	credential := func(option Option, given string) string {
 		text := required(option, given)
 		if strings.Contains(text, ":") {
-			problems.add(option, `holds ":". The node splits credentials there, so this one can never log in; change it on the node`)
+			problems.add(option, `contains ":". The node splits credentials at ":", so the login can never succeed; change it on the node`)
 		}
 		return text
 	}
@@ -175,7 +175,7 @@ func parseEndpoint(text string) (*url.URL, error) {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
 		return nil, errors.New("is not an http:// or https:// address")
 	case u.User != nil:
-		return nil, errors.New("holds credentials, which belong in username and password")
+		return nil, errors.New("contains credentials, which belong in username and password")
 	case u.RawQuery != "" || u.Fragment != "":
 		return nil, errors.New("has a query or fragment")
 	}
@@ -195,7 +195,7 @@ func parseHeaders(given map[string]string, problems *OptionErrors) http.Header {
 			problems.add(OptionHeaders, "has a line break or control character in the value of %q; remove it", name)
 		case strings.EqualFold(name, "Authorization"):
 			problems.add(OptionHeaders, "sets Authorization, which carries the node's own username and password; "+
-				"have the gateway read another header")
+				"configure the gateway to read another header")
 		}
 		headers.Set(name, value)
 	}
@@ -211,7 +211,7 @@ func parseTLS(ca, certificate, key string, problems *OptionErrors) *tls.Config {
 	if ca != "" {
 		settings.RootCAs = x509.NewCertPool()
 		if !settings.RootCAs.AppendCertsFromPEM([]byte(ca)) {
-			problems.add(OptionCACertificate, "holds no certificate; %s", usePEM)
+			problems.add(OptionCACertificate, "contains no certificate; %s", usePEM)
 		}
 	}
 	switch {

@@ -64,17 +64,17 @@ func (i *issuer) issue(ctx context.Context, c lockedClient) error {
 			}
 		}
 		if out.crashed {
-			return fmt.Errorf("%w. It made %s all the same, whose secret nobody has. Revoke it after the restart",
+			return fmt.Errorf("%w. The node issued %s anyway, and its secret is lost. Revoke it after you have restarted the node",
 				out.failed500, i.orphans[0])
 		}
 		if err := i.revokeOrphan(ctx, c); err != nil || out.accepted {
 			return err
 		}
 		if out.failed500 != nil {
-			return fmt.Errorf("%w. It made a token all the same, which was revoked", out.failed500)
+			return fmt.Errorf("%w. The node issued a token anyway, and the provider has revoked it", out.failed500)
 		}
 		if revoked >= max(c.retries, 1) {
-			return errors.New("the answer with the secret was lost each time. Every token that was made has been revoked")
+			return errors.New("in every attempt, the response with the secret was lost. The provider has revoked each token that the node issued")
 		}
 	}
 }
@@ -133,11 +133,11 @@ func (i *issuer) revokeOrphan(ctx context.Context, c lockedClient) error {
 		for _, orphan := range i.orphans {
 			keys = append(keys, orphan.Key)
 		}
-		return fmt.Errorf("the answer was lost, and %s has %d new tokens with the same fields, so none was revoked: %s. "+
+		return fmt.Errorf("the response with the secret was lost, and %s has %d new tokens with the same fields, so none was revoked: %s. "+
 			"Revoke the one that no client uses, then apply again", i.Scope, len(keys), strings.Join(keys, ", "))
 	}
 	if err := c.revoke(ctx, i.orphans[0], i.now); err != nil {
-		return fmt.Errorf("the answer with the secret of %s was lost, so revoke it by hand: %w", i.orphans[0], err)
+		return fmt.Errorf("the response with the secret of %s was lost, so revoke it by hand: %w", i.orphans[0], err)
 	}
 	return nil
 }

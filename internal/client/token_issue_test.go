@@ -62,7 +62,7 @@ func TestATokenMadeDespiteAGateways500IsRevokedAndNotIssuedAgain(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Times: 1, Status: 500, Body: "gateway", Apply: true})
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
-	says(t, err, "500", "which was revoked")
+	says(t, err, "500", "the provider has revoked it")
 	equal(t, "live tokens", len(n.ActiveKeys(shop.ID())), 0)
 	equal(t, "writes", len(n.Writes()), 2)
 }
@@ -71,7 +71,7 @@ func TestAnswersThatAreAlwaysLostLeaveNoLiveToken(t *testing.T) {
 	n, node := start(t, client.Options{})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Truncate: true})
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
-	says(t, err, "lost each time")
+	says(t, err, "in every attempt")
 	equal(t, "live tokens", len(n.ActiveKeys(shop.ID())), 0)
 }
 

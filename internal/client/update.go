@@ -38,7 +38,7 @@ func (c *Client) Update(ctx context.Context, path andyx.Path, prior, planned and
 func (c lockedClient) converge(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	kind := have.Path.Kind()
 	if kind.IsLeaf() && have.Settings != want {
-		return fmt.Errorf("the node has no update for a %s, so this %w: %s", kind, ErrFixed, andyx.Diff(kind, have.Settings, want))
+		return fmt.Errorf("the node cannot update a %s, so these settings %w: %s", kind, ErrFixed, andyx.Diff(kind, have.Settings, want))
 	}
 	for _, step := range []func(context.Context, *andyx.Object, andyx.Settings) error{
 		c.writeDescription, c.writeSettings, c.writeRetention, c.writeActive,
@@ -49,7 +49,7 @@ func (c lockedClient) converge(ctx context.Context, have *andyx.Object, want and
 		}
 	}
 	if left := andyx.Diff(kind, have.Settings, want); len(left) > 0 {
-		return fmt.Errorf("%w: it has not changed %s", ErrNotStored, left)
+		return fmt.Errorf("%w: these changes are missing: %s", ErrNotStored, left)
 	}
 	return nil
 }

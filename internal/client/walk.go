@@ -38,7 +38,7 @@ type WalkResult struct {
 	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
 	Damaged map[andyx.Path]error
 	// Unsupported holds the sound objects with a value that the provider does not know. They are in Objects
-	// too, with that value as the node spells it.
+	// too, with that value as the node writes it.
 	Unsupported map[andyx.Path]error
 	Skipped     []Unreachable
 	Tokens      []andyx.Token // in no order
@@ -59,9 +59,9 @@ func (u Unreachable) String() string {
 // Reason says why the object is skipped.
 func (u Unreachable) Reason() string {
 	if !norm.NFC.IsNormalString(u.Name) {
-		return "its name is not in Unicode's composed form, the only one that Terraform keeps"
+		return "its name is not in Unicode normalization form NFC, and Terraform converts all text to that form"
 	}
-	return "no URL reaches its name"
+	return "its name cannot be written in a URL"
 }
 
 // Of lists the paths of one kind.

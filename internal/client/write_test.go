@@ -214,7 +214,7 @@ func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
 func TestASettingThatDoesNotStickHoldsBackNoOther(t *testing.T) {
 	_, node := start(t, client.Options{})
 	seen, err := update(t.Context(), node, orders, andyx.Patch{andyx.SettingDescription: andyx.Text("new"), andyx.SettingHardTTL: andyx.Keep(60)})
-	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: it has not changed description`)
+	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: these changes are missing: description`)
 	equal(t, "hard TTL", seen.Retention.Hard, andyx.Keep(60))
 }
 
@@ -229,7 +229,7 @@ func TestAnAdoptionThatCannotWorkWritesNothing(t *testing.T) {
 
 func TestADecomposedDescriptionReadsAsTerraformKeepsIt(t *testing.T) {
 	n, node := start(t, client.Options{})
-	n.ByHand(http.MethodPut, harness.Route(shop.ID())+"?description=e%CC%81", "")
+	n.OutOfBand(http.MethodPut, harness.Route(shop.ID())+"?description=e%CC%81", "")
 	o, err := node.Get(t.Context(), shop)
 	check(t, err)
 	equal(t, "description", o.Description, "\u00e9")
@@ -241,7 +241,7 @@ func TestACreateThatMayStillBeRunningIsKeptAndNotSentAgain(t *testing.T) {
 	n, node := start(t, client.Options{RequestTimeout: "300ms", Timeouts: timeouts})
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Delay: 1500 * time.Millisecond})
 	created, err := node.Create(t.Context(), placed, asIs)
-	says(t, err, "may still be running", "the next refresh will tell")
+	says(t, err, "may still be running", "the next refresh checks that")
 	equal(t, "origin", created.Origin, client.Created)
 	equal(t, "writes", len(n.Writes()), 1)
 

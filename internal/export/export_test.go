@@ -77,7 +77,7 @@ func TestAScopeIsWrittenWithReferencesAndWithoutDefaults(t *testing.T) {
 	n := start(t)
 	n.Fill("default/shop/orders", "default/other")
 	n.SetPolicies("default/shop/orders", acctest.Policies{acctest.Soft: 2160, acctest.Hard: 10080})
-	n.ByHand(http.MethodPost, harness.Route("default/shop/orders/placed"), `{"writeBufferSizeInBytes":64000000,
+	n.OutOfBand(http.MethodPost, harness.Route("default/shop/orders/placed"), `{"writeBufferSizeInBytes":64000000,
 		"maxWriteBufferNumber":4,"minWriteBufferNumberToMerge":2,"maxBackgroundCompactionsThreads":1}`)
 	n.IssueToken("default/shop/orders", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
 	const want = `resource "andyx_component" "default__shop__orders" {
@@ -126,7 +126,7 @@ func TestAnExportPlansImportsOnly(t *testing.T) {
 	config, warnings := export(t)
 	for _, text := range []string{config, warnings} {
 		holds(t, text, `component "default/bad/a:b" is commented out`, `topic "default/bad/a:b/t" is commented out`,
-			"expire everything", "longer than hard_ttl", "answer 204", "lists it 2 times", "composed form", `producer "a/b\nresource"`)
+			"expire immediately", "longer than hard_ttl", "answer 204", "lists it 2 times", "normalization form NFC", `producer "a/b\nresource"`)
 	}
 	holds(t, config, "\n  product_id = \"default/zero\"", "\n  component_id = \"default/shop/broken\"")
 	if again, _ := export(t); again != config || string(hclwrite.Format([]byte(config))) != config {

@@ -55,7 +55,7 @@ func flagArgument(name andyx.Setting, doc string) argument {
 
 func authorizationArgument(kind andyx.Kind) argument {
 	return flagArgument(andyx.SettingAuthorization, fmt.Sprintf(
-		"Whether clients need a token of this %s, besides one for each other level that asks for it.", kind))
+		"Whether clients need a token of this %s. They also need one for each other level that has authorization on.", kind))
 }
 
 // normalized is a string attribute that is validated and compared through its normalizer.
@@ -86,7 +86,7 @@ func fixedArgument(name andyx.Setting, doc, fallback string) argument {
 	})
 }
 
-const descriptionDoc = "Free text of at most 7,000 bytes once percent-encoded. An absent one is `\"\"`."
+const descriptionDoc = "Free text of at most 7,000 bytes once percent-encoded. If there is none, it is `\"\"`."
 
 func descriptionArgument() argument {
 	return stringArgument(andyx.SettingDescription, normalizeSetting(andyx.SettingDescription), descriptionDoc, "", schema.StringAttribute{

@@ -70,7 +70,7 @@ func (w *world) edit(t *rapid.T) {
 	w.topicName = fmt.Sprint("topic", w.renames)
 }
 
-func (w *world) changeByHand(t *rapid.T, kind andyx.Kind, worst int) {
+func (w *world) changeOutOfBand(t *rapid.T, kind andyx.Kind, worst int) {
 	change, policies := rapid.IntRange(0, worst).Draw(t, "change by hand"), anyPolicies.Draw(t, "policies by hand")
 	if !w.Exists(stackRoute(w.Node, kind)) {
 		return
@@ -79,7 +79,7 @@ func (w *world) changeByHand(t *rapid.T, kind andyx.Kind, worst int) {
 	case 1:
 		w.SetPolicies(stackID(w.Node, kind), policies)
 	case 2:
-		w.ByHand(http.MethodPut, stackRoute(w.Node, kind)+"/settings", `{"isAuthorizationEnabled":true}`)
+		w.OutOfBand(http.MethodPut, stackRoute(w.Node, kind)+"/settings", `{"isAuthorizationEnabled":true}`)
 	case 3:
 		w.Check(w.Remove(sandbox.Kind(kind.String()), stackID(w.Node, kind)))
 	}
@@ -137,7 +137,7 @@ func (w *world) applySavedPlan(t *rapid.T, cli *acctest.CLI) {
 	w.edit(t)
 	cli.Configure(w.hcl()).Plan("-out=saved").OK()
 	for _, kind := range levelKinds {
-		w.changeByHand(t, kind, 2)
+		w.changeOutOfBand(t, kind, 2)
 	}
 	byHand := w.readLevels()
 	result := cli.Apply("saved")
@@ -183,7 +183,7 @@ func TestTwoAppliesConvergeOnceTheFaultsStop(t *testing.T) {
 			}
 			for range faultyApplies {
 				w.edit(rt)
-				w.changeByHand(rt, rapid.SampledFrom(levelKinds).Draw(rt, "level"), 3)
+				w.changeOutOfBand(rt, rapid.SampledFrom(levelKinds).Draw(rt, "level"), 3)
 				w.injectFaults(rt)
 				for _, failure := range cli.Configure(w.hcl()).Apply().Errors {
 					rt.Log(failure.Summary)

@@ -64,7 +64,7 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 			MarkdownDescription: walkScopeDoc, Optional: true, Validators: []validator.String{normalizeID(andyx.Tenant, andyx.Producer)},
 		},
 		"kinds": schema.SetAttribute{
-			MarkdownDescription: fmt.Sprintf("What to report, from %s. Only the lists that these need are asked for, and "+
+			MarkdownDescription: fmt.Sprintf("What to report, from %s. The provider sends only the requests that these need, and "+
 				"the other sets are null. Defaults to all.", strings.ReplaceAll(andyx.KindNames().String(), `"`, "`")),
 			Optional: true, ElementType: types.StringType,
 			Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(normalizer(andyx.ParseKindName))},
@@ -79,7 +79,7 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		"damaged_ids": reportedIDs("With `find_damage`, ids of the objects that have no settings or are listed more than once. " +
 			"A node with a damaged topic will not start again."),
 		"effective": schema.MapNestedAttribute{
-			MarkdownDescription: "What applies to each of `component_ids`, by id. An entry is null when a level on its path has no settings.",
+			MarkdownDescription: "The effective settings of each component in `component_ids`, by id. An entry is null when a level on its path has no settings.",
 			Computed:            true,
 			NestedObject:        schema.NestedAttributeObject{Attributes: effectiveAttributes()},
 		},
@@ -88,8 +88,8 @@ func (d *inventoryDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		attributes[kind.String()+"_ids"] = reportedIDs(fmt.Sprintf("Ids of the %ss.", kind))
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Lists what a node holds, declared or not; on v3.0.x that includes what was deleted. A walk that " +
-			"fails anywhere is an error, never a shorter list. A name that has no URL is skipped with a warning.",
+		MarkdownDescription: "Lists the objects on a node, declared or not. On v3.0.x that includes deleted objects. If any " +
+			"read fails, the result is an error, never a shorter list. A name that cannot be written in a URL is skipped with a warning.",
 		Attributes: attributes,
 	}
 }
@@ -143,7 +143,7 @@ func (d *inventoryDataSource) effective(ctx context.Context, found *client.WalkR
 			byID[component.ID()] = types.ObjectNull(effectiveTypes)
 			// Damage above the scope is in no damaged_ids.
 			if warn || !slices.ContainsFunc(component.Lineage(), func(level andyx.Path) bool { return found.Damaged[level] != nil }) {
-				diags.AddWarning(fmt.Sprintf("What applies to %s cannot be read", component), explain(err, "Its entry in effective is null."))
+				diags.AddWarning(fmt.Sprintf("The effective settings of %s cannot be read", component), explain(err, "Its entry in effective is null."))
 			}
 		}
 	}

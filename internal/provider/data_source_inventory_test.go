@@ -45,7 +45,7 @@ func TestAccTheInventoryReportsWhatLiesAtAndBelowItsScope(t *testing.T) {
 			n.IssueToken(n.Tenant, valid)
 			n.IssueToken(shop, valid)
 			n.IssueToken(shop, `{"expireDate":"2001-01-01T00:00:00Z","roles":["Produce"]}`)
-			n.ByHand(http.MethodPut, harness.Route(shop)+"/tokens/"+n.IssueToken(shop, valid)+"/revoke", "")
+			n.OutOfBand(http.MethodPut, harness.Route(shop)+"/tokens/"+n.IssueToken(shop, valid)+"/revoke", "")
 		},
 		Config:            config + inventory("1", "scope_id = andyx_product.it.uri"),
 		ConfigStateChecks: checks,

@@ -39,12 +39,12 @@ func (d *nodeDataSource) Metadata(_ context.Context, _ datasource.MetadataReques
 func (d *nodeDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Reads the node at the provider's endpoint, and its cluster. The passwords that the node " +
-			"returns along with its cluster reach neither state nor logs.",
+			"returns with its cluster are not written to the state or to logs.",
 		Attributes: map[string]schema.Attribute{
 			"version":        reportedString("The version that the node reports, such as `v3.0.0`."),
 			"role":           reportedString("The role of the provider's user: `admin` or `readonly`."),
 			"cluster_name":   reportedString("Name of the cluster."),
-			"cluster_status": reportedString("Status of the cluster in the node's words, such as `Online`."),
+			"cluster_status": reportedString("Status of the cluster as the node reports it, such as `Online`."),
 			"nodes": schema.ListNestedAttribute{
 				MarkdownDescription: "The nodes of the cluster, shard by shard.",
 				Computed:            true,
@@ -53,7 +53,7 @@ func (d *nodeDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 					"host":            reportedString("Its host, as the cluster is configured."),
 					"port":            reportedString("Its port."),
 					"connection_type": reportedString("How the other nodes connect to it, such as `NON_SSL`."),
-					"type":            reportedString("Its part in its shard, such as `Main`."),
+					"type":            reportedString("Its role in its shard, such as `Main`."),
 					"connected":       reportedFlag("Whether it is connected."),
 					"local":           reportedFlag("Whether it is the node that answered."),
 				}},

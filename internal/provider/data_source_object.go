@@ -35,12 +35,12 @@ func (d *objectDataSource) Schema(_ context.Context, _ datasource.SchemaRequest,
 		Validators:          []validator.String{normalizeID(d.kind, d.kind)},
 	}
 	attributes["effective"] = schema.SingleNestedAttribute{
-		MarkdownDescription: fmt.Sprintf("What applies to the %s, and where it comes from.", d.kind),
+		MarkdownDescription: fmt.Sprintf("The effective settings of the %s, and the levels that they come from.", d.kind),
 		Computed:            true,
 		Attributes:          effectiveAttributes(),
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: fmt.Sprintf("Reads a %s's own settings and what applies to it. A missing one is an error.", d.kind),
+		MarkdownDescription: fmt.Sprintf("Reads a %s's own settings and its effective settings. It is an error if the object does not exist.", d.kind),
 		Attributes:          attributes,
 	}
 }

@@ -77,10 +77,10 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 	switch {
 	case errors.Is(err, client.ErrExists):
 		return diag.NewErrorDiagnostic(andyx.Sentence(p.String())+" exists already", andyx.Paragraphs(
-			"It was left as it is. A client may have created it by connecting, or it was deleted on a node that keeps "+
-				"deleted names taken. To manage it, set adopt_existing = true in the provider block.", importAdvice(p),
-			"If Terraform is replacing this resource with create_before_destroy, the existing object is this resource's own. "+
-				"That setting also applies when a resource that depends on this one has it. If this one is tainted, run `terraform untaint` and apply again. Otherwise "+
+			"The provider did not change it. A client may have created it by connecting. Or it was deleted, and this node "+
+				"never frees the name of a deleted object. To manage it, set adopt_existing = true in the provider block.", importAdvice(p),
+			"If Terraform is replacing this resource with create_before_destroy, the existing object belongs to this resource. "+
+				"That setting also applies when a resource that depends on this one has it. If this resource is tainted, run `terraform untaint` and apply again. Otherwise "+
 				"give it a new name."))
 	case origin != client.NotCreated:
 		return failure("finish creating", p, err, "It is kept in state as tainted. After you have fixed the cause, the next apply finishes it.")

@@ -37,7 +37,7 @@ func TestAccEachChangeByHandShowsAndIsUndone(t *testing.T) {
 		{andyx.Topic, "?description=other", ""},
 	} {
 		steps = append(steps, resource.TestStep{
-			PreConfig:         func() { n.ByHand(http.MethodPut, stackRoute(n, change.kind)+change.route, change.body) },
+			PreConfig:         func() { n.OutOfBand(http.MethodPut, stackRoute(n, change.kind)+change.route, change.body) },
 			Config:            config,
 			ConfigPlanChecks:  plans(plancheck.ResourceActionUpdate, address(change.kind)),
 			ConfigStateChecks: everythingArrived(n),
@@ -88,9 +88,9 @@ func TestArgumentsThatOnlyOtherVersionsStoreDriftToo(t *testing.T) {
 	config := n.Provider() + everything.hcl(n)
 	runSteps(t, resource.TestStep{Config: config}, resource.TestStep{
 		PreConfig: func() {
-			n.ByHand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
-			n.ByHand(http.MethodPut, stackRoute(n, andyx.Component)+"?description=other", "")
-			n.ByHand(http.MethodPut, stackRoute(n, andyx.Topic)+"/settings", `{"maxWriteBufferNumber":9}`)
+			n.OutOfBand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
+			n.OutOfBand(http.MethodPut, stackRoute(n, andyx.Component)+"?description=other", "")
+			n.OutOfBand(http.MethodPut, stackRoute(n, andyx.Topic)+"/settings", `{"maxWriteBufferNumber":9}`)
 			for _, leaf := range andyx.Topic.Children() {
 				kind := sandbox.Kind(leaf.String())
 				n.Check(n.Remove(kind, stackID(n, leaf)))

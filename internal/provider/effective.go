@@ -43,7 +43,7 @@ func effectiveAttributes() map[string]schema.Attribute {
 	}
 	attributes := map[string]schema.Attribute{
 		"retention": schema.SingleNestedAttribute{
-			MarkdownDescription: "The policy of the nearest level that has any. Levels are never merged.",
+			MarkdownDescription: "The retention of the nearest level that has one. Levels are never merged.",
 			Computed:            true,
 			Attributes: map[string]schema.Attribute{
 				"soft_ttl":         reportedString(softTTLDoc + orNull),
@@ -51,9 +51,9 @@ func effectiveAttributes() map[string]schema.Attribute {
 				"hard_ttl":         reportedString(hardTTLDoc + orNull),
 				"hard_ttl_minutes": minutes("hard_ttl"),
 				"source":           reportedString("`component`, `product`, `tenant`, or `none` when messages are kept for ever."),
-				"source_id":        reportedString("Id of the level that decides." + orNull),
+				"source_id":        reportedString("Id of the level whose retention applies." + orNull),
 				"overridden": schema.ListNestedAttribute{
-					MarkdownDescription: "The policies further up, which do not apply; nearest first.",
+					MarkdownDescription: "The retentions of higher levels, which do not apply. The nearest comes first.",
 					Computed:            true,
 					NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
 						"source_id": reportedString("Id of the level."),
@@ -71,7 +71,7 @@ func effectiveAttributes() map[string]schema.Attribute {
 	for _, flag := range andyx.InheritedFlags() {
 		doc := fmt.Sprintf("The %s's `%s`.", flag.Level, flag.Setting)
 		if flag.Level != andyx.Tenant {
-			doc += fmt.Sprintf(" Null above a %s.", flag.Level)
+			doc += fmt.Sprintf(" Null for an object above the %s level.", flag.Level)
 		}
 		attributes[flag.Name] = reportedFlag(doc)
 	}

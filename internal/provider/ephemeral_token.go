@@ -36,7 +36,7 @@ func (e *ephemeralToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest
 
 func (e *ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A token for one run. It reaches neither state nor plan files, and is revoked when the run " +
+		MarkdownDescription: "A token for one run. It is not written to the state or to plan files, and is revoked when the run " +
 			"is done with it. It needs Terraform 1.10 or OpenTofu 1.11.\n\n" +
 			"~> Issuing a token is a write, so this needs the `admin` role even in a plan. Each use, a plan too, leaves a " +
 			"revoked entry on the node for ever. A run that is killed, or that fails while the node is busy, may not revoke its token, so keep `valid_for` short.",
@@ -114,7 +114,7 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	}
 }
 
-// openTokens is the ephemeral tokens of this process that are not revoked yet, each with the run that issued it.
+// openTokens is the ephemeral tokens of this process that are not revoked yet, each with the provider configuration that issued it.
 type openTokens struct {
 	syncmap.Map[andyx.TokenID, *providerData]
 }
@@ -123,8 +123,8 @@ type openTokens struct {
 func (o *openTokens) revokeAll() (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	for id, r := range o.All {
-		err = errors.Join(err, r.client.Revoke(ctx, id, r.now))
+	for id, data := range o.All {
+		err = errors.Join(err, data.client.Revoke(ctx, id, data.now))
 	}
 	return err
 }

@@ -108,7 +108,7 @@ func TestTheDriftExample(t *testing.T) {
 		w := newDriftWatch(t, release)
 		const draft = "prod/billing/invoices/draft"
 		w.node.Fill(draft)
-		w.node.ByHand(http.MethodDelete, harness.Route(draft), "")
+		w.node.OutOfBand(http.MethodDelete, harness.Route(draft), "")
 		w.mentions(w.nightly("Compare everything", 2), draft)
 		w.Append("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
 		w.mentions(w.nightly("", 0), draft, "Destroyed")

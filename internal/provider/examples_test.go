@@ -34,7 +34,7 @@ func TestTheCheckExampleReportsWhatTheNodeHolds(t *testing.T) {
 	n.Fill("production/shop/orders/placed")
 	cli := acctest.NewCLI(t, n).Load(examples + "policy-checks")
 	cli.ReadOnlyPlan().Fails("production/shop/orders/placed is open")
-	n.ByHand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
+	n.OutOfBand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
 	cli.ReadOnlyPlan().WarningCount(1).Warns("No hard TTL of at most 30 days: production/shop/orders.")
 	n.SetPolicies("production/shop", acctest.Policies{acctest.Hard: 30 * 24 * 60})
 	cli.ReadOnlyPlan().Empty()
@@ -98,7 +98,7 @@ func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
 					product = { name = "p", components = { c = { topics = { t = { producers = { a = {} }, subscriptions = { a = {} } } } } } }`)
 			case "policy-checks":
 				n.Fill("production/shop/orders/placed")
-				n.ByHand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
+				n.OutOfBand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
 			}
 			if path.Base(name) == "main.tf" {
 				cli.Apply().OK()

@@ -48,7 +48,7 @@ func TestAFaultDuringRefreshIsAnErrorAndKeepsState(t *testing.T) {
 		"switched off":           {Status: 404},
 		"wrong path":             {Status: 404, Body: "<html>Not Found</html>"},
 		"login page":             {Status: 200, Body: "<html>Log in</html>"},
-		"cuts its answers short": {Truncate: true},
+		"truncates its responses": {Truncate: true},
 	} {
 		fault.Path = "/topics/placed"
 		n.ClearFaults()
@@ -130,7 +130,7 @@ func TestAnObjectCreatedBetweenPlanAndApplyIsReported(t *testing.T) {
 
 func TestADamagedObjectIsNamedWithItsRepair(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	damaged := []string{"damaged", "Another writer probably collided", "will not start again", "DELETE FROM Topics"}
+	damaged := []string{"damaged", "two writes reached the node at once", "will not start again", "DELETE FROM Topics"}
 	config := everything.downTo(n, andyx.Topic)
 	cli := acctest.NewCLI(t, n).Configure(config)
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Path: "/placed$", Times: 1, Status: 500, Apply: true, Damage: true})

@@ -24,9 +24,9 @@ func (effectiveRetentionFunction) Metadata(_ context.Context, _ function.Metadat
 
 func (effectiveRetentionFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
-		Summary: "Work out the retention that would apply",
+		Summary: "Compute the retention that would apply",
 		MarkdownDescription: "Returns the `soft_ttl`, `soft_ttl_minutes`, `hard_ttl` and `hard_ttl_minutes` of the last " +
-			"level that has any policy; each is null when there is none. It reads nothing, so a precondition can use it " +
+			"level that has a retention. Each is null when there is none. The function sends no request, so a precondition can use it " +
 			"to stop a change in the plan.",
 		// Dynamic, because an object type would refuse a literal that leaves one TTL out.
 		VariadicParameter: function.DynamicParameter{

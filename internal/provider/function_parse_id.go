@@ -36,8 +36,8 @@ func (parseIDFunction) Definition(_ context.Context, _ function.DefinitionReques
 	}
 	resp.Definition = function.Definition{
 		Summary: "Split an id into its names",
-		MarkdownDescription: "Returns the names `tenant`, `product`, `component` and `topic`, each null below the object's " +
-			"level; the last `name`, which is where a producer's or subscription's is found; and `id`, `uri` and " +
+		MarkdownDescription: "Returns `tenant`, `product`, `component` and `topic`. Each is null if the id ends above that level. " +
+			"`name` is the last name in the id, such as a producer's or subscription's. It also returns `id`, `uri` and " +
 			"`parent_id`, which is null for a tenant.",
 		Parameters: []function.Parameter{function.StringParameter{
 			Name: "id", MarkdownDescription: "An id of one to five names, with or without `andyx://`.",

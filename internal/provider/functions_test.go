@@ -77,7 +77,7 @@ func TestAccTheNodeReportsItself(t *testing.T) {
 func TestTheClustersPasswordsGoNowhere(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	const secret = "clust3r-s3cret"
-	cluster := strings.Replace(string(n.ByHand(http.MethodGet, "/clusters", "")), `"password":"admin"`, `"password":"`+secret+`"`, 1)
+	cluster := strings.Replace(string(n.OutOfBand(http.MethodGet, "/clusters", "")), `"password":"admin"`, `"password":"`+secret+`"`, 1)
 	equal(t, "the answer holds it", strings.Contains(cluster, secret), true)
 	cli := acctest.NewCLI(t, n).Configure(`data "andyx_node" "it" {}`)
 	logHoldsNone := traced(t, cli)

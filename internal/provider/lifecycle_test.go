@@ -143,14 +143,14 @@ func TestAWriteThatDoesNotStickIsAnError(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{andyx.Topic: `description = "old"`}.hcl(n))
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: http.StatusOK, Body: `"Topic placed has been updated"`})
-	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", "not changed description")
+	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", "these changes are missing: description")
 	equal(t, "description in state", cli.State()[topic].Attribute("description"), `"old"`)
 }
 
 func TestDestroyOnV30SaysWhatStays(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{}.hcl(n))
-	result := cli.Apply("-destroy").OK().Warns(`billing" is still served`, "blocking the soft TTL")
+	result := cli.Apply("-destroy").OK().Warns(`billing" is still served`, "soft TTL still waits for it")
 	for _, kind := range andyx.Kinds {
 		result.Warns(fmt.Sprintf("%q is still served", stackID(n, kind)), "name stays taken")
 		equal(t, kind.String()+" was sent a delete", n.Deleted(sandbox.Kind(kind.String()), stackID(n, kind)), true)

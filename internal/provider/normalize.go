@@ -12,7 +12,7 @@ import (
 )
 
 // normalizer maps each way of writing a value to one form, or says why the text is no such value.
-// It validates the configuration, and keeps the earlier spelling of an unchanged value both in a plan and
+// It validates the configuration, and keeps the earlier form of an unchanged value both in a plan and
 // after a read. The framework's semantic equality would cover only the read.
 type normalizer func(text string) (string, error)
 
@@ -65,34 +65,34 @@ func normalizeParent(kind andyx.Kind) normalizer {
 
 func isSet(value attr.Value) bool { return !value.IsNull() && !value.IsUnknown() }
 
-// keep returns prior if it spells the same value as next.
-func (s normalizer) keep(prior, next types.String) types.String {
+// keep returns prior if it is equivalent to next.
+func (n normalizer) keep(prior, next types.String) types.String {
 	if !isSet(prior) || !isSet(next) || prior.Equal(next) {
 		return next
 	}
-	a, errA := s(prior.ValueString())
-	b, errB := s(next.ValueString())
+	a, errA := n(prior.ValueString())
+	b, errB := n(next.ValueString())
 	if errA == nil && errB == nil && a == b {
 		return prior
 	}
 	return next
 }
 
-func (s normalizer) Description(context.Context) string {
-	return "Another spelling of the same value is no change."
+func (n normalizer) Description(context.Context) string {
+	return "An equivalent value plans no change."
 }
 
-func (s normalizer) MarkdownDescription(ctx context.Context) string { return s.Description(ctx) }
+func (n normalizer) MarkdownDescription(ctx context.Context) string { return n.Description(ctx) }
 
-func (s normalizer) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+func (n normalizer) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
 	if !isSet(req.ConfigValue) {
 		return
 	}
-	if _, err := s(req.ConfigValue.ValueString()); err != nil {
+	if _, err := n(req.ConfigValue.ValueString()); err != nil {
 		resp.Diagnostics.Append(invalid(req.Path, err))
 	}
 }
 
-func (s normalizer) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
-	resp.PlanValue = s.keep(req.StateValue, req.PlanValue)
+func (n normalizer) PlanModifyString(_ context.Context, req planmodifier.StringRequest, resp *planmodifier.StringResponse) {
+	resp.PlanValue = n.keep(req.StateValue, req.PlanValue)
 }

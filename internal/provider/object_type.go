@@ -35,8 +35,8 @@ func (t objectType) allArguments() []argument {
 		computedArgument(uriName, "`andyx://` followed by the id."),
 		computedArgument(createdAtName, "When the node created the object, in RFC 3339.", stringplanmodifier.UseStateForUnknown()),
 		identifyingArgument(nameName, normalizeName, fmt.Sprintf("Name of the %s. Case matters.", t.kind),
-			" From 1 to 128 bytes, in an id of at most 255. It holds no `/`, `:`, `;` or control character, has no "+
-				"space at either end, and is not `.` or `..`. A new topic cannot be named `tokens`."),
+			" From 1 to 128 bytes, in an id of at most 255. It cannot contain `/`, `:`, `;` or a control character, start or end with a "+
+				"space, or be `.` or `..`. A new topic cannot be named `tokens`."),
 	)
 	if parent := t.kind.Parent(); parent != andyx.Node {
 		all = append(all, identifyingArgument(parentName(t.kind), normalizeParent(parent),

@@ -81,7 +81,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 			ElementType: types.StringType, Optional: true, Sensitive: true,
 		},
 		string(client.OptionMaxRetries): schema.Int64Attribute{
-			MarkdownDescription: withEnv(client.OptionMaxRetries, "How often a read or a repeatable write is tried again, "+
+			MarkdownDescription: withEnv(client.OptionMaxRetries, "How many times the provider retries a read, or a write that is safe to repeat, "+
 				"from 0 to 100. Defaults to 4."),
 			Optional: true,
 		},
@@ -90,7 +90,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 		client.OptionEndpoint: "Address of one node, such as `http://localhost:6540`. A path prefix, a trailing slash " +
 			"and a trailing `/api/v3` all work. Required.",
 		client.OptionUsername:          "User of the admin API. The `readonly` role can plan; `admin` can apply. Required.",
-		client.OptionPassword:          "That user's password. The node never accepts one that holds `:`. Required.",
+		client.OptionPassword:          "That user's password. The node never accepts one that contains `:`. Required.",
 		client.OptionCACertificate:     "PEM text of the authorities to trust, in place of the system's.",
 		client.OptionClientCertificate: "PEM text of the certificate for mutual TLS.",
 		client.OptionClientKey:         "PEM text of the key of `client_certificate`.",
@@ -122,8 +122,8 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	r := &providerData{now: p.Now, open: &p.open, reviewer: &review.Reviewer{Mode: review.Plan, Now: p.Now}}
-	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = r, r, r, r
+	data := &providerData{now: p.Now, open: &p.open, reviewer: &review.Reviewer{Mode: review.Plan, Now: p.Now}}
+	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
 		return
 	}
@@ -139,11 +139,11 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	}
 	var err error
 	if name := cmp.Or(m.PolicyFile.ValueString(), os.Getenv(review.PolicyEnv)); name != "" {
-		if r.reviewer.Policy, err = review.LoadPolicy(name, review.Danger); err != nil {
+		if data.reviewer.Policy, err = review.LoadPolicy(name, review.Danger); err != nil {
 			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
 		}
 	}
-	r.client, err = client.New(client.Options{
+	data.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
 		CACertificate: m.CACertificate.ValueString(), ClientCertificate: m.ClientCertificate.ValueString(),
 		ClientKey: m.ClientKey.ValueString(), InsecureSkipVerify: asWritten(m.InsecureSkipVerify),
@@ -152,7 +152,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		UserAgent: "terraform-provider-andyx/" + p.Version, Timeouts: p.Timeouts,
 	})
 	if err == nil {
-		r.reviewer.Node, r.reviewer.Adopts = r.client, r.client.Adopts()
+		data.reviewer.Node, data.reviewer.Adopts = data.client, data.client.Adopts()
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {

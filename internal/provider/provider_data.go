@@ -20,7 +20,7 @@ type providerData struct {
 	open     *openTokens
 }
 
-const notKnownYet = "An argument of the provider is not known until apply, so the node cannot be asked."
+const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."
 
 // connected adds an error when the node cannot be asked yet.
 func (d *providerData) connected(diags *diag.Diagnostics) bool {

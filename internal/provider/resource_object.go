@@ -40,7 +40,7 @@ func (r *objectResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: r.doc, Attributes: map[string]schema.Attribute{
 		string(protectionName): schema.BoolAttribute{
-			MarkdownDescription: "Refuse to destroy or replace this resource until an apply has set this to `false`. It lives in " +
+			MarkdownDescription: "Refuse to destroy or replace this resource until an apply has set this to `false`. It is stored in " +
 				"Terraform's state, not on the node. Defaults to `false`.",
 			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
 		},
@@ -71,7 +71,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
 		m.set(protectionName, types.BoolValue(false))
 	} else if created.Origin == client.Reused {
-		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run deleted it. "+review.Reused(r.kind))
+		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run sent a delete for it. "+review.Reused(r.kind))
 	}
 	if err == nil {
 		r.reviewer.Written(p)

@@ -4,10 +4,10 @@ import "terraform-provider-andyx/internal/andyx"
 
 var producerType = objectType{
 	kind: andyx.Producer,
-	doc: "A producer: a named writer of a topic. The node has no update for one, so on v3.0.x a change needs a new " +
+	doc: "A producer: a named writer of a topic. The node cannot update a producer, so on v3.0.x a change needs a new " +
 		"name, and on other versions it replaces the producer.",
 	arguments: []argument{
-		enumArgument(andyx.SettingAccessMode, "`single` admits one connected instance, and `multiple` any number."),
+		enumArgument(andyx.SettingAccessMode, "`single` allows one connected instance, and `multiple` allows any number."),
 		fixedDescriptionArgument(),
 	},
 }

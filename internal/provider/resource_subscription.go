@@ -5,7 +5,7 @@ import "terraform-provider-andyx/internal/andyx"
 var subscriptionType = objectType{
 	kind: andyx.Subscription,
 	doc: "A subscription: a named reader of a topic. The node refuses a consumer that asks for another type, mode or " +
-		"initial position. It has no update for one, so on v3.0.x a change needs a new name, and on other versions it " +
+		"initial position. The node cannot update a subscription, so on v3.0.x a change needs a new name, and on other versions it " +
 		"replaces the subscription.",
 	arguments: []argument{
 		enumArgument(andyx.SettingType, "How consumers share it: `unique` (one consumer), `failover` (one at a time) or `shared` (all at once)."),

@@ -8,7 +8,7 @@ var tenantType = objectType{
 	arguments: []argument{
 		flagArgument(andyx.SettingActive, "Whether clients may connect to the tenant."+restartDoc),
 		authorizationArgument(andyx.Tenant),
-		flagArgument(andyx.SettingEncryption, "Whether messages are to be encrypted."+inertDoc),
+		flagArgument(andyx.SettingEncryption, "Whether message encryption is on."+inertDoc),
 		flagArgument(andyx.SettingProductAutoCreation, "Whether a client creates a missing product by connecting."+restartDoc),
 		retentionArgument(andyx.Tenant),
 	},

@@ -45,7 +45,8 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A client's credentials for one tenant, product or component. The node cannot change a token, " +
-			"so any change to what was issued replaces it; `create_before_destroy` leaves no gap. Destroying it revokes it.",
+			"so a change to its scope, roles, expiry or description replaces it. With `create_before_destroy`, the new token is " +
+			"issued before the old one is revoked. Destroying the resource revokes the token.",
 		Attributes: map[string]schema.Attribute{
 			"scope_id":    normalized(normalizeScope, schema.StringAttribute{MarkdownDescription: scopeDoc, Required: true}),
 			"roles":       schema.SetAttribute{MarkdownDescription: rolesDoc, Required: true, ElementType: types.StringType},

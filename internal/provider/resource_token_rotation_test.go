@@ -77,8 +77,8 @@ func TestNoFaultInARotationLeavesALiveTokenUnknown(t *testing.T) {
 		}
 		cli.Apply().OK()
 	}
-	n.ByHand(http.MethodPut, harness.Route("default")+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
-	cli.Plan().Plans(acctest.Changes{token: "create"}).Warns(stateText(t, cli, "previous_key"), "is still valid, and leaves the state")
+	n.OutOfBand(http.MethodPut, harness.Route("default")+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
+	cli.Plan().Plans(acctest.Changes{token: "create"}).Warns(stateText(t, cli, "previous_key"), "is still valid, and is removed from the state")
 }
 
 func TestARotationSaysWhenThePreviousTokenCannotBeKept(t *testing.T) {

@@ -187,7 +187,7 @@ func TestADeadOrMissingTokenPlansANewOneAndCanBeDestroyed(t *testing.T) {
 			remove := func() { n.Check(n.Remove(sandbox.Kind(kind.String()), scope)) }
 			for _, kill := range []func(){
 				func() {
-					n.ByHand(http.MethodPut, harness.Route(scope)+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
+					n.OutOfBand(http.MethodPut, harness.Route(scope)+"/tokens/"+stateText(t, cli, "key")+"/revoke", "")
 				},
 				func() { remove(); n.Fill(scope) },
 				remove,

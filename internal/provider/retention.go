@@ -22,12 +22,12 @@ const (
 )
 
 func retentionArgument(kind andyx.Kind) argument {
-	doc := fmt.Sprintf("The %s's own policy, never an inherited one. The nearest level with any policy decides alone.", kind)
+	doc := fmt.Sprintf("The %s's own retention, never an inherited one. Only the nearest level that has a retention applies.", kind)
 	soft := stringArgument(andyx.SettingSoftTTL, normalizeTTL, softTTLDoc, ttlDoc+" At most `hard_ttl`.", schema.StringAttribute{Optional: true})
 	hard := stringArgument(andyx.SettingHardTTL, normalizeTTL, hardTTLDoc, ttlDoc, schema.StringAttribute{Optional: true})
 	return argument{andyx.SettingRetention,
 		schema.SingleNestedAttribute{
-			MarkdownDescription: doc + " Needs at least one TTL. If you leave it out, the level inherits its retention, and one that is added by hand is drift.",
+			MarkdownDescription: doc + " Needs at least one TTL. If you leave it out, the level inherits its retention, and a retention that is added outside Terraform shows as drift.",
 			Optional:            true,
 			Attributes:          map[string]schema.Attribute{softTTLName: soft.resource, hardTTLName: hard.resource},
 			Validators:          []validator.Object{retentionValidator{}},

@@ -16,7 +16,7 @@ func TestAnApplyKeepsWhatItsPlanLeftAlone(t *testing.T) {
 	}
 	cli := applied(t, n, config(hard("1h")))
 	cli.Configure(config(hard("1h"), `description = "new"`)).Plan("-out=saved").OK()
-	n.ByHand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
+	n.OutOfBand(http.MethodPut, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`)
 	cli.Apply("saved").OK().Warns("changed outside Terraform", "authorization_enabled from false to true")
 	n.Check(n.Holds(stackRoute(n, andyx.Product), `{"description":"new"}`))
 

@@ -16,9 +16,9 @@ import (
 
 var storageDocs = map[andyx.Setting]string{
 	andyx.SettingWriteBufferSize:   "Size of one in-memory write buffer, in bytes.",
-	andyx.SettingMaxWriteBuffers:   "Most write buffers held in memory.",
+	andyx.SettingMaxWriteBuffers:   "Maximum number of write buffers in memory.",
 	andyx.SettingBufferToMaintain:  "Number of flushed write buffers to keep in memory. Despite the name, it is not a size in bytes.",
-	andyx.SettingBuffersToMerge:    "Fewest write buffers merged into one flush.",
+	andyx.SettingBuffersToMerge:    "Minimum number of write buffers that are merged into one flush.",
 	andyx.SettingCompactionThreads: "Compaction threads, at most 256. The node starts every one.",
 	andyx.SettingFlushThreads:      "Flush threads, at most 256. The node starts every one.",
 }
@@ -37,7 +37,7 @@ func storageArgument() argument {
 	}
 	return argument{andyx.SettingStorage,
 		schema.SingleNestedAttribute{
-			MarkdownDescription: doc + fixedDoc + " None may be negative. One that is left out gets its default on a new " +
+			MarkdownDescription: doc + fixedDoc + " No value may be negative. A value that you leave out gets its default on a new " +
 				"topic, and keeps the node's value on an existing one.",
 			Optional: true, Computed: true, Attributes: taken,
 			PlanModifiers: []planmodifier.Object{objectplanmodifier.UseStateForUnknown()},

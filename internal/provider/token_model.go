@@ -99,7 +99,7 @@ func (m *tokenModel) expiresWithin(lead time.Duration, now time.Time) bool {
 // refusePast adds an error if a token issued now would be expired already.
 func (m *tokenModel) refusePast(now time.Time, diags *diag.Diagnostics) {
 	if m.expiresWithin(0, now) {
-		diags.Append(invalid(path.Root("expires_at"), fmt.Errorf("%s is in the past, so the token that is to be issued "+
+		diags.Append(invalid(path.Root("expires_at"), fmt.Errorf("%s is in the past, so the new token "+
 			"would never work; set a later time, or use valid_for. If this stops a destroy, add -refresh=false to it", m.ExpiresAt)))
 	}
 }
@@ -152,6 +152,6 @@ func issueFailure(id andyx.TokenID, err error) diag.Diagnostic {
 
 func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
 	if err := warnIfCompleted(id, d.client.Revoke(ctx, id, d.now), diags); err != nil {
-		diags.Append(failure("revoke", id, err, "It may stay live until it expires."))
+		diags.Append(failure("revoke", id, err, "It may stay valid until it expires."))
 	}
 }

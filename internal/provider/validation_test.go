@@ -43,7 +43,7 @@ func TestValidatePointsAtTheAttributeOffline(t *testing.T) {
 		{aTenant, named, `retention = { soft_ttl = "1w", hard_ttl = "167h" }`, "soft_ttl (7d) is longer than hard_ttl (6d23h)"},
 		{aTenant, named, `retention = { soft_ttl = 60 }`, "no unit"},
 		{aTenant, named, `retention = { hard_ttl = "1.5d" }`, "Invalid retention.hard_ttl"},
-		{aTenant, named, `retention = { hard_ttl = "0m" }`, "expire everything"},
+		{aTenant, named, `retention = { hard_ttl = "0m" }`, "expire immediately"},
 		{aTenant, named, `retention = { hard_ttl = "6000w" }`, "100 years"},
 		{aTenant, named, `retention = {}`, "set at least one"},
 		{aTenant, "", `name = "a;b"`, "stop it from starting again"},
@@ -56,7 +56,7 @@ func TestValidatePointsAtTheAttributeOffline(t *testing.T) {
 		{aTopic, named, `component_id = "a;b/c/d"`, "stop it from starting again"},
 		{aTopic, inComponent, `description = "` + strings.Repeat("é", 1200) + `"`, "7200 bytes"},
 		{aTopic, inComponent, `storage = { write_buffer_size_bytes = -1 }`, "negative"},
-		{aTopic, inComponent, `storage = { max_background_flushes = 257 }`, "really start 257 threads"},
+		{aTopic, inComponent, `storage = { max_background_flushes = 257 }`, "would start 257 threads"},
 		{aTopic, inComponent, `storage = { max_write_buffer_number = 2147483648 }`, "32-bit"},
 		{`resource "andyx_producer"`, inTopic, `access_mode = "exclusive"`, `"single", "multiple"`},
 		{`resource "andyx_subscription"`, inTopic, `type = "key_shared"`, `"unique", "failover", "shared"`},
@@ -119,5 +119,5 @@ func TestMissingProviderArgumentsAreNamedWithTheirVariables(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := acctest.NewCLI(t, n).Configure(`provider "andyx" { request_timeout = 30 }`, stack{}.hcl(n))
 	cli.Connect("", "admin", "pass:word")
-	cli.Plan().Fails("endpoint (or ANDYX_ENDPOINT) is not set").Fails("password", "can never log in").Fails("request_timeout", "with its unit")
+	cli.Plan().Fails("endpoint (or ANDYX_ENDPOINT) is not set").Fails("password", "login can never succeed").Fails("request_timeout", "with its unit")
 }

@@ -88,13 +88,13 @@ func (in *input) orderAdvice(f *Finding, test worseFunc, remedy string) string {
 			return ""
 		}
 		return "Another planned change would undo this for some of these topics. But it can be applied after this one, and a " +
-			"sweep or a client can come between the two. Use two applies, with that change first."
+			"retention sweep can run, or a client can connect, between the two. Use two applies, with that change first."
 	}
 	if in.Kind == andyx.Component || f.anyEffect(func(e Effect) bool { return test(e.Before[in.Kind:], e.After[in.Kind:]) }) {
 		return ""
 	}
 	return "Terraform applies this " + in.Kind.String() + " before the levels below it, so an override in the same plan " +
-		"comes too late. To spare a level below it, " + remedy + " in an earlier apply."
+		"comes too late. To keep a lower level unaffected, " + remedy + " in an earlier apply."
 }
 
 // will picks the words for a planned change, or for one that has happened.

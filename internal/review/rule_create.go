@@ -21,8 +21,8 @@ var _ = register(Rule{
 		switch {
 		case in.CreateBeforeDestroy && in.Token == nil && in.To == in.From:
 			return newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
-				"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail, "+
-				"or with adopt_existing keep the object as it is. Use a new name, or run `terraform untaint` if it is tainted."), nil
+				"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail. "+
+				"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted."), nil
 		case !in.creates() || in.Recreated:
 		case in.caseTwin != "":
 			return newFinding(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
@@ -48,12 +48,12 @@ var _ = register(Rule{
 func (in *input) adoption() string {
 	switch changes := in.changes(); {
 	case len(changes) == 0:
-		return "It matches the configuration now. An adoption sets every argument, also one that is changed by hand before the apply."
+		return "It matches the configuration now. An adoption writes every argument, so it also overwrites a change that is made on the node before the apply."
 	case len(in.fixedChanges()) > 0:
 		return fmt.Sprintf("An import or adoption would fail, because Andy X %s cannot change %s. Use the node's value or a "+
 			"new name.", in.version, in.fixedChanges())
 	case in.Kind.IsLeaf():
-		return fmt.Sprintf("An import or adoption changes %s. A %s has no update, so it is deleted and created again. %s", changes, in.Kind, loss(in.Kind))
+		return fmt.Sprintf("An import or adoption changes %s. The node cannot update a %s, so it is deleted and created again. %s", changes, in.Kind, loss(in.Kind))
 	default:
 		return fmt.Sprintf("An import or adoption changes %s.", changes)
 	}
@@ -61,14 +61,14 @@ func (in *input) adoption() string {
 
 // ifTainted covers what a provider cannot see: Terraform plans a tainted resource as a create.
 func (in *input) ifTainted() string {
-	const opening = "If this resource is tainted, the object is its own, and the apply deletes it first. "
+	const opening = "If this resource is tainted, the object belongs to it, and the apply deletes the object first. "
 	switch {
 	case in.Mode != Plan || in.Action != Create:
 		return ""
 	case in.limits.KeepsDeleted:
 		return opening + "This node keeps deleted objects, so the provider then reuses it, and nothing in it is lost."
 	}
-	return opening + loss(in.Kind) + " The deletion_protection of a resource below it cannot stop that; `terraform untaint` does."
+	return opening + loss(in.Kind) + " The deletion_protection of a resource below it does not prevent that. To prevent it, run `terraform untaint`."
 }
 
 var _ = register(Rule{

@@ -177,7 +177,7 @@ func StillServed(kind andyx.Kind) string {
 	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted: the %s is still served to clients, and its name "+
 		"stays taken. To manage it again, import it or set adopt_existing.", kind)
 	if kind == andyx.Subscription {
-		text += " It also goes on blocking the soft TTL, so only a hard TTL deletes the messages that it has not consumed."
+		text += " The soft TTL still waits for it, so only a hard TTL deletes the messages that it has not consumed."
 	}
 	return text
 }
@@ -192,9 +192,9 @@ func Reused(kind andyx.Kind) string {
 func loss(kind andyx.Kind) string {
 	switch kind {
 	case andyx.Producer:
-		return "Its connected instances are cut off; the topic keeps its messages."
+		return "Its connected instances are disconnected. The topic keeps its messages."
 	case andyx.Subscription:
-		return "Its position in the topic is lost, and it no longer holds back the soft TTL."
+		return "Its position in the topic is lost, and the soft TTL no longer waits for it."
 	}
 	return "Its messages are lost, and so is everything in it, whether this configuration declares it or not."
 }

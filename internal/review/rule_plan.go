@@ -55,7 +55,7 @@ var dependentsLeft = register(Rule{
 		}
 		outcome := "The node deletes them with it, and their messages are lost."
 		if in.limits.KeepsDeleted {
-			outcome = "This node goes on serving them, inside an object that nobody manages. A version that really deletes would delete them too."
+			outcome = "This node continues to serve them, inside an object that nobody manages. A node version that removes deleted objects would remove them too."
 		}
 		findings := withPath(in.From, newFinding(fmt.Sprintf("%s is destroyed, but still holds %s", in.From, andyx.Count(len(left), "object")),
 			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+listed(left),

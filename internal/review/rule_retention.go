@@ -66,7 +66,7 @@ var _ = register(Rule{
 		if above, escapes := f.Effects[0].After.Escaped(); escapes {
 			own := f.Effects[0].After.Retention()
 			summary = fmt.Sprintf("%s escapes the hard TTL of %s", own.Source, above.Source)
-			advice = fmt.Sprintf("The nearest level with a retention decides alone. To keep the limit, set hard_ttl = %q on %s", above.Hard, own.Source)
+			advice = fmt.Sprintf("Only the nearest level that has a retention applies. To keep the limit, set hard_ttl = %q on %s", above.Hard, own.Source)
 			if above.Hard.ShorterThan(own.Soft) {
 				advice += ", and shorten its soft_ttl to no more than that"
 			}

@@ -29,7 +29,7 @@ var _ = register(Rule{
 		}
 		left, life := in.Token.ExpiresAt.Sub(in.Now()), in.Token.ValidFor.Duration()
 		expiry := in.Token.ExpiresAt.UTC().Format(time.RFC3339)
-		remedy := "To replace it now, use -replace. To have an apply replace it in time, set rotate_before, or make that longer."
+		remedy := "To replace it now, use -replace. To have an apply replace it in time, set or lengthen rotate_before."
 		if life == 0 {
 			remedy = "To get a new one, set expires_at to a later time, or use valid_for with rotate_before."
 		}

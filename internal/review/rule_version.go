@@ -31,7 +31,7 @@ var _ = register(Rule{
 			return findings, nil
 		}
 		return append(findings, perChange(in.fixedChanges(), func(c andyx.Change) (string, string) {
-			values := fmt.Sprintf("The node holds %s, and the configuration asks for %s.", c.From, c.To)
+			values := fmt.Sprintf("The node has %s, and the configuration sets %s.", c.From, c.To)
 			if c.Setting == andyx.SettingDescription {
 				values = "The node's description differs from the configuration's."
 			}

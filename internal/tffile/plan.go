@@ -29,7 +29,7 @@ var (
 	errState   = errors.New("this is a state, not a plan")
 	errNoPlan  = errors.New("this JSON is not a plan")
 	errVersion = errors.New("the plan's format_version is not 1.x, so it needs a newer terraform-provider-andyx or an older CLI")
-	errErrored = errors.New("the plan failed, so it lacks changes; fix its errors, and if the policy stopped it, " +
+	errErrored = errors.New("the plan failed, so it is incomplete; fix its errors, and if the policy stopped it, " +
 		"plan without policy_file and ANDYX_POLICY_FILE")
 )
 

@@ -10,7 +10,7 @@ import (
 
 // No error repeats any of the input, because plans and states hold secrets. Those of encoding/json do, so none is wrapped.
 var (
-	errEmpty     = errors.New("the input is empty, so the command that was to write it may have failed")
+	errEmpty     = errors.New("the input is empty, so the command that should have written it may have failed")
 	errCutOff    = errors.New("the JSON is cut off, so the command that wrote it may have been stopped")
 	errBinary    = errors.New("this is a saved plan in its binary form, not JSON")
 	errStream    = errors.New("this is the log that `plan -json` or `apply -json` prints, which lacks the values")
