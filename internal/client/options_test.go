@@ -47,7 +47,7 @@ func TestBadOptionsAreNamedWithoutTheirSecrets(t *testing.T) {
 		"ANDYX_USERNAME) is not set":      func(o *Options) { o.Username = "" },
 		"not an http:// or https://":      func(o *Options) { o.Endpoint = "admin:s3cret@node:6540" },
 		"belong in username and password": func(o *Options) { o.Endpoint = "http://admin:s3cret@node" },
-		"login can never succeed":                func(o *Options) { o.Password = "s3cret:1" },
+		"login can never succeed":         func(o *Options) { o.Password = "s3cret:1" },
 		"PEM text itself":                 func(o *Options) { o.CACertificate = "/etc/ca.pem" },
 		"client_key needs it":             func(o *Options) { o.ClientKey = "s3cret" },
 		"not a usable pair":               func(o *Options) { o.ClientKey, o.ClientCertificate = "s3cret", "x" },

@@ -41,13 +41,13 @@ func TestAFaultDuringRefreshIsAnErrorAndKeepsState(t *testing.T) {
 	cli.Setenv("ANDYX_REQUEST_TIMEOUT", "1s")
 	cli.Setenv("ANDYX_MAX_RETRIES", "0")
 	for says, fault := range map[string]sandbox.Fault{
-		"password is wrong":      {Status: 401},
-		"neither role":           {Status: 403},
-		`503 with "busy"`:        {Status: 503, Body: "busy"},
-		"timed out":              {Delay: time.Hour},
-		"switched off":           {Status: 404},
-		"wrong path":             {Status: 404, Body: "<html>Not Found</html>"},
-		"login page":             {Status: 200, Body: "<html>Log in</html>"},
+		"password is wrong":       {Status: 401},
+		"neither role":            {Status: 403},
+		`503 with "busy"`:         {Status: 503, Body: "busy"},
+		"timed out":               {Delay: time.Hour},
+		"switched off":            {Status: 404},
+		"wrong path":              {Status: 404, Body: "<html>Not Found</html>"},
+		"login page":              {Status: 200, Body: "<html>Log in</html>"},
 		"truncates its responses": {Truncate: true},
 	} {
 		fault.Path = "/topics/placed"
