@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
@@ -123,19 +124,29 @@ func describeScope(scope andyx.Path) string {
 func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx.Path, err error) {
 	w.Paths = append(w.Paths, level...)
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(andyx.ParallelReads)
+	var reads []func() error
 	for _, path := range level {
 		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-			group.Go(func() error { return w.addObject(ctx, path) })
+			reads = append(reads, func() error { return w.addObject(ctx, path) })
 		}
 		if w.spec.Tokens && path.Kind().IsLevel() {
-			group.Go(func() error { return w.addTokens(ctx, path) })
+			reads = append(reads, func() error { return w.addTokens(ctx, path) })
 		}
-		group.Go(func() error {
+		reads = append(reads, func() error {
 			children, err := w.children(ctx, path, nil)
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			next = append(next, children...)
+			return err
+		})
+	}
+	// A goroutine for each read would spend a twentieth of the walk on growing its stack.
+	var taken atomic.Int64
+	for range andyx.ParallelReads {
+		group.Go(func() (err error) {
+			for i := taken.Add(1); i <= int64(len(reads)) && err == nil; i = taken.Add(1) {
+				err = reads[i-1]()
+			}
 			return err
 		})
 	}

@@ -1,11 +1,15 @@
 package tffile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -83,7 +87,7 @@ func ReadState(name string, stdin io.Reader) ([]*review.Change, error) {
 	return declared, nil
 }
 
-func readState(name string, stdin io.Reader) (declared []*review.Change, err error) {
+func readState(name string, stdin io.Reader) ([]*review.Change, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
 		return nil, err
@@ -92,28 +96,39 @@ func readState(name string, stdin io.Reader) (declared []*review.Change, err err
 	if err := decode(data, &doc); err != nil {
 		return nil, err
 	}
-	for _, r := range doc.instances() {
-		if !r.ours() {
-			continue
-		}
-		c := &review.Change{Resource: review.Resource{Address: r.Address, File: name}, Kind: r.kind(), Deposed: r.DeposedKey != ""}
-		a, err := parseAttributes(r.Values, nil)
-		switch {
-		case err != nil:
-			err = errNotObject
-		case r.Type == tokenType:
-			err = describeToken(c, a, a)
-		case c.Kind == andyx.Node:
-			err = errType
-		default:
-			var o andyx.Object
-			o, err = a.object(c.Kind)
-			c.From, c.To, c.Prior, c.CreatedAt = o.Path, o.Path, o.Settings, o.CreatedAt
-		}
-		if err != nil {
-			return nil, r.failure(err)
-		}
-		declared = append(declared, c)
+	instances := slices.DeleteFunc(doc.instances(), func(r stateResource) bool { return !r.ours() })
+	declared, errs := make([]*review.Change, len(instances)), make([]error, len(instances))
+	// Nothing else can start before the states are read, so every core takes a share.
+	var workers sync.WaitGroup
+	step := runtime.GOMAXPROCS(0)
+	for first := range step {
+		workers.Go(func() {
+			for i := first; i < len(instances); i += step {
+				declared[i], errs[i] = instances[i].declaration(name)
+			}
+		})
 	}
-	return declared, nil
+	workers.Wait()
+	return declared, cmp.Or(errs...)
+}
+
+func (r stateResource) declaration(file string) (*review.Change, error) {
+	c := &review.Change{Resource: review.Resource{Address: r.Address, File: file}, Kind: r.kind(), Deposed: r.DeposedKey != ""}
+	a, err := parseAttributes(r.Values, nil)
+	switch {
+	case err != nil:
+		err = errNotObject
+	case r.Type == tokenType:
+		err = describeToken(c, a, a)
+	case c.Kind == andyx.Node:
+		err = errType
+	default:
+		var o andyx.Object
+		o, err = a.object(c.Kind)
+		c.From, c.To, c.Prior, c.CreatedAt = o.Path, o.Path, o.Settings, o.CreatedAt
+	}
+	if err != nil {
+		return nil, r.failure(err)
+	}
+	return c, nil
 }
