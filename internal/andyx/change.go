@@ -78,8 +78,9 @@ func (c Changes) String() string {
 func Merge(kind Kind, prior, planned, current Settings) (merged Settings, conflicts Changes) {
 	pending := Diff(kind, current, planned).Among(Diff(kind, prior, planned).Settings())
 	merged, contested := pending.Apply(current), pending.Settings()
-	if r := merged.Retention; r != planned.Retention && r != current.Retention && r.Validate() != nil {
-		contested = append(contested, SettingRetention) // each TTL was fine alone, but the two do not fit together
+	// Each TTL was fine alone. But together they may not fit, or leave the level to inherit a retention that nobody reviewed.
+	if r := merged.Retention; r != planned.Retention && r != current.Retention && (r.Validate() != nil || !r.IsSet()) {
+		contested = append(contested, SettingRetention)
 	}
 	return merged, Diff(kind, prior, current).Among(contested)
 }

@@ -123,6 +123,8 @@ func newLevel(authorization bool, policies acctest.Policies) level {
 	return l
 }
 
+func (l level) inherits() bool { return l[1] == 0 && l[2] == 0 }
+
 func (w *world) readLevels() (levels [3]level) {
 	for i, kind := range levelKinds {
 		settings := acctest.Read[struct{ IsAuthorizationEnabled bool }](w.Node, stackRoute(w.Node, kind)+"/settings")
@@ -151,7 +153,7 @@ func (w *world) applySavedPlan(t *rapid.T, cli *acctest.CLI) {
 				want[j] = planned[j]
 			}
 		}
-		if ownConflict {
+		if ownConflict || want.inherits() && !planned.inherits() && !byHand[i].inherits() {
 			want, conflict = byHand[i], true
 		}
 		if got != want && (!conflict || got != byHand[i]) { // Terraform may skip what lies below a failure

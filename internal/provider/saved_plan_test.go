@@ -38,3 +38,16 @@ func TestAnApplyWritesNothingOverAValueThatItsPlanNeverSaw(t *testing.T) {
 	cli.Apply().OK()
 	n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 120})())
 }
+
+func TestAnApplyDoesNotRemoveTheLastTTLWhenItsPlanKeptOne(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	config := func(retention string) string {
+		return stack{andyx.Tenant: hard("1h"), andyx.Product: retention}.downTo(n, andyx.Product)
+	}
+	cli := applied(t, n, config(`retention = { soft_ttl = "7d", hard_ttl = "30d" }`))
+	cli.Configure(config(hard("30d"))).Plan("-out=saved").OK()
+	n.SetPolicies(stackID(n, andyx.Product), acctest.Policies{acctest.Soft: 7 * 1440})
+	n.ResetRequests()
+	cli.Apply("saved").Fails("Plan again", "retention.hard_ttl from 30d to none")
+	equal(t, "writes", len(n.Writes()), 0)
+}
