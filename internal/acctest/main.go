@@ -22,8 +22,11 @@ const (
 	clockEnv = "ACCTEST_NOW"
 )
 
-// ShortTimeouts keeps tests that run into a bound short. PendingWrite stays long enough for a busy machine.
-var ShortTimeouts = client.Timeouts{RetryWait: 2 * time.Millisecond, PendingWrite: time.Second, ReadBack: 30 * time.Millisecond, Delete: 3 * time.Second}
+// ShortTimeouts keeps tests that run into a bound short. PendingWrite stays long enough for a busy machine, and Grace
+// is so long that no test depends on how fast a write is.
+var ShortTimeouts = client.Timeouts{
+	RetryWait: 2 * time.Millisecond, PendingWrite: time.Second, ReadBack: 30 * time.Millisecond, Delete: 3 * time.Second, Grace: 30 * time.Second,
+}
 
 // Live reports whether the tests run against the node in ANDYX_ENDPOINT instead of a sandbox.
 func Live() bool { return os.Getenv(liveEnv) != "" }
@@ -32,7 +35,7 @@ func Live() bool { return os.Getenv(liveEnv) != "" }
 func NewProvider() *provider.Provider {
 	p := provider.New("test")
 	if !Live() {
-		p.Timeouts = ShortTimeouts
+		p.Timeouts, p.CloseTimeout = ShortTimeouts, ShortTimeouts.Grace
 	}
 	if now, err := time.Parse(time.RFC3339, os.Getenv(clockEnv)); err == nil {
 		p.Now = func() time.Time { return now }

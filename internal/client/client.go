@@ -22,10 +22,14 @@ type Timeouts struct {
 	ReadBack time.Duration
 	// Delete bounds the wait for a deleted object to go.
 	Delete time.Duration
+	// Grace is how long a write in flight, and the read that confirms it, may go on after Ctrl-C.
+	Grace time.Duration
 }
 
 // DefaultTimeouts suits a real node, where a write takes tens of milliseconds.
-var DefaultTimeouts = Timeouts{RetryWait: 200 * time.Millisecond, PendingWrite: 10 * time.Second, ReadBack: 2 * time.Second, Delete: time.Minute}
+var DefaultTimeouts = Timeouts{
+	RetryWait: 200 * time.Millisecond, PendingWrite: 10 * time.Second, ReadBack: 2 * time.Second, Delete: time.Minute, Grace: 850 * time.Millisecond,
+}
 
 // Client is safe for concurrent use.
 type Client struct {

@@ -141,7 +141,7 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 		return err
 	case out.running || out.uncertain && !missing:
 		result.Origin = Created
-		return fmt.Errorf("%w. The provider could not confirm that it was created, so the next refresh checks that", err)
+		return fmt.Errorf("%w. The provider could not confirm that it was created. The next refresh checks whether it exists", err)
 	}
 	return c.explainRefusal(ctx, path, err)
 }

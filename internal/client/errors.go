@@ -38,6 +38,13 @@ func (e *RequestError) Unwrap() error { return e.class }
 
 // Advice says what probably caused an error and what to do about it, where the client can tell.
 func Advice(err error) string {
+	if orphan, ok := errors.AsType[possibleOrphanError](err); ok {
+		return andyx.Paragraphs(orphan.advice(), causeAdvice(err))
+	}
+	return causeAdvice(err)
+}
+
+func causeAdvice(err error) string {
 	var failed *RequestError
 	switch {
 	case errors.As(err, new(*CrashError)) && errors.Is(err, andyx.ErrDamaged):

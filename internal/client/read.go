@@ -32,7 +32,7 @@ func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
 // gateway's 404 can have the same form.
 func (c *Client) verifyMissing(ctx context.Context, t target, missing *RequestError) error {
 	if t.path.Kind() == andyx.Node {
-		missing.class, missing.Hint = nil, "Every Andy X node has this route. "+notTheNode
+		missing.class, missing.Hint = nil, "The endpoint answered 404 to a request that every Andy X node serves. "+notTheNode
 		return missing
 	}
 	if !c.verified.Load() {

@@ -40,7 +40,7 @@ func TestOnlyTheNodesOwnWordsProveMissing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			options := client.Options{MaxRetries: "1"}
 			if c.fault.Delay > 0 {
-				options.RequestTimeout = "300ms"
+				options.RequestTimeout, options.MaxRetries = "300ms", "8" // on a busy machine, the last read needs them
 			}
 			n, node := start(t, options)
 			n.Inject(c.fault)

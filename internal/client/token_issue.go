@@ -33,6 +33,19 @@ func (c *Client) Issue(ctx context.Context, scope andyx.Path, grant andyx.Grant,
 	return i.Issued, err
 }
 
+// possibleOrphanError is a failure after which the node may hold a live token that no state knows.
+type possibleOrphanError struct {
+	error
+	token andyx.Token
+}
+
+func (e possibleOrphanError) Unwrap() error { return e.error }
+
+func (e possibleOrphanError) advice() string {
+	return fmt.Sprintf("The node may have issued the token anyway. If %s has a live token that expires at %s and is in no state, "+
+		"revoke it. `terraform-provider-andyx drift` lists such tokens.", e.token.Scope, e.token.ExpiresAt.Format(time.RFC3339))
+}
+
 type issuer struct {
 	Issued
 	now     func() time.Time
@@ -53,8 +66,7 @@ func (i *issuer) issue(ctx context.Context, c lockedClient) error {
 		})
 		switch {
 		case err != nil && out.uncertain:
-			return fmt.Errorf("%w. If %s has a live token that expires at %s and is in no state, revoke it",
-				err, i.Scope, i.ExpiresAt.Format(time.RFC3339))
+			return possibleOrphanError{err, i.Token}
 		case err != nil || !out.uncertain:
 			return err
 		case out.accepted:

@@ -1,6 +1,8 @@
 package client_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -8,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/sandbox"
@@ -81,4 +84,16 @@ func TestAnErrorNeverQuotesAnAnswerThatMayHoldASecret(t *testing.T) {
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
 	says(t, err, "not shown")
 	equal(t, "it is quoted", strings.Contains(err.Error(), "s3cret"), false)
+}
+
+func TestAnAbandonedIssueAdvisesToLookForItsToken(t *testing.T) {
+	timeouts := acctest.ShortTimeouts
+	timeouts.Grace = 20 * time.Millisecond
+	n, node := start(t, client.Options{Timeouts: timeouts})
+	ctx, interrupt := context.WithCancel(t.Context())
+	abandoned := make(chan struct{})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: func() { interrupt(); <-abandoned }})
+	_, err := node.Issue(ctx, orders, grant, time.Now)
+	close(abandoned)
+	says(t, errors.New(client.Advice(err)), "may have issued the token", orders.ID(), "drift", "interrupted")
 }

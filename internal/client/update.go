@@ -49,7 +49,7 @@ func (c lockedClient) converge(ctx context.Context, have *andyx.Object, want and
 		}
 	}
 	if left := andyx.Diff(kind, have.Settings, want); len(left) > 0 {
-		return fmt.Errorf("%w: these changes are missing: %s", ErrNotStored, left)
+		return fmt.Errorf("%w. These changes are missing: %s", ErrNotStored, left)
 	}
 	return nil
 }

@@ -12,9 +12,6 @@ import (
 	"time"
 )
 
-// grace is how long a write in flight, and the read that confirms it, may go on after Ctrl-C.
-const grace = 850 * time.Millisecond
-
 // slowFactor stretches the bound for a write that timed out.
 const slowFactor = 3
 
@@ -34,7 +31,7 @@ func (c *Client) withLock(ctx context.Context, work func(context.Context, locked
 	}
 	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(c.timeouts.Grace, cancel) })()
 	haltedBefore := c.halt.cause != nil
 	err := work(graceful, lockedClient{c, ctx})
 	if !haltedBefore && c.halt.cause != nil {

@@ -178,7 +178,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 		"for a slow reading": {Method: http.MethodGet, Delay: time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
-			n, node := start(t, client.Options{RequestTimeout: "1h", Timeouts: client.Timeouts{RetryWait: 40 * time.Second, PendingWrite: time.Hour}})
+			n, node := start(t, client.Options{RequestTimeout: "1h", Timeouts: client.Timeouts{RetryWait: 40 * time.Second, PendingWrite: time.Hour, Grace: 100 * time.Millisecond}})
 			ctx, interrupt := context.WithCancel(t.Context())
 			queued := make(chan error)
 			fault.Times, fault.Before = 1, func() {
@@ -198,14 +198,17 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 
 // The sandbox fails the test if the second run writes while the abandoned write still runs.
 func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
-	n, node := start(t, client.Options{})
+	timeouts := acctest.ShortTimeouts
+	timeouts.Grace = 20 * time.Millisecond
+	n, node := start(t, client.Options{Timeouts: timeouts})
 	ctx, interrupt := context.WithCancel(t.Context())
-	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: interrupt, Delay: 1300 * time.Millisecond})
+	abandoned := make(chan struct{})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: func() { interrupt(); <-abandoned }, Delay: 200 * time.Millisecond})
 	created, err := node.Create(ctx, placed, asIs)
+	close(abandoned)
 	says(t, err, "interrupted")
 	equal(t, "origin", created.Origin, client.Created)
 
-	timeouts := acctest.ShortTimeouts
 	timeouts.PendingWrite = 3 * time.Second
 	_, err = update(t.Context(), connect(t, client.Options{Endpoint: n.Endpoint, Timeouts: timeouts}), shop, describe("new"))
 	check(t, err)
@@ -214,7 +217,7 @@ func TestTheNextRunWaitsForAWriteThatAnInterruptAbandoned(t *testing.T) {
 func TestASettingThatDoesNotStickHoldsBackNoOther(t *testing.T) {
 	_, node := start(t, client.Options{})
 	seen, err := update(t.Context(), node, orders, andyx.Patch{andyx.SettingDescription: andyx.Text("new"), andyx.SettingHardTTL: andyx.Keep(60)})
-	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it: these changes are missing: description`)
+	equal(t, "error", fmt.Sprint(err), `the node accepted the write and did not store it. These changes are missing: description`)
 	equal(t, "hard TTL", seen.Retention.Hard, andyx.Keep(60))
 }
 
@@ -239,17 +242,19 @@ func TestACreateThatMayStillBeRunningIsKeptAndNotSentAgain(t *testing.T) {
 	timeouts := acctest.ShortTimeouts
 	timeouts.PendingWrite = 20 * time.Millisecond
 	n, node := start(t, client.Options{RequestTimeout: "300ms", Timeouts: timeouts})
-	n.Inject(sandbox.Fault{Method: http.MethodPost, Delay: 1500 * time.Millisecond})
+	abandoned := make(chan struct{})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: func() { <-abandoned }, Delay: 200 * time.Millisecond})
 	created, err := node.Create(t.Context(), placed, asIs)
-	says(t, err, "may still be running", "the next refresh checks that")
+	close(abandoned)
+	says(t, err, "may still be running", "The next refresh checks whether it exists")
 	equal(t, "origin", created.Origin, client.Created)
-	equal(t, "writes", len(n.Writes()), 1)
 
 	timeouts.PendingWrite = 3 * time.Second
 	next := connect(t, client.Options{Endpoint: n.Endpoint, Timeouts: timeouts})
 	check(t, next.AwaitPendingWrite(t.Context()))
 	_, err = next.Get(t.Context(), placed)
 	check(t, err)
+	equal(t, "writes", len(n.Writes()), 1)
 }
 
 func TestAWritesErrorSaysHowFarItGot(t *testing.T) {

@@ -80,8 +80,8 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 			"The provider did not change it. A client may have created it by connecting. Or it was deleted, and this node "+
 				"never frees the name of a deleted object. To manage it, set adopt_existing = true in the provider block.", importAdvice(p),
 			"If Terraform is replacing this resource with create_before_destroy, the existing object belongs to this resource. "+
-				"That setting also applies when a resource that depends on this one has it. If this resource is tainted, run `terraform untaint` and apply again. Otherwise "+
-				"give it a new name."))
+				"That setting also applies when a resource that depends on this one has it. In that case, run `terraform untaint` "+
+				"if the resource is tainted, or else give it a new name."))
 	case origin != client.NotCreated:
 		return failure("finish creating", p, err, "It is kept in state as tainted. After you have fixed the cause, the next apply finishes it.")
 	}

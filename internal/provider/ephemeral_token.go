@@ -119,9 +119,8 @@ type openTokens struct {
 	syncmap.Map[andyx.TokenID, *providerData]
 }
 
-// revokeAll has the two seconds for which the CLI waits before it kills a plugin, a write's grace included.
-func (o *openTokens) revokeAll() (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+func (o *openTokens) revokeAll(timeout time.Duration) (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	for id, data := range o.All {
 		err = errors.Join(err, data.client.Revoke(ctx, id, data.now))

@@ -204,8 +204,8 @@ func TestAGatewayThatFindsNothingEmptiesNoState(t *testing.T) {
 	cli := applied(t, n, stack{}.hcl(n), defaultToken(`valid_for = "9d"`))
 	want := cli.State()
 	n.Inject(sandbox.Fault{Status: 404, Body: `"Not Found"`})
-	cli.Apply("-refresh-only").Fails("Every Andy X node has this route", "gateway")
-	cli.Apply("-destroy", "-refresh=false").Fails("Every Andy X node has this route")
+	cli.Apply("-refresh-only").Fails("a request that every Andy X node serves", "gateway")
+	cli.Apply("-destroy", "-refresh=false").Fails("a request that every Andy X node serves")
 	sameState(t, cli.State(), want)
 }
 

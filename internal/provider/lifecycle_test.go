@@ -143,7 +143,7 @@ func TestAWriteThatDoesNotStickIsAnError(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{andyx.Topic: `description = "old"`}.hcl(n))
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: http.StatusOK, Body: `"Topic placed has been updated"`})
-	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", "these changes are missing: description")
+	cli.Configure(stack{andyx.Topic: `description = "new"`}.hcl(n)).Apply().Fails("did not store it", "These changes are missing: description")
 	equal(t, "description in state", cli.State()[topic].Attribute("description"), `"old"`)
 }
 

@@ -36,6 +36,8 @@ type Provider struct {
 	Version  string
 	Now      func() time.Time
 	Timeouts client.Timeouts
+	// CloseTimeout bounds Close. With a write's grace, it must fit the two seconds before the CLI kills a plugin.
+	CloseTimeout time.Duration
 
 	open openTokens
 }
@@ -47,11 +49,11 @@ var (
 )
 
 // Close revokes the ephemeral tokens that the CLI has left open, as it does when a run fails or is interrupted.
-func (p *Provider) Close() error { return p.open.revokeAll() }
+func (p *Provider) Close() error { return p.open.revokeAll(p.CloseTimeout) }
 
 // New returns the provider with the real clock.
 func New(version string) *Provider {
-	return &Provider{Version: version, Now: time.Now, Timeouts: client.DefaultTimeouts}
+	return &Provider{Version: version, Now: time.Now, Timeouts: client.DefaultTimeouts, CloseTimeout: time.Second}
 }
 
 type providerModel struct {

@@ -45,7 +45,7 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A client's credentials for one tenant, product or component. The node cannot change a token, " +
-			"so a change to its scope, roles, expiry or description replaces it. With `create_before_destroy`, the new token is " +
+			"so a change to its scope, roles, expiry, description or `issued_for` replaces it. With `create_before_destroy`, the new token is " +
 			"issued before the old one is revoked. Destroying the resource revokes the token.",
 		Attributes: map[string]schema.Attribute{
 			"scope_id":    normalized(normalizeScope, schema.StringAttribute{MarkdownDescription: scopeDoc, Required: true}),
@@ -60,7 +60,7 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			}),
 			// It has no default in the schema, because one would plan a change to every token in an older state.
 			"keep_previous": schema.BoolAttribute{
-				MarkdownDescription: "Whether a rotation that `rotate_before` starts leaves the previous token valid until it expires. " +
+				MarkdownDescription: "Whether a rotation that `rotate_before` starts leaves the previous token valid until it expires, or until the next rotation if that comes first. " +
 					"Any other replacement, and a destroy, revoke both tokens. Needs `rotate_before`. Defaults to `false`.",
 				Optional: true,
 			},

@@ -26,8 +26,14 @@ func (m *tokenResourceModel) planRotation(prior tokenResourceModel, now time.Tim
 	m.ID, m.Key, m.Secret, m.ExpiresAt = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
 	m.PreviousKey = prior.Key
 	text := " The old token stays valid until it expires, so deploy the new key and secret before then."
-	if prior.expiresWithin(0, now) {
+	lead, _ := andyx.ParseTTL(m.RotateBefore.ValueString())
+	life, _ := andyx.ParseTTL(m.ValidFor.ValueString())
+	switch next := life - lead; {
+	case prior.expiresWithin(0, now):
 		text = " Its clients are refused until they have the new key and secret."
+	case next > 0 && !prior.expiresWithin(next.Duration(), now):
+		text = fmt.Sprintf(" The next rotation is due %s after this one, and revokes the old token before it expires. Deploy the "+
+			"new key and secret before then. To avoid this, make rotate_before at most half of valid_for.", next)
 	}
 	if isSet(prior.PreviousKey) {
 		text += " The token before that one is revoked, if it is still valid."

@@ -24,7 +24,7 @@ func rotated(t *testing.T, n *acctest.Node) (*acctest.CLI, []string) {
 	equal(t, "previous_key of a new token", cli.State()[token].Attribute("previous_key"), "null")
 	first, secret := stateText(t, cli, "key"), stateText(t, cli, "secret")
 	cli.SetClock(newYear.AddDate(0, 0, 11))
-	cli.Plan("-out=saved").Plans(acctest.Changes{token: "update"}).WarningCount(1).Warns("will be rotated", "stays valid")
+	cli.Plan("-out=saved").Plans(acctest.Changes{token: "update"}).WarningCount(1).Warns("will be rotated", "due 10d after this one", "before it expires")
 	cli.Apply("saved").OK()
 	equal(t, "previous_key", stateText(t, cli, "previous_key"), first)
 	equal(t, "the secret is new", stateText(t, cli, "secret") != secret, true)
@@ -42,6 +42,14 @@ func TestKeepPreviousLeavesOneOlderTokenValid(t *testing.T) {
 	equal(t, "live keys", fmt.Sprint(n.ActiveKeys("default")), fmt.Sprint([]string{keys[1], stateText(t, cli, "key")}))
 	cli.Apply("-destroy").OK()
 	equal(t, "live tokens after a destroy", len(n.ActiveKeys("default")), 0)
+}
+
+func TestARotationPromisesTheOldTokenItsWholeLifeIfTheNextOneIsLater(t *testing.T) {
+	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded))
+	cli.Configure(defaultToken(`valid_for = "30d"`, `rotate_before = "15d"`, "keep_previous = true")).SetClock(newYear)
+	cli.Apply().OK()
+	cli.SetClock(newYear.AddDate(0, 0, 15))
+	cli.Plan().WarningCount(1).Warns("will be rotated", "stays valid until it expires")
 }
 
 func TestAReplacementRevokesThePreviousTokenToo(t *testing.T) {

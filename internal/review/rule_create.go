@@ -32,7 +32,9 @@ var _ = register(Rule{
 			return newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()), nil
 		case in.exists:
 			outcome := "The apply will fail, unless you import the object or set adopt_existing."
-			if in.Action == Replace {
+			if in.ifTainted() != "" {
+				outcome = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing."
+			} else if in.Action == Replace {
 				outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
 					"To import it instead, first run `terraform state rm` on this resource."
 			}

@@ -102,9 +102,13 @@ var _ = register(Rule{
 		if err != nil {
 			return nil, err
 		}
-		summary := fmt.Sprintf("Renaming %s creates a new, empty %s", in.From, in.Kind)
+		verb := "Renaming"
+		if in.From.Name() == in.To.Name() {
+			verb = "Moving"
+		}
+		summary := fmt.Sprintf("%s %s creates a new, empty %s", verb, in.From, in.Kind)
 		if in.exists || in.Kind.IsLeaf() {
-			summary = fmt.Sprintf("Renaming %s switches to another %s", in.From, in.Kind)
+			summary = fmt.Sprintf("%s %s switches to another %s", verb, in.From, in.Kind)
 		}
 		return in.destroyFinding(ctx, summary, fmt.Sprintf("The node cannot rename or move anything. Nothing is carried over to %q, and "+
 			"clients must be changed to use it.", in.To.ID()), "The old one is destroyed. "+in.afterDelete(), moved)

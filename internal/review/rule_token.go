@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -51,7 +52,7 @@ var _ = register(Rule{
 		if left > life/expiringShare {
 			return nil, nil
 		}
-		return in.tokenFinding(fmt.Sprintf("expires in %s", andyx.TTL(left.Minutes())),
+		return in.tokenFinding(fmt.Sprintf("expires in %s", andyx.TTL(math.Ceil(left.Minutes()))),
 			fmt.Sprintf("From %s on, the node refuses a client that connects with it. %s", expiry, remedy)), nil
 	},
 })

@@ -78,6 +78,7 @@ func TestCreatesAndDestroysGetTheirFindingsAndNoOthers(t *testing.T) {
 		"a destroy":            {objects{"t/p/c/x/s": ""}, []*Change{destroy("t/p/c/x")}, "destroyed t/p/c/x", says{"still be served", `subscription "t/p/c/x/s"`}},
 		"the same name":        {nil, []*Change{replaceTopic("t/p/c/x")}, "destroyed t/p/c/x", says{"reused"}},
 		"protected":            {nil, []*Change{with(destroy("t/p"), protect)}, "destroyed t/p, protected t/p", nil},
+		"a move":               {objects{"t/p/d": ""}, []*Change{replaceTopic("t/p/d/x")}, "renamed t/p/c/x", says{"Moving topic"}},
 		"a rename":             {nil, []*Change{replaceTopic("t/p/c/y")}, "renamed t/p/c/x", says{"new, empty topic", "!Before"}},
 		"a move between closed components": {objects{"t/p/c": "auth", "t/p/d": "auth"}, []*Change{replaceTopic("t/p/d/x")}, "renamed t/p/c/x",
 			says{`Before: a token of "t/p/c". After: a token of "t/p/d".`}},
