@@ -48,10 +48,10 @@ func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 	return driftWatch{pipeline{runner, n, t}, pages}
 }
 
-// quick runs the frequent job, and returns its summary. An empty page means that none may be sent.
-func (w driftWatch) quick(failedStep string, code int, page string) string {
+// run starts the job of a schedule. An empty page means that none may be sent.
+func (w driftWatch) run(schedule, failedStep string, code int, page string) acctest.JobResult {
 	w.t.Helper()
-	w.Contexts["github.event.schedule"] = "*/10 * * * *"
+	w.Contexts["github.event.schedule"] = schedule
 	job := w.Run("schedule")
 	w.ends(job, failedStep, code)
 	if page != "" {
@@ -61,19 +61,28 @@ func (w driftWatch) quick(failedStep string, code int, page string) string {
 		equal(w.t, "the page", <-w.pages, page+" https://github.example/org/drift/actions/runs/7")
 	}
 	equal(w.t, "unexpected pages", len(w.pages), 0)
-	return job.Summary
+	return job
 }
 
-// nightly runs the full job, and returns the file that it keeps.
-func (w driftWatch) nightly(failedStep string, code int) string {
+func (w driftWatch) quick(failedStep string, code int, page string) acctest.JobResult {
 	w.t.Helper()
-	w.Contexts["github.event.schedule"] = "17 3 * * *"
-	job := w.Run("schedule")
-	w.ends(job, failedStep, code)
-	kept, err := os.ReadFile(job.Inputs["actions/upload-artifact"]["path"])
-	w.node.Check(err)
-	return string(kept)
+	return w.run("*/10 * * * *", failedStep, code, page)
 }
+
+// nightly runs the full job, and returns the text of the files that it keeps.
+func (w driftWatch) nightly(failedStep string, code int, page string) (kept string) {
+	w.t.Helper()
+	files, err := filepath.Glob(w.run("17 3 * * *", failedStep, code, page).Inputs["actions/upload-artifact"]["path"])
+	w.node.Check(err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		w.node.Check(err)
+		kept += string(text)
+	}
+	return kept
+}
+
+const dangerPage, uncheckedPage = "Andy X has dangerous drift.", "Andy X could not be checked for drift."
 
 func TestTheDriftExample(t *testing.T) {
 	if acctest.Live() {
@@ -85,23 +94,36 @@ func TestTheDriftExample(t *testing.T) {
 	t.Run("pages on danger, and leaves warnings for the night", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.Fill("prod/billing/invoices/issued/accepted-producer")
-		w.nightly("", 0)
+		w.mentions(w.nightly("", 0, ""), "no finding fails")
 
 		w.node.Fill("prod/billing/invoices/stray")
 		w.quick("", 0, "")
-		w.mentions(w.nightly("Compare everything", 2), "undeclared", "prod/billing/invoices/stray")
+		w.mentions(w.nightly("Compare everything", 2, ""), "undeclared", "prod/billing/invoices/stray", `"format_version"`)
 
 		w.node.SetPolicies("prod", acctest.Policies{acctest.Hard: 60})
-		w.mentions(w.quick("Look for danger", 2, "Andy X has dangerous drift."), "retention-shortened", "platform.tfstate", "prod/billing/invoices")
+		w.mentions(w.quick("Look for danger", 2, dangerPage).Summary, "retention-shortened", "platform.tfstate", "prod/billing/invoices")
 	})
 
 	t.Run("says so when nothing could be checked", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
-		w.quick("Look for danger", 1, "Andy X could not be checked for drift.")
-		w.mentions(w.nightly("Compare everything", 1), "could not be checked")
+		w.quick("Look for danger", 1, uncheckedPage)
+		w.mentions(w.nightly("Compare everything", 1, uncheckedPage), "could not be checked")
 		w.Append("teams/billing/backend.tf", "{")
-		w.quick("Pull the states", 1, "Andy X could not be checked for drift.")
+		w.quick("Pull the states", 1, uncheckedPage)
+	})
+
+	t.Run("pages at night on what only a full run finds", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.node.Check(w.node.Damage(sandbox.Topic, "prod/billing/invoices/issued"))
+		w.quick("", 0, "")
+		w.mentions(w.nightly("Compare everything", 2, dangerPage), "damaged")
+	})
+
+	t.Run("does not pass when a team's state is empty", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.Replace("teams/billing/backend.tf", "terraform.tfstate", "another.tfstate")
+		w.mentions(w.quick("Pull the states", 1, uncheckedPage).Log, "teams/billing/ holds no Andy X resource")
 	})
 
 	t.Run("passes once a destroyed topic is accepted", func(t *testing.T) {
@@ -109,9 +131,9 @@ func TestTheDriftExample(t *testing.T) {
 		const draft = "prod/billing/invoices/draft"
 		w.node.Fill(draft)
 		w.node.OutOfBand(http.MethodDelete, harness.Route(draft), "")
-		w.mentions(w.nightly("Compare everything", 2), draft)
+		w.mentions(w.nightly("Compare everything", 2, ""), draft)
 		w.Append("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
-		w.mentions(w.nightly("", 0), draft, "Destroyed")
+		w.mentions(w.nightly("", 0, ""), draft, "Destroyed")
 	})
 }
 

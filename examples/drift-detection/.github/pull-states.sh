@@ -9,4 +9,9 @@ for dir in teams/*/; do
   state=$RUNNER_TEMP/states/$(basename "$dir").tfstate
   terraform -chdir="$dir" init
   terraform -chdir="$dir" state pull >"$state"
+  # drift only notes an empty state beside others, and that team's settings would go unchecked.
+  if ! grep -q '"type": *"andyx_' "$state"; then
+    echo "The state of $dir holds no Andy X resource. Check its backend and its workspace." >&2
+    exit 1
+  fi
 done
