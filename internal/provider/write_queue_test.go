@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/csv"
@@ -131,6 +132,23 @@ func (q writeQueue) client(writer int) harness.RawClient {
 	return harness.RawClient{Endpoint: q.endpoints[writer], Username: q.Username, Password: q.Password}
 }
 
+// dial is for a test that must control its connection, which an http.Client would pool.
+func (q writeQueue) dial(t *testing.T) *net.TCPConn {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(q.endpoints[0], "http://"))
+	q.Check(err)
+	t.Cleanup(func() { _ = conn.Close() })
+	tcp, _ := conn.(*net.TCPConn)
+	return tcp
+}
+
+func (q writeQueue) request(method, id, body string) *http.Request {
+	req, err := http.NewRequest(method, q.endpoints[0]+"/api/v3"+harness.Route(id), strings.NewReader(body))
+	q.Check(err)
+	req.SetBasicAuth(q.Username, q.Password)
+	req.Header.Set("Content-Type", "application/json")
+	return req
+}
+
 // holdRequests keeps requests inside the node until release is called, and counts those that have arrived.
 func holdRequests(t *testing.T, node *sandbox.Node, method string) (arrived *atomic.Int32, release func()) {
 	arrived, released := new(atomic.Int32), make(chan struct{})
@@ -230,16 +248,10 @@ func TestAClientThatGivesUpKeepsItsSlotInTheWriteQueue(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			q := startWriteQueue(t)
 			arrived, release := holdRequests(t, q.Node.Node, http.MethodPost)
-			req, err := http.NewRequest(http.MethodPost, q.endpoints[0]+"/api/v3"+harness.Route(queueComponent+"/abandoned"), strings.NewReader("{}"))
-			q.Check(err)
-			req.SetBasicAuth(q.Username, q.Password)
-			req.Header.Set("Content-Type", "application/json")
-			conn, err := net.Dial("tcp", req.Host)
-			q.Check(err)
-			q.Check(req.Write(conn))
+			conn := q.dial(t)
+			q.Check(q.request(http.MethodPost, queueComponent+"/abandoned", "{}").Write(conn))
 			awaitTraffic(t, "the node holds the write", func() bool { return arrived.Load() == 1 })
-			tcp, _ := conn.(*net.TCPConn)
-			q.Check(errors.Join(tcp.SetLinger(linger), tcp.Close()))
+			q.Check(errors.Join(conn.SetLinger(linger), conn.Close()))
 
 			// Only the first write is held, so a write that slips through is answered with 200.
 			q.ClearFaults()
@@ -299,24 +311,29 @@ func TestTheWriteQueueNeverRepeatsAWriteAndKeepsTheNodesAnswer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := startWriteQueue(t)
-			client := q.client(0)
-			client.Client = &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}}
-			if c.reused {
-				_, err := client.Must(http.MethodGet, harness.Route(queueComponent), "")
+			conn := q.dial(t)
+			answers := bufio.NewReader(conn)
+			send := func(method string) int {
+				q.Check(q.request(method, queueComponent, "").Write(conn))
+				if _, err := answers.Peek(1); errors.Is(err, io.EOF) {
+					return hungUp
+				}
+				resp, err := http.ReadResponse(answers, nil)
 				q.Check(err)
+				q.Check(resp.Body.Close()) // which reads the rest
+				return resp.StatusCode
+			}
+			if c.reused {
+				equal(t, "the read's status", send(http.MethodGet), http.StatusOK)
 			}
 			q.Inject(c.fault)
-			status, _, err := client.Do(http.MethodDelete, harness.Route(queueComponent), "")
-			if !errors.Is(err, io.EOF) {
-				q.Check(err)
-			}
+			status := send(http.MethodDelete)
 			equal(t, "status", status, c.want)
 			equal(t, "writes that reached the node", len(q.Writes()), 1)
 		})
 	}
 }
 
-// The provider reads before it writes, so its writes travel on reused connections.
 func TestTheProviderDoesNotRepeatAStoredWriteWhoseAnswerTheWriteQueueLost(t *testing.T) {
 	q := startWriteQueue(t)
 	q.Inject(sandbox.Fault{Method: http.MethodPost, Drop: true, Apply: true})
