@@ -77,7 +77,11 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err := out.readConnections(ctx, node); err != nil {
 		return err
 	}
-	out.notes = slices.Concat([]string{out.node.describe(scopes)}, emptyStates, out.Notes)
+	unmatched, err := policy.UnmatchedRequirements(ctx, node)
+	if err != nil {
+		return err
+	}
+	out.notes = slices.Concat([]string{out.node.describe(scopes)}, emptyStates, unmatched, out.Notes)
 	if slices.ContainsFunc(scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
 		out.notes = append(out.notes, "The tokens of the levels above a scope were not read.")
 	}

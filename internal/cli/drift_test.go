@@ -136,6 +136,14 @@ func TestDriftFindsATokenThatIsExpiringOrDead(t *testing.T) {
 	wantFindings(t, stateOf(cli), "missing default/"+key)
 }
 
+func TestDriftAndReportNoteARequireBlockThatChecksNothing(t *testing.T) {
+	_, _, states := twoTeams(t)
+	policy := writeFile(t, "require \"prod\" {}\nrequire \"Prod\" {}\nrequire \"Prod/orders\" {}")
+	for _, command := range []string{"drift " + states, "report"} {
+		printed(t, 0, command+" --policy "+policy, "!line 1", "line 2 checks nothing", "line 3 checks nothing")
+	}
+}
+
 func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
 	n, orders, states := twoTeams(t)
 	n.SetPeer("second", true)

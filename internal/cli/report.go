@@ -148,6 +148,9 @@ func (r *report) readChain(ctx context.Context, node *client.Client, p andyx.Pat
 }
 
 func (r *report) checkPolicy(ctx context.Context, node *client.Client, policy *review.Policy) (err error) {
+	if r.notes, err = policy.UnmatchedRequirements(ctx, node); err != nil {
+		return err
+	}
 	components := slices.DeleteFunc(r.of(andyx.Component), func(p andyx.Path) bool { return r.chains[p] == nil })
 	if unchecked := len(r.of(andyx.Component)) - len(components); unchecked > 0 && policy.File != "" {
 		r.notes = append(r.notes, fmt.Sprintf("The policy was not checked for %s, because of damage.", andyx.Count(unchecked, "component")))

@@ -80,7 +80,12 @@ func (p *Policy) decide(f *Finding) {
 	if f.Accepted = len(open) == 0; f.Accepted {
 		return
 	}
-	f.AcceptedTargets, f.Fails = len(targets)-len(open), p.FailOn.Includes(f.Rule)
+	f.partlyAccepted, f.Fails = len(open) < len(targets), p.FailOn.Includes(f.Rule)
+	for _, t := range targets {
+		if t.accept != nil && t.path.Kind() == andyx.Topic {
+			f.acceptedTopics++
+		}
+	}
 	f.markAcceptedEffects(open)
 	if f.Fails && f.Rule.Severity != Error && known(f.Path) && f.Rule != unknownPolicyID {
 		others := slices.Clone(f.unaffected)
@@ -160,8 +165,8 @@ func (f Finding) Acceptance() string {
 	switch {
 	case f.Accepted:
 		text = "The policy accepts this."
-	case f.AcceptedTargets > 0:
-		text = fmt.Sprintf("The policy accepts this for only %d of the affected topics.", f.AcceptedTargets)
+	case f.partlyAccepted:
+		text = fmt.Sprintf("The policy accepts this for only %d of the affected topics.", f.acceptedTopics)
 	}
 	if len(f.Reasons) > 0 {
 		text += " Reason: " + andyx.QuoteAll(f.Reasons)

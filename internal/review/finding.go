@@ -30,9 +30,10 @@ type Finding struct {
 	// Overrides is the levels whose own retention keeps their topics from being affected.
 	Overrides []andyx.LevelRetention
 
-	// What the policy makes of it. AcceptedTargets counts the topics that it accepts, if that is not all of them.
+	// What the policy makes of it.
 	Accepted, Fails bool
-	AcceptedTargets int
+	partlyAccepted  bool
+	acceptedTopics  int // set if partlyAccepted
 	Reasons         []string
 	AcceptBlocks    []string // what to add to the policy to accept a finding that fails
 

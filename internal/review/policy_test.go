@@ -98,6 +98,15 @@ func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
 	}
 }
 
+func TestAComponentWithoutTopicsIsNotCountedAsAnAcceptedTopic(t *testing.T) {
+	node := objects{"t": "hard=90d", "t/p/d/x": "", "t/p/empty": ""}
+	policy := mustPolicy(t, "require \"t\" { max_hard_ttl = \"90d\" }\naccept \"max-hard-ttl\" \"t/p/empty\" {}\naccept \"max-hard-ttl\" \"t/p/d\" {}")
+	f := newReviewer(Plan, node.node()).under(policy).plan(t, node.updates(objects{"t": "hard=91d"})...)[0]
+	if got := f.Acceptance(); got != "The policy accepts this for only 1 of the affected topics." {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestKindsNarrowAnAccept(t *testing.T) {
 	policy := mustPolicy(t, "fail_on = [\"warning\"]\naccept \"destroyed\" \"t/p\" { kinds = [\"Subscriptions\"] }")
 	for id, want := range map[string]bool{"t/p/c/x/s": false, "t/p/c/x": true, "t/pp/c/x/s": true} {

@@ -161,6 +161,22 @@ func (r *Reviewer) checkPolicyIDs(ctx context.Context) (findings []Finding, _ er
 	return findings, nil
 }
 
+// UnmatchedRequirements has a note for each require block whose id is not on the node. It is no finding, because one
+// policy can serve several nodes.
+func (p *Policy) UnmatchedRequirements(ctx context.Context, node Node) (notes []string, _ error) {
+	for _, r := range p.requires {
+		names, err := node.Names(ctx, r.scope.Parent(), r.scope.Kind())
+		if err != nil && !errors.Is(err, andyx.ErrMissing) {
+			return nil, err
+		}
+		if names[r.scope.Name()] == 0 {
+			notes = append(notes, fmt.Sprintf("The policy's require block on line %d checks nothing, because this node has no %s. "+
+				"Check the id for a typing mistake; letter case matters.", r.line, r.scope))
+		}
+	}
+	return notes, nil
+}
+
 func (r *Reviewer) matches(ctx context.Context, b block) (bool, error) {
 	if b.token != nil {
 		_, err := r.Node.Token(ctx, *b.token)

@@ -24,6 +24,14 @@ var (
 	errTooLarge  = errors.New("the input is larger than the limit of 1 GiB")
 )
 
+// inputError starts with the input's name, and ends with how to make the right one.
+func inputError(name string, err error, advice string) error {
+	if name == stdinName {
+		name = "standard input"
+	}
+	return fmt.Errorf("%s: %w. %s", name, err, advice)
+}
+
 // readInput returns a file, or standard input, as UTF-8 without a byte order mark.
 func readInput(name string, stdin io.Reader) ([]byte, error) {
 	if name == stdinName {

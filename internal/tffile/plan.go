@@ -38,7 +38,7 @@ var (
 func ReadPlan(name string, stdin io.Reader, withPrior bool) (*Plan, error) {
 	plan, err := readPlan(name, stdin, withPrior)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w. %s", name, err, planAdvice)
+		return nil, inputError(name, err, planAdvice)
 	}
 	return plan, nil
 }

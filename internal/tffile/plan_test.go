@@ -51,7 +51,7 @@ func isRefusal(t *testing.T, err error, name, cause string) {
 func refuses(t *testing.T, input, cause string) {
 	t.Helper()
 	_, err := tffile.ReadPlan("-", strings.NewReader(input), true)
-	isRefusal(t, err, "-", cause)
+	isRefusal(t, err, "standard input", cause)
 }
 
 func utf16(order unicode.Endianness, text string) string {

@@ -82,7 +82,7 @@ func (d *stateDocument) instances() []stateResource {
 func ReadState(name string, stdin io.Reader) ([]*review.Change, error) {
 	declared, err := readState(name, stdin)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w. %s", name, err, stateAdvice)
+		return nil, inputError(name, err, stateAdvice)
 	}
 	return declared, nil
 }
