@@ -77,7 +77,7 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 	switch {
 	case errors.Is(err, client.ErrExists):
 		return diag.NewErrorDiagnostic(andyx.Sentence(p.String())+" exists already", andyx.Paragraphs(
-			"The provider did not change it. A client may have created it by connecting. Or it was deleted, and this node "+
+			"The provider did not change it. A client may have created it by connecting. Or it was deleted, and Andy X v3.0.x "+
 				"never frees the name of a deleted object. To manage it, set adopt_existing = true in the provider block.", importAdvice(p),
 			"If Terraform is replacing this resource with create_before_destroy, the existing object belongs to this resource. "+
 				"That setting also applies when a resource that depends on this one has it. In that case, run `terraform untaint` "+
