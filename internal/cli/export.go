@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/urfave/cli/v3"
 
@@ -28,15 +27,10 @@ error. If any read fails, nothing is printed.`,
 	}
 }
 
-func runExport(ctx context.Context, cmd *cli.Command) (err error) {
-	var scope andyx.Path
-	if cmd.NArg() > 1 {
-		err = fmt.Errorf("export takes one id and got %q; quote an id that contains spaces", cmd.Args().Slice())
-	} else if cmd.NArg() == 1 {
-		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, cmd.Args().First())
-	}
+func runExport(ctx context.Context, cmd *cli.Command) error {
+	scope, err := scopeArgument(cmd, andyx.Producer)
 	if err != nil {
-		return usageError(cmd, err)
+		return err
 	}
 	node, err := connect(cmd)
 	if err != nil {

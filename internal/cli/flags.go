@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -84,6 +85,19 @@ func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, [
 		}
 	}
 	return policy, inputs, err
+}
+
+// scopeArgument reads a command's optional id. Without one, the scope is the node.
+func scopeArgument(cmd *cli.Command, deepest andyx.Kind) (scope andyx.Path, err error) {
+	if cmd.NArg() > 1 {
+		err = fmt.Errorf("%s takes one id and got %q; quote an id that contains spaces", cmd.Name, cmd.Args().Slice())
+	} else if cmd.NArg() == 1 {
+		scope, err = andyx.ParsePathWithin(andyx.Tenant, deepest, cmd.Args().First())
+	}
+	if err != nil {
+		return scope, usageError(cmd, err)
+	}
+	return scope, nil
 }
 
 func parseHeaders(cmd *cli.Command) (map[string]string, error) {

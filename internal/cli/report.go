@@ -51,15 +51,10 @@ type report struct {
 	notes       []string
 }
 
-func runReport(ctx context.Context, cmd *cli.Command) (err error) {
-	var scope andyx.Path
-	if cmd.NArg() > 1 {
-		err = fmt.Errorf("report takes one id and got %q; quote an id that contains spaces", cmd.Args().Slice())
-	} else if cmd.NArg() == 1 {
-		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Topic, cmd.Args().First())
-	}
+func runReport(ctx context.Context, cmd *cli.Command) error {
+	scope, err := scopeArgument(cmd, andyx.Topic)
 	if err != nil {
-		return usageError(cmd, err)
+		return err
 	}
 	policy, err := loadPolicy(cmd, review.Danger)
 	if err != nil {

@@ -164,12 +164,13 @@ func (r *Reviewer) checkPolicyIDs(ctx context.Context) (findings []Finding, _ er
 // UnmatchedRequirements has a note for each require block whose id is not on the node. It is no finding, because one
 // policy can serve several nodes.
 func (p *Policy) UnmatchedRequirements(ctx context.Context, node Node) (notes []string, _ error) {
+	withoutPlans := &Reviewer{Node: node}
 	for _, r := range p.requires {
-		names, err := node.Names(ctx, r.scope.Parent(), r.scope.Kind())
+		exists, err := withoutPlans.matches(ctx, r.block)
 		if err != nil && !errors.Is(err, andyx.ErrMissing) {
 			return nil, err
 		}
-		if names[r.scope.Name()] == 0 {
+		if !exists {
 			notes = append(notes, fmt.Sprintf("The policy's require block on line %d checks nothing, because this node has no %s. "+
 				"Check the id for a typing mistake; letter case matters.", r.line, r.scope))
 		}
