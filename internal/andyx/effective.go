@@ -26,7 +26,7 @@ type OverriddenRetention struct {
 }
 
 // Text is the TTL as a configuration writes it, or nil.
-func (p Policy) Text() *string { return ifSet(p.Set, p.TTL.String()) }
+func (p OptionalTTL) Text() *string { return ifSet(p.Set, p.TTL.String()) }
 
 func ifSet[T any](set bool, value T) *T {
 	if !set {

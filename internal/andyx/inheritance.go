@@ -21,7 +21,7 @@ func (r LevelRetention) String() string {
 	return fmt.Sprintf("%s, from %s", r.Retention, Quote(r.Source.ID()))
 }
 
-// Escaped is the nearest hard TTL that does not apply, because a policy without one overrides it.
+// Escaped is the nearest hard TTL that does not apply, because a retention without one overrides it.
 func (c Chain) Escaped() (LevelRetention, bool) {
 	found := c.Retentions()
 	if i := slices.IndexFunc(found, func(r LevelRetention) bool { return r.Hard.Set }); i > 0 {
@@ -30,7 +30,7 @@ func (c Chain) Escaped() (LevelRetention, bool) {
 	return LevelRetention{}, false
 }
 
-// Retentions lists the levels that have a policy, nearest first. Levels are never merged: the first
+// Retentions lists the levels that have a retention, nearest first. Levels are never merged: the first
 // decides alone and overrides the rest.
 func (c Chain) Retentions() []LevelRetention {
 	var found []LevelRetention

@@ -5,43 +5,43 @@ import (
 	"fmt"
 )
 
-// Policy is one TTL of a level, or none.
-type Policy struct {
+// OptionalTTL is one TTL of a level, or none.
+type OptionalTTL struct {
 	TTL TTL
 	Set bool
 }
 
-// Keep is the policy with this TTL.
-func Keep(ttl TTL) Policy { return Policy{TTL: ttl, Set: true} }
+// Keep is a TTL that is set.
+func Keep(ttl TTL) OptionalTTL { return OptionalTTL{TTL: ttl, Set: true} }
 
-// ShorterThan reports whether p expires messages before q does. No policy never expires them, and all
+// ShorterThan reports whether p expires messages before q does. One that is not set never expires them, and all
 // TTLs of zero or less expire them at once.
-func (p Policy) ShorterThan(q Policy) bool {
+func (p OptionalTTL) ShorterThan(q OptionalTTL) bool {
 	return p.Set && (!q.Set || max(p.TTL, 0) < max(q.TTL, 0))
 }
 
-func (p Policy) String() string {
+func (p OptionalTTL) String() string {
 	if !p.Set {
 		return "none"
 	}
 	return p.TTL.String()
 }
 
-// Retention is the policies of one level. Soft deletes expired messages that every subscription has
+// Retention is the TTLs of one level. Soft deletes expired messages that every subscription has
 // consumed; Hard deletes them regardless.
 type Retention struct {
-	Soft, Hard Policy
+	Soft, Hard OptionalTTL
 }
 
-// IsSet reports whether the level has any policy, and so decides alone.
+// IsSet reports whether the level has any TTL, and so decides alone.
 func (r Retention) IsSet() bool { return r.Soft.Set || r.Hard.Set }
 
 // Validate reports a retention that must not be written.
 func (r Retention) Validate() error {
 	var errs []error
-	for _, policy := range []Policy{r.Soft, r.Hard} {
-		if policy.Set {
-			errs = append(errs, policy.TTL.Validate())
+	for _, limit := range []OptionalTTL{r.Soft, r.Hard} {
+		if limit.Set {
+			errs = append(errs, limit.TTL.Validate())
 		}
 	}
 	if r.Soft.Set && r.Hard.ShorterThan(r.Soft) {
@@ -55,18 +55,18 @@ func (r Retention) Validate() error {
 func (r Retention) DeletesSoonerThan(old Retention) bool { return r.ShortenedTo(old).Set }
 
 // ShortenedTo is the shortest TTL at which r deletes a message that old would still keep, or none.
-func (r Retention) ShortenedTo(old Retention) Policy {
+func (r Retention) ShortenedTo(old Retention) OptionalTTL {
 	switch {
 	case r.consumed().ShorterThan(old.consumed()):
 		return r.consumed()
 	case r.Hard.ShorterThan(old.Hard):
 		return r.Hard
 	}
-	return Policy{}
+	return OptionalTTL{}
 }
 
-// consumed is the policy that deletes a message which every subscription has read.
-func (r Retention) consumed() Policy {
+// consumed is the TTL that deletes a message which every subscription has read.
+func (r Retention) consumed() OptionalTTL {
 	if r.Hard.ShorterThan(r.Soft) {
 		return r.Hard
 	}

@@ -8,7 +8,7 @@ func deletes(r Retention, age TTL, consumed bool) bool {
 }
 
 func TestDeletesSoonerAgreesWithASweep(t *testing.T) {
-	policies := []Policy{{}, Keep(-5), Keep(0), Keep(10), Keep(20)}
+	policies := []OptionalTTL{{}, Keep(-5), Keep(0), Keep(10), Keep(20)}
 	var all []Retention
 	for _, soft := range policies {
 		for _, hard := range policies {

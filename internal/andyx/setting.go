@@ -45,8 +45,8 @@ var (
 	SettingSubscriptionAutoCreation = flag("subscription_auto_creation", true, func(s *Settings) *bool { return &s.SubscriptionAutoCreation }, Component)
 	SettingProducerAutoCreation     = flag("producer_auto_creation", true, func(s *Settings) *bool { return &s.ProducerAutoCreation }, Component)
 
-	SettingSoftTTL = policy("retention.soft_ttl", func(s *Settings) *Policy { return &s.Retention.Soft })
-	SettingHardTTL = policy("retention.hard_ttl", func(s *Settings) *Policy { return &s.Retention.Hard })
+	SettingSoftTTL = optionalTTL("retention.soft_ttl", func(s *Settings) *OptionalTTL { return &s.Retention.Soft })
+	SettingHardTTL = optionalTTL("retention.hard_ttl", func(s *Settings) *OptionalTTL { return &s.Retention.Hard })
 
 	// These defaults are what the node ships with. Over REST it stores 0 for an omitted value instead.
 	SettingWriteBufferSize   = number("storage.write_buffer_size_bytes", 64000000, func(s *Settings) *int64 { return &s.Storage.WriteBufferSizeBytes })

@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-// Value is the value of a setting: a Text, Flag, Number or Policy.
+// Value is the value of a setting: a Text, Flag, Number or OptionalTTL.
 type Value interface {
 	fmt.Stringer
 	isValue()
@@ -18,10 +18,10 @@ type (
 	Number int64
 )
 
-func (Text) isValue()   {}
-func (Flag) isValue()   {}
-func (Number) isValue() {}
-func (Policy) isValue() {}
+func (Text) isValue()        {}
+func (Flag) isValue()        {}
+func (Number) isValue()      {}
+func (OptionalTTL) isValue() {}
 
 func (t Text) String() string   { return Quote(string(t)) }
 func (f Flag) String() string   { return strconv.FormatBool(bool(f)) }
@@ -61,8 +61,8 @@ func number(name Setting, fallback Number, field func(*Settings) *int64) Setting
 	return define(name, fallback, func(s *Settings) Number { return Number(*field(s)) }, func(s *Settings, v Number) { *field(s) = int64(v) }, nil, Topic)
 }
 
-func policy(name Setting, field func(*Settings) *Policy) Setting {
-	return define(name, Policy{}, func(s *Settings) Policy { return *field(s) }, func(s *Settings, v Policy) { *field(s) = v },
+func optionalTTL(name Setting, field func(*Settings) *OptionalTTL) Setting {
+	return define(name, OptionalTTL{}, func(s *Settings) OptionalTTL { return *field(s) }, func(s *Settings, v OptionalTTL) { *field(s) = v },
 		func(text string) (Value, error) {
 			ttl, err := ParseStoredTTL(text)
 			return Keep(ttl), err

@@ -77,7 +77,7 @@ func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
 	n, orders, states := twoTeams(t)
 	printed(t, 0, "drift "+states, "Andy X: no drift.", `"andyx_standalone"`)
 	shown := writeFile(t, orders.Run("show", "-json").OK().Output)
-	n.SetPolicies("prod/orders", acctest.Policies{acctest.Hard: 60})
+	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Hard: 60})
 	n.OutOfBand(http.MethodPut, harness.Route("prod/orders/c")+"/settings", `{}`)
 	for _, args := range []string{states, "--quick " + states, shown} {
 		wantFindings(t, args, "changed prod/orders", "changed prod/orders/c", "retention-shortened prod/orders", "topics-opened prod/orders/c")
@@ -113,7 +113,7 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	if strings.Contains(fmt.Sprint(n.Requests()), "/topics/") {
 		t.Errorf("a quick run read a topic: %v", n.Requests())
 	}
-	n.SetPolicies("prod/old/c", acctest.Policies{acctest.Hard: 60})
+	n.SetTTLs("prod/old/c", acctest.TTLs{acctest.Hard: 60})
 	printed(t, 2, "drift "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
 	printed(t, 2, "drift "+states, `"prod/old/c" has its own retention: hard 1h`, "!No state manages", "It holds 1 component, 1 topic, 1 producer.", "export -- 'prod/old'", "a client created automatically", `"a test"`, `"produce"`, "DELETE FROM Topics")
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
@@ -167,9 +167,9 @@ func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
 func changeOutOfBand(t *rapid.T, n *acctest.Node, tenant string, tokenKey string) {
 	product, component := tenant+"/orders", tenant+"/orders/c"
 	changes := []func(){
-		func() { n.SetPolicies(product, acctest.Policies{acctest.Hard: 720 * 60}) }, // the same value
-		func() { n.SetPolicies(product, acctest.Policies{acctest.Soft: 0}) },
-		func() { n.SetPolicies(component, acctest.Policies{acctest.Hard: 60}) },
+		func() { n.SetTTLs(product, acctest.TTLs{acctest.Hard: 720 * 60}) }, // the same value
+		func() { n.SetTTLs(product, acctest.TTLs{acctest.Soft: 0}) },
+		func() { n.SetTTLs(component, acctest.TTLs{acctest.Hard: 60}) },
 		func() { n.OutOfBand(http.MethodPut, harness.Route(product)+`?description={"a":1,"b":2}`, "") }, // another spelling
 		func() { n.OutOfBand(http.MethodPut, harness.Route(product)+"?description=other", "") },
 		func() {

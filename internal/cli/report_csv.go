@@ -50,9 +50,9 @@ func effectiveCells(chain andyx.Chain) (cells []string) {
 		return slices.Repeat([]string{"unknown"}, len(effectiveColumns))
 	}
 	retention := chain.Retention()
-	for _, policy := range []andyx.Policy{retention.Soft, retention.Hard} {
-		if policy.Set {
-			cells = append(cells, policy.String(), strconv.FormatInt(int64(policy.TTL), 10))
+	for _, limit := range []andyx.OptionalTTL{retention.Soft, retention.Hard} {
+		if limit.Set {
+			cells = append(cells, limit.String(), strconv.FormatInt(int64(limit.TTL), 10))
 		} else {
 			cells = append(cells, "", "")
 		}

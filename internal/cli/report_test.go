@@ -18,8 +18,8 @@ import (
 func reportedNode(t *testing.T) (n *acctest.Node, policyFlag string) {
 	n = startNode(t)
 	n.Fill("prod/billing/invoices/sent/mailer", "prod/billing/invoices/paid", "prod/orders/c/t")
-	n.SetPolicies("prod", acctest.Policies{acctest.Hard: 90 * 1440})
-	n.SetPolicies("prod/orders", acctest.Policies{acctest.Hard: 30 * 1440})
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 1440})
+	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Hard: 30 * 1440})
 	n.Check(n.SetConnected(sandbox.Producer, "prod/billing/invoices/sent/mailer", true))
 	return n, " --policy " + writeFile(t, `require "prod" { max_hard_ttl = "30d" }`)
 }

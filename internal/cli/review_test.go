@@ -80,7 +80,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	const token = "resource \"andyx_token\" \"it\" {\nscope_id = andyx_tenant.prod.id\nroles = [\"produce\"]\nvalid_for = \"9d\"\n}"
 	platform := team(t, n, tenantHCL(hardTTL("90d"))+token)
 	n.Fill("prod/billing/invoices/sent/mailer", "prod/billing/invoices/paid", "prod/billing/ledger/entries", "prod/orders/c/t")
-	n.SetPolicies("prod/orders", acctest.Policies{acctest.Hard: 30 * 1440})
+	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Hard: 30 * 1440})
 	n.Check(n.SetConnected(sandbox.Producer, "prod/billing/invoices/sent/mailer", true))
 	plan, _ := savePlan(platform.Configure(tenantHCL(hardTTL("7d")) + token))
 	secret := "!" + strings.Trim(platform.State()["andyx_token.it"].Attribute("secret"), `"`)[:20]

@@ -32,7 +32,7 @@ func TestOnlyTheNodesOwnWordsProveMissing(t *testing.T) {
 		"cut-off JSON":   {sandbox.Fault{Truncate: true}, []string{"200", "truncates its responses"}},
 		"foreign head":   {sandbox.Fault{Status: 200, Body: "{}"}, []string{"does not describe"}},
 		"empty settings": {sandbox.Fault{Path: "/settings$", Status: 200, Body: "{}"}, []string{"lacks a usable isAuthorizationEnabled"}},
-		"null policies":  {sandbox.Fault{Path: "/retentions$", Status: 200, Body: "null"}, []string{"not a list"}},
+		"null TTLs":      {sandbox.Fault{Path: "/retentions$", Status: 200, Body: "null"}, []string{"not a list"}},
 		"cut-off body":   {sandbox.Fault{Status: 200, Body: "{", Header: http.Header{"Content-Length": {"99"}}}, []string{"answered 200", "truncates its responses"}},
 		"too large":      {sandbox.Fault{Status: 200, Body: strings.Repeat(" ", 32<<20+1)}, []string{"larger than 32 MiB"}},
 		"long words":     {sandbox.Fault{Status: 500, Body: strings.Repeat("x", 9000)}, []string{`xxx"...`}},

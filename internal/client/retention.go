@@ -10,71 +10,71 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-type policyType string
+type ttlType string
 
 const (
-	softTTL policyType = "SOFT_TTL"
-	hardTTL policyType = "HARD_TTL"
+	softTTL ttlType = "SOFT_TTL"
+	hardTTL ttlType = "HARD_TTL"
 )
 
-// policy is one entry of a level's retentions. Its id differs between the nodes of a cluster, so it is
+// wireTTL is one entry of a level's retentions. Its id differs between the nodes of a cluster, so it is
 // looked up by type for each write.
-type policy struct {
+type wireTTL struct {
 	ID      int64      `json:"id,omitempty"`
 	Name    *string    `json:"name"`
-	Type    policyType `json:"type"`
+	Type    ttlType    `json:"type"`
 	Minutes *andyx.TTL `json:"timeToLiveInMinutes"`
 }
 
-func (p policy) request(level andyx.Path, method string) request {
+func (p wireTTL) request(level andyx.Path, method string) request {
 	return target{level, routeRetentions + subroute("/"+strconv.FormatInt(p.ID, 10))}.request(method)
 }
 
-func decodePolicies(body []byte, into *[]policy) error {
+func decodeTTLs(body []byte, into *[]wireTTL) error {
 	if err := decodeList(body, into); err != nil {
 		return err
 	}
 	for _, p := range *into {
 		if p.Type != softTTL && p.Type != hardTTL || p.Minutes == nil {
-			return fmt.Errorf("policy %d is neither a soft nor a hard TTL", p.ID)
+			return fmt.Errorf("entry %d is neither a soft nor a hard TTL", p.ID)
 		}
 	}
 	return nil
 }
 
-func (pt policyType) of(r *andyx.Retention) *andyx.Policy {
+func (pt ttlType) of(r *andyx.Retention) *andyx.OptionalTTL {
 	if pt == softTTL {
 		return &r.Soft
 	}
 	return &r.Hard
 }
 
-// readRetention fills in o.Retention. Colliding writes can leave two policies of a type, of which the
+// readRetention fills in o.Retention. Colliding writes can leave two TTLs of a type, of which the
 // shorter deletes first.
-func (c *Client) readRetention(ctx context.Context, get getter, o *andyx.Object) ([]policy, error) {
-	var policies []policy
-	if err := read(ctx, c, get, target{o.Path, routeRetentions}, &policies, decodePolicies); err != nil {
+func (c *Client) readRetention(ctx context.Context, get getter, o *andyx.Object) ([]wireTTL, error) {
+	var stored []wireTTL
+	if err := read(ctx, c, get, target{o.Path, routeRetentions}, &stored, decodeTTLs); err != nil {
 		return nil, err
 	}
 	o.Retention = andyx.Retention{}
-	for _, p := range policies {
+	for _, p := range stored {
 		if slot := p.Type.of(&o.Retention); andyx.Keep(*p.Minutes).ShorterThan(*slot) {
 			*slot = andyx.Keep(*p.Minutes)
 		}
 	}
-	return policies, nil
+	return stored, nil
 }
 
-// writeRetention sets the new policies before it removes the old ones. The level is then never without a
-// policy on the way, which would expose its parent's, and each TTL is always either the old or the new one:
+// writeRetention sets the new TTLs before it removes the old ones. The level is then never without a
+// TTL on the way, which would expose its parent's, and each TTL is always either the old or the new one:
 // so no sweep in between deletes a message that both keep.
 func (c lockedClient) writeRetention(ctx context.Context, have *andyx.Object, want andyx.Settings) error {
 	if have.Retention == want.Retention {
 		return nil
 	}
-	var policies []policy
+	var stored []wireTTL
 	reread := func(ctx context.Context) (err error) {
-		policies, err = c.readRetention(ctx, c.fresh, have)
+		stored, err = c.readRetention(ctx, c.fresh, have)
 		return err
 	}
 	if err := reread(ctx); err != nil {
@@ -85,25 +85,25 @@ func (c lockedClient) writeRetention(ctx context.Context, have *andyx.Object, wa
 		holds func() bool
 	}
 	var sets, removals []step
-	for _, kind := range []policyType{softTTL, hardTTL} {
+	for _, kind := range []ttlType{softTTL, hardTTL} {
 		wanted := *kind.of(&want.Retention)
 		if wanted.Set && !kind.of(&have.Retention).Set {
 			r := target{have.Path, routeRetentions}.request(http.MethodPost)
-			r.body = encode(policy{Name: new("terraform"), Type: kind, Minutes: &wanted.TTL})
+			r.body = encode(wireTTL{Name: new("terraform"), Type: kind, Minutes: &wanted.TTL})
 			sets = append(sets, step{r, func() bool { return *kind.of(&have.Retention) == wanted }})
 		}
-		for _, old := range policies {
+		for _, old := range stored {
 			switch {
 			case old.Type != kind:
 			case wanted.Set:
 				r := old.request(have.Path, http.MethodPut)
-				r.body = encode(policy{Name: old.Name, Type: kind, Minutes: &wanted.TTL}) // an omitted name is cleared
+				r.body = encode(wireTTL{Name: old.Name, Type: kind, Minutes: &wanted.TTL}) // an omitted name is cleared
 				sets = append(sets, step{r, func() bool {
-					return slices.ContainsFunc(policies, func(p policy) bool { return p.ID == old.ID && *p.Minutes == wanted.TTL })
+					return slices.ContainsFunc(stored, func(p wireTTL) bool { return p.ID == old.ID && *p.Minutes == wanted.TTL })
 				}})
 			default:
 				removals = append(removals, step{old.request(have.Path, http.MethodDelete), func() bool {
-					return !slices.ContainsFunc(policies, func(p policy) bool { return p.ID == old.ID })
+					return !slices.ContainsFunc(stored, func(p wireTTL) bool { return p.ID == old.ID })
 				}})
 			}
 		}

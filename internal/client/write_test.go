@@ -102,15 +102,15 @@ func TestADeleteNeedsTheNodesOwnAnswer(t *testing.T) {
 	equal(t, "marked as deleted", n.Deleted(sandbox.Component, orders.ID()), true)
 }
 
-func TestChangingRetentionNeverDeletesWhatBothPoliciesKeep(t *testing.T) {
+func TestChangingRetentionNeverDeletesWhatBothRetentionsKeep(t *testing.T) {
 	var all []andyx.Retention
-	for _, soft := range []andyx.Policy{{}, andyx.Keep(20), andyx.Keep(40)} {
-		for _, hard := range []andyx.Policy{{}, andyx.Keep(40), andyx.Keep(60)} {
+	for _, soft := range []andyx.OptionalTTL{{}, andyx.Keep(20), andyx.Keep(40)} {
+		for _, hard := range []andyx.OptionalTTL{{}, andyx.Keep(40), andyx.Keep(60)} {
 			all = append(all, andyx.Retention{Soft: soft, Hard: hard})
 		}
 	}
-	parent := acctest.Policies{acctest.Hard: 5}
-	deletes := func(own acctest.Policies, age int64, consumed bool) bool {
+	parent := acctest.TTLs{acctest.Hard: 5}
+	deletes := func(own acctest.TTLs, age int64, consumed bool) bool {
 		if len(own) == 0 {
 			own = parent
 		}
@@ -119,18 +119,18 @@ func TestChangingRetentionNeverDeletesWhatBothPoliciesKeep(t *testing.T) {
 		return hasHard && age > hard || consumed && hasSoft && age > soft
 	}
 	n, node := start(t, client.Options{})
-	n.SetPolicies(shop.ID(), parent)
+	n.SetTTLs(shop.ID(), parent)
 	var mu sync.Mutex
-	var passed []acctest.Policies
+	var passed []acctest.TTLs
 	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
 		n.Inject(sandbox.Fault{Method: method, Before: func() {
 			mu.Lock()
 			defer mu.Unlock()
-			passed = append(passed, n.Policies(orders.ID()))
+			passed = append(passed, n.TTLs(orders.ID()))
 		}})
 	}
 	var current andyx.Retention
-	set := func(r andyx.Retention) (end acctest.Policies, onTheWay []acctest.Policies) {
+	set := func(r andyx.Retention) (end acctest.TTLs, onTheWay []acctest.TTLs) {
 		seen, err := node.Update(t.Context(), orders, andyx.Settings{Retention: current}, andyx.Settings{Retention: r})
 		current = r
 		check(t, err)
@@ -138,7 +138,7 @@ func TestChangingRetentionNeverDeletesWhatBothPoliciesKeep(t *testing.T) {
 		mu.Lock()
 		defer mu.Unlock()
 		onTheWay, passed = passed, nil
-		return n.Policies(orders.ID()), onTheWay
+		return n.TTLs(orders.ID()), onTheWay
 	}
 	for _, from := range all {
 		for _, to := range all {

@@ -76,7 +76,7 @@ func holds(t *testing.T, text string, fragments ...string) {
 func TestAScopeIsWrittenWithReferencesAndWithoutDefaults(t *testing.T) {
 	n := start(t)
 	n.Fill("default/shop/orders", "default/other")
-	n.SetPolicies("default/shop/orders", acctest.Policies{acctest.Soft: 2160, acctest.Hard: 10080})
+	n.SetTTLs("default/shop/orders", acctest.TTLs{acctest.Soft: 2160, acctest.Hard: 10080})
 	n.OutOfBand(http.MethodPost, harness.Route("default/shop/orders/placed"), `{"writeBufferSizeInBytes":64000000,
 		"maxWriteBufferNumber":4,"minWriteBufferNumberToMerge":2,"maxBackgroundCompactionsThreads":1}`)
 	n.IssueToken("default/shop/orders", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
@@ -116,8 +116,8 @@ func TestAnExportPlansImportsOnly(t *testing.T) {
 	n := start(t)
 	ids := n.FillAsClientsDo()
 	n.Fill("default/bad/a:b/t", "default/zero/c/t", "default/upside/c", "default/shop/broken/t", "default/shop/orders/twice", "default/e\u0301")
-	n.SetPolicies("default/zero", acctest.Policies{acctest.Hard: 0})
-	n.SetPolicies("default/upside/c", acctest.Policies{acctest.Soft: 600, acctest.Hard: 60})
+	n.SetTTLs("default/zero", acctest.TTLs{acctest.Hard: 0})
+	n.SetTTLs("default/upside/c", acctest.TTLs{acctest.Soft: 600, acctest.Hard: 60})
 	n.Check(n.Damage(sandbox.Component, "default/shop/broken"))
 	n.Check(n.Duplicate(sandbox.Topic, "default/shop/orders/twice"))
 	n.Check(n.Connect(sandbox.Producer, "default/shop/orders/placed", "a/b\nresource"))

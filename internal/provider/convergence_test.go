@@ -21,7 +21,7 @@ type world struct {
 	*acctest.Node
 	adopts        bool
 	authorization [3]bool
-	policies      [3]acctest.Policies
+	policies      [3]acctest.TTLs
 	description   string
 	topicName     string
 	renames       int
@@ -30,7 +30,7 @@ type world struct {
 var (
 	levelKinds = andyx.Kinds[:andyx.Component]
 
-	anyPolicies = rapid.SampledFrom([]acctest.Policies{
+	anyPolicies = rapid.SampledFrom([]acctest.TTLs{
 		{}, {acctest.Soft: 10}, {acctest.Hard: 60}, {acctest.Soft: 20, acctest.Hard: 30}, {acctest.Soft: 10, acctest.Hard: 90},
 	})
 	anyFault = rapid.SampledFrom([]sandbox.Fault{
@@ -48,7 +48,7 @@ func (w *world) hcl() string {
 		if len(w.policies[i]) > 0 {
 			s[kind] += "retention = {\n"
 			for policy, minutes := range w.policies[i] {
-				s[kind] += fmt.Sprintf("%s = \"%dm\"\n", map[acctest.PolicyType]string{acctest.Soft: "soft_ttl", acctest.Hard: "hard_ttl"}[policy], minutes)
+				s[kind] += fmt.Sprintf("%s = \"%dm\"\n", map[acctest.TTLType]string{acctest.Soft: "soft_ttl", acctest.Hard: "hard_ttl"}[policy], minutes)
 			}
 			s[kind] += "}"
 		}
@@ -77,7 +77,7 @@ func (w *world) changeOutOfBand(t *rapid.T, kind andyx.Kind, worst int) {
 	}
 	switch change {
 	case 1:
-		w.SetPolicies(stackID(w.Node, kind), policies)
+		w.SetTTLs(stackID(w.Node, kind), policies)
 	case 2:
 		w.OutOfBand(http.MethodPut, stackRoute(w.Node, kind)+"/settings", `{"isAuthorizationEnabled":true}`)
 	case 3:
@@ -115,7 +115,7 @@ func (w *world) checkNode() {
 // level is what a configuration and a change by hand can both set: authorization (0 or 1), and the two TTLs (0 for none).
 type level [3]int64
 
-func newLevel(authorization bool, policies acctest.Policies) level {
+func newLevel(authorization bool, policies acctest.TTLs) level {
 	l := level{0, policies[acctest.Soft], policies[acctest.Hard]}
 	if authorization {
 		l[0] = 1
@@ -128,7 +128,7 @@ func (l level) inherits() bool { return l[1] == 0 && l[2] == 0 }
 func (w *world) readLevels() (levels [3]level) {
 	for i, kind := range levelKinds {
 		settings := acctest.Read[struct{ IsAuthorizationEnabled bool }](w.Node, stackRoute(w.Node, kind)+"/settings")
-		levels[i] = newLevel(settings.IsAuthorizationEnabled, w.Policies(stackID(w.Node, kind)))
+		levels[i] = newLevel(settings.IsAuthorizationEnabled, w.TTLs(stackID(w.Node, kind)))
 	}
 	return levels
 }

@@ -53,13 +53,13 @@ func TestAccRetentionChangedByHandIsDriftOfThatLevelAlone(t *testing.T) {
 	const thousandYears = 365000 * 24 * 60
 	for _, change := range []struct {
 		kind     andyx.Kind
-		policies acctest.Policies
+		policies acctest.TTLs
 	}{
-		{andyx.Tenant, acctest.Policies{acctest.Soft: 0}},
-		{andyx.Component, acctest.Policies{acctest.Soft: 600, acctest.Hard: -5}},
-		{andyx.Product, acctest.Policies{acctest.Hard: thousandYears}},
-		{andyx.Product, acctest.Policies{acctest.Hard: 0}},
-		{andyx.Product, acctest.Policies{acctest.Soft: 60}},
+		{andyx.Tenant, acctest.TTLs{acctest.Soft: 0}},
+		{andyx.Component, acctest.TTLs{acctest.Soft: 600, acctest.Hard: -5}},
+		{andyx.Product, acctest.TTLs{acctest.Hard: thousandYears}},
+		{andyx.Product, acctest.TTLs{acctest.Hard: 0}},
+		{andyx.Product, acctest.TTLs{acctest.Soft: 60}},
 		{andyx.Product, nil},
 	} {
 		var checks []plancheck.PlanCheck
@@ -71,12 +71,12 @@ func TestAccRetentionChangedByHandIsDriftOfThatLevelAlone(t *testing.T) {
 			checks = append(checks, plancheck.ExpectResourceAction(address(kind), action))
 		}
 		steps = append(steps, resource.TestStep{
-			PreConfig:        func() { n.SetPolicies(stackID(n, change.kind), change.policies) },
+			PreConfig:        func() { n.SetTTLs(stackID(n, change.kind), change.policies) },
 			Config:           config,
 			ConfigPlanChecks: before(checks...),
 			ConfigStateChecks: []statecheck.StateCheck{
 				nodeKeeps(n, andyx.Tenant, nil), nodeKeeps(n, andyx.Component, nil),
-				nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 43200}),
+				nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Hard: 43200}),
 			},
 		})
 	}

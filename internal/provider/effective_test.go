@@ -35,7 +35,7 @@ data "andyx_component" "LABEL" { id = andyx_component.LABEL.id }
 `, arguments[0], arguments[1], arguments[2]))
 }
 
-func TestAccTheNearestPolicyDecidesInAll64Placements(t *testing.T) {
+func TestAccTheNearestRetentionDecidesInAll64Placements(t *testing.T) {
 	n := acctest.AnyNode(t)
 	config := n.Provider()
 	var checks []statecheck.StateCheck
@@ -63,7 +63,7 @@ func TestAccTheNearestPolicyDecidesInAll64Placements(t *testing.T) {
 				continue
 			}
 			arguments[level] = "retention = { " + strings.Join(written, ", ") + " }"
-			if placement>>(2*level+2) != 0 { // a lower level has a policy
+			if placement>>(2*level+2) != 0 { // a lower level has a retention
 				overridden = append(overridden, knownvalue.ObjectExact(own))
 				continue
 			}

@@ -100,7 +100,7 @@ func TestTheDriftExample(t *testing.T) {
 		w.quick("", 0, "")
 		w.mentions(w.nightly("Compare everything", 2, ""), "undeclared", "prod/billing/invoices/stray", `"format_version"`)
 
-		w.node.SetPolicies("prod", acctest.Policies{acctest.Hard: 60})
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
 		w.mentions(w.quick("Look for danger", 2, dangerPage).Summary, "retention-shortened", "platform.tfstate", "prod/billing/invoices")
 	})
 

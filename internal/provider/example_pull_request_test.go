@@ -69,7 +69,7 @@ func (p pipeline) mentions(text string, fragments ...string) {
 
 func (p pipeline) tenantKeeps(days int64) {
 	p.t.Helper()
-	equal(p.t, "the tenant's hard TTL in minutes", p.node.Policies("prod")[acctest.Hard], days*24*60)
+	equal(p.t, "the tenant's hard TTL in minutes", p.node.TTLs("prod")[acctest.Hard], days*24*60)
 }
 
 func TestThePullRequestExample(t *testing.T) {

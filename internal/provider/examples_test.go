@@ -36,7 +36,7 @@ func TestTheCheckExampleReportsWhatTheNodeHolds(t *testing.T) {
 	cli.ReadOnlyPlan().Fails("production/shop/orders/placed is open")
 	n.OutOfBand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
 	cli.ReadOnlyPlan().WarningCount(1).Warns("No hard TTL of at most 30 days: production/shop/orders.")
-	n.SetPolicies("production/shop", acctest.Policies{acctest.Hard: 30 * 24 * 60})
+	n.SetTTLs("production/shop", acctest.TTLs{acctest.Hard: 30 * 24 * 60})
 	cli.ReadOnlyPlan().Empty()
 }
 

@@ -76,7 +76,7 @@ func TestAHalfMadeObjectIsKeptAndThenFinished(t *testing.T) {
 			if behavior == sandbox.Recorded {
 				result.Warns("reused", "messages are still there")
 			}
-			n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 60})())
+			n.Check(nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Hard: 60})())
 			equal(t, "protection", cli.State()[product].Attribute("deletion_protection"), "true")
 			cli.Plan().Empty()
 		})
@@ -92,7 +92,7 @@ func TestCreateBeforeDestroyPointsToUntaint(t *testing.T) {
 	cli.Apply().Fails("exists already", "terraform untaint")
 	cli.Run("untaint", tenant).OK()
 	cli.Apply().Plans(acctest.Changes{tenant: "update"})
-	n.Check(nodeKeeps(n, andyx.Tenant, acctest.Policies{acctest.Hard: 60})())
+	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 60})())
 }
 
 func TestARunNeverDeletesWhatItHasJustAdopted(t *testing.T) {

@@ -23,14 +23,14 @@ func everythingArrived(n *acctest.Node) []statecheck.StateCheck {
 		nodeHolds(n, stackRoute(n, andyx.Tenant), `{"isActive":false}`),
 		nodeHolds(n, stackRoute(n, andyx.Tenant)+"/settings",
 			`{"isAuthorizationEnabled":true,"isEncryptionEnabled":true,"isProductAutomaticCreationAllowed":false}`),
-		nodeKeeps(n, andyx.Tenant, acctest.Policies{acctest.Soft: 10080, acctest.Hard: 20160}),
+		nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Soft: 10080, acctest.Hard: 20160}),
 		nodeHolds(n, stackRoute(n, andyx.Product), `{"description":"Web shop & more: 100% + \"tax\""}`),
 		nodeHolds(n, stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`),
-		nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Soft: 90}),
+		nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Soft: 90}),
 		nodeHolds(n, stackRoute(n, andyx.Component), `{"description":"two\nlines"}`),
 		nodeHolds(n, stackRoute(n, andyx.Component)+"/settings", `{"isAuthorizationEnabled":true,"enforceSchemaValidation":true,
 			"isTopicAutomaticCreationAllowed":false,"isSubscriptionAutomaticCreationAllowed":false,"isProducerAutomaticCreationAllowed":false}`),
-		nodeKeeps(n, andyx.Component, acctest.Policies{acctest.Hard: 2160}),
+		nodeKeeps(n, andyx.Component, acctest.TTLs{acctest.Hard: 2160}),
 		nodeHolds(n, stackRoute(n, andyx.Topic), `{"description":" zamówienia "}`),
 		nodeHolds(n, stackRoute(n, andyx.Topic)+"/settings", `{"writeBufferSizeInBytes":5000000000,"maxWriteBufferNumber":3,
 			"maxWriteBufferSizeToMaintain":7,"minWriteBufferNumberToMerge":0,"maxBackgroundCompactionsThreads":5,"maxBackgroundFlushesThreads":2}`),
@@ -103,7 +103,7 @@ func TestAccAnotherSpellingPlansNoChange(t *testing.T) {
 		resource.TestStep{
 			Config:            n.Provider() + second.with(andyx.Product, `retention = { soft_ttl = "1w", hard_ttl = "9d" }`).hcl(n),
 			ConfigPlanChecks:  before(plancheck.ExpectKnownValue(product, at("retention.soft_ttl"), text("7d"))),
-			ConfigStateChecks: []statecheck.StateCheck{nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Soft: 10080, acctest.Hard: 12960})},
+			ConfigStateChecks: []statecheck.StateCheck{nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Soft: 10080, acctest.Hard: 12960})},
 		})
 }
 

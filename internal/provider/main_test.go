@@ -184,9 +184,9 @@ func nodeHolds(n *acctest.Node, route, fields string) onNode {
 	return func() error { return n.Holds(route, fields) }
 }
 
-func nodeKeeps(n *acctest.Node, kind andyx.Kind, want acctest.Policies) onNode {
+func nodeKeeps(n *acctest.Node, kind andyx.Kind, want acctest.TTLs) onNode {
 	return func() error {
-		if got := n.Policies(stackID(n, kind)); !maps.Equal(got, want) {
+		if got := n.TTLs(stackID(n, kind)); !maps.Equal(got, want) {
 			return fmt.Errorf("the %s has the policies %v, want %v", kind, got, want)
 		}
 		return nil

@@ -104,10 +104,10 @@ func (m objectModel) unknown() (arguments []andyx.Setting) {
 func (m objectModel) patch() andyx.Patch {
 	patch, unknownRetention := andyx.Patch{}, m.kind.IsLevel() && slices.Contains(m.unknown(), andyx.SettingRetention)
 	for _, setting := range m.kind.Settings() {
-		if _, isTTL := setting.Default().(andyx.Policy); isTTL && unknownRetention {
+		if _, isTTL := setting.Default().(andyx.OptionalTTL); isTTL && unknownRetention {
 			continue
 		} else if isTTL {
-			patch[setting] = andyx.Policy{}
+			patch[setting] = andyx.OptionalTTL{}
 		}
 		if value := m.get(setting); value == nil || !isSet(value) {
 			continue
@@ -144,7 +144,7 @@ func (m objectModel) load(o andyx.Object) {
 			value = types.BoolValue(bool(v))
 		case andyx.Number:
 			value = types.Int64Value(int64(v))
-		case andyx.Policy:
+		case andyx.OptionalTTL:
 			value = normalizeTTL.keep(m.text(setting), types.StringPointerValue(v.Text()))
 		case andyx.Text:
 			value = normalizeSetting(setting).keep(m.text(setting), types.StringValue(string(v)))

@@ -65,8 +65,8 @@ func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 		n.Fill(fmt.Sprintf("%s/open/c/t%d", n.Tenant, i))
 	}
 	n.Fill(n.Tenant+"/a/c/spared", n.Tenant+"/open/b/spared", n.Tenant+"/open/d/t")
-	n.SetPolicies(n.Tenant+"/a", acctest.Policies{acctest.Soft: 1, acctest.Hard: 2})
-	n.SetPolicies(n.Tenant+"/open/b", acctest.Policies{acctest.Hard: 1})
+	n.SetTTLs(n.Tenant+"/a", acctest.TTLs{acctest.Soft: 1, acctest.Hard: 2})
+	n.SetTTLs(n.Tenant+"/open/b", acctest.TTLs{acctest.Hard: 1})
 
 	n.ResetRequests()
 	cli.Configure(stack{andyx.Tenant: "encryption_enabled = true"}.downTo(n, andyx.Tenant)).ReadOnlyPlan().OK()

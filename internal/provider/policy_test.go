@@ -23,11 +23,11 @@ func TestThePolicyStopsALossUntilItsBlockIsPasted(t *testing.T) {
 
 	cli.Write("policy.hcl", "")
 	failed := cli.Apply().Fails("[retention-shortened]", fmt.Sprintf(`accept "retention-shortened" %q`, stackID(n, andyx.Component)))
-	n.Check(nodeKeeps(n, andyx.Tenant, acctest.Policies{acctest.Hard: 90 * 1440})())
+	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 90 * 1440})())
 	block := regexp.MustCompile(`(?s)accept ".*\}`).FindString(failed.Errors[0].Detail)
 	cli.Write("policy.hcl", regexp.MustCompile(`reason = ""`).ReplaceAllString(block, `reason = "Archived."`))
 	cli.Apply().OK().Warns("The policy accepts this", "Archived.")
-	n.Check(nodeKeeps(n, andyx.Tenant, acctest.Policies{acctest.Hard: 7 * 1440})())
+	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 7 * 1440})())
 }
 
 func TestTheSecondOfTwoSavedPlansThatLoseDataTogetherFailsBeforeItsWrite(t *testing.T) {
@@ -60,7 +60,7 @@ func TestAPlanThatPassedThePolicyApplies(t *testing.T) {
 	cli.Configure(n.Provider(withPolicy), stack{andyx.Tenant: hard("200d"), andyx.Product: hard("100d")}.downTo(n, andyx.Topic))
 	cli.Plan("-out=saved").OK()
 	cli.Apply("saved").OK()
-	n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 100 * 1440})())
+	n.Check(nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Hard: 100 * 1440})())
 
 	n.ResetRequests()
 	cli.ReadOnlyPlan().Empty()

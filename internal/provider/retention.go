@@ -40,18 +40,18 @@ func retentionArgument(kind andyx.Kind) argument {
 	}
 }
 
-func parsePolicy(ttl types.String, parse func(string) (andyx.TTL, error)) (andyx.Policy, error) {
+func parseOptionalTTL(ttl types.String, parse func(string) (andyx.TTL, error)) (andyx.OptionalTTL, error) {
 	if !isSet(ttl) {
-		return andyx.Policy{}, nil
+		return andyx.OptionalTTL{}, nil
 	}
 	minutes, err := parse(ttl.ValueString())
 	return andyx.Keep(minutes), err
 }
 
 func parseRetention(soft, hard types.String, parse func(string) (andyx.TTL, error)) (andyx.Retention, error) {
-	softPolicy, softErr := parsePolicy(soft, parse)
-	hardPolicy, hardErr := parsePolicy(hard, parse)
-	return andyx.Retention{Soft: softPolicy, Hard: hardPolicy}, errors.Join(softErr, hardErr)
+	softTTL, softErr := parseOptionalTTL(soft, parse)
+	hardTTL, hardErr := parseOptionalTTL(hard, parse)
+	return andyx.Retention{Soft: softTTL, Hard: hardTTL}, errors.Join(softErr, hardErr)
 }
 
 // retentionValidator checks the two TTLs against each other. Each one's normalizer checks it alone.

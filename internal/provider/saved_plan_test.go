@@ -20,9 +20,9 @@ func TestAnApplyKeepsWhatItsPlanLeftAlone(t *testing.T) {
 	cli.Apply("saved").OK().Warns("changed outside Terraform", "authorization_enabled from false to true")
 	n.Check(n.Holds(stackRoute(n, andyx.Product), `{"description":"new"}`))
 
-	n.SetPolicies(stackID(n, andyx.Product), acctest.Policies{acctest.Hard: 600})
+	n.SetTTLs(stackID(n, andyx.Product), acctest.TTLs{acctest.Hard: 600})
 	cli.Configure(config(hard("1h"))).Apply("-refresh=false").OK().Warns("retention.hard_ttl from 1h to 10h")
-	n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 600})())
+	n.Check(nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Hard: 600})())
 	n.Check(n.Holds(stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":true}`))
 	cli.Plan().Plans(acctest.Changes{product: "update"})
 }
@@ -31,12 +31,12 @@ func TestAnApplyWritesNothingOverAValueThatItsPlanNeverSaw(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{andyx.Product: hard("1h")}.downTo(n, andyx.Product))
 	cli.Configure(stack{}.with(andyx.Product, hard("2h"), `description = "new"`).downTo(n, andyx.Product)).Plan("-out=saved").OK()
-	n.SetPolicies(stackID(n, andyx.Product), acctest.Policies{acctest.Hard: 600})
+	n.SetTTLs(stackID(n, andyx.Product), acctest.TTLs{acctest.Hard: 600})
 	n.ResetRequests()
 	cli.Apply("saved").Fails("Plan again", "retention.hard_ttl from 1h to 10h")
 	equal(t, "writes", len(n.Writes()), 0)
 	cli.Apply().OK()
-	n.Check(nodeKeeps(n, andyx.Product, acctest.Policies{acctest.Hard: 120})())
+	n.Check(nodeKeeps(n, andyx.Product, acctest.TTLs{acctest.Hard: 120})())
 }
 
 func TestAnApplyDoesNotRemoveTheLastTTLWhenItsPlanKeptOne(t *testing.T) {
@@ -46,7 +46,7 @@ func TestAnApplyDoesNotRemoveTheLastTTLWhenItsPlanKeptOne(t *testing.T) {
 	}
 	cli := applied(t, n, config(`retention = { soft_ttl = "7d", hard_ttl = "30d" }`))
 	cli.Configure(config(hard("30d"))).Plan("-out=saved").OK()
-	n.SetPolicies(stackID(n, andyx.Product), acctest.Policies{acctest.Soft: 7 * 1440})
+	n.SetTTLs(stackID(n, andyx.Product), acctest.TTLs{acctest.Soft: 7 * 1440})
 	n.ResetRequests()
 	cli.Apply("saved").Fails("Plan again", "retention.hard_ttl from 30d to none")
 	equal(t, "writes", len(n.Writes()), 0)

@@ -14,14 +14,14 @@ import (
 // target is something that an accept block must cover: an affected topic, or else the finding's own object.
 type target struct {
 	path   andyx.Path
-	key    string       // of a token, whose scope is path
-	ttl    andyx.Policy // the shortest TTL that it loses messages to
+	key    string            // of a token, whose scope is path
+	ttl    andyx.OptionalTTL // the shortest TTL that it loses messages to
 	accept *acceptance
 }
 
 func (f *Finding) targets() (targets []target) {
 	for _, e := range f.Effects {
-		var ttl andyx.Policy
+		var ttl andyx.OptionalTTL
 		if f.Rule == retentionShortened {
 			ttl = e.After.Retention().ShortenedTo(e.Before.Retention().Retention)
 		}
@@ -146,7 +146,7 @@ func (f *Finding) cover(open []target, others []andyx.Path) (blocks []string) {
 func (f *Finding) acceptBlock(id string, targets []target) string {
 	file := hclwrite.NewEmptyFile()
 	body := file.Body().AppendNewBlock("accept", []string{f.Rule.Name, id}).Body()
-	var shortest andyx.Policy
+	var shortest andyx.OptionalTTL
 	for _, t := range targets {
 		if t.ttl.ShorterThan(shortest) {
 			shortest = t.ttl

@@ -35,14 +35,14 @@ type block struct {
 
 type requirement struct {
 	block
-	maxHardTTL, minTTL andyx.Policy
+	maxHardTTL, minTTL andyx.OptionalTTL
 	token              bool
 }
 
 type acceptance struct {
 	block
 	rule   *Rule
-	ttl    andyx.Policy
+	ttl    andyx.OptionalTTL
 	kinds  []string
 	reason string
 }

@@ -89,10 +89,10 @@ func (p *policyParser) strings(a *hcl.Attribute) (values []string) {
 	return values
 }
 
-func (p *policyParser) ttl(a *hcl.Attribute, parse func(string) (andyx.TTL, error)) andyx.Policy {
+func (p *policyParser) ttl(a *hcl.Attribute, parse func(string) (andyx.TTL, error)) andyx.OptionalTTL {
 	var text string
 	if a == nil || !p.ok(gohcl.DecodeExpression(a.Expr, nil, &text)) {
-		return andyx.Policy{}
+		return andyx.OptionalTTL{}
 	}
 	ttl, err := parse(text)
 	if err != nil {

@@ -61,7 +61,7 @@ func (q requireRule) check(_ context.Context, in *input) ([]Finding, error) {
 	return f.withText(fmt.Sprintf("%s breaks the policy", in.To), append(fields, q.remedy)...)
 }
 
-func ttlField(name string, ttl andyx.Policy) string {
+func ttlField(name string, ttl andyx.OptionalTTL) string {
 	if !ttl.Set {
 		return ""
 	}

@@ -113,7 +113,7 @@ func (a attributes) patch(kind andyx.Kind) (andyx.Patch, error) {
 			}
 			raw = nested[outer][inner]
 		}
-		_, isTTL := setting.Default().(andyx.Policy)
+		_, isTTL := setting.Default().(andyx.OptionalTTL)
 		switch {
 		case raw == nil || isTTL && setting.Among(unknown):
 		case !isNull(raw):
@@ -123,7 +123,7 @@ func (a attributes) patch(kind andyx.Kind) (andyx.Patch, error) {
 			}
 			patch[setting] = value
 		case isTTL:
-			patch[setting] = andyx.Policy{}
+			patch[setting] = andyx.OptionalTTL{}
 		}
 	}
 	return patch, nil

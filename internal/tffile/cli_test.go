@@ -73,7 +73,7 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-func days(n andyx.TTL) andyx.Policy { return andyx.Keep(n * 24 * 60) }
+func days(n andyx.TTL) andyx.OptionalTTL { return andyx.Keep(n * 24 * 60) }
 
 func block(kind, name string, arguments ...string) string {
 	return fmt.Sprintf("resource %q %q {\n%s\n}\n", "andyx_"+kind, name, strings.Join(arguments, "\n"))
@@ -123,9 +123,9 @@ module "outer" {
 	}{
 		{"andyx_tenant.t", andyx.SettingActive, andyx.Flag(false)},
 		{"andyx_tenant.t", andyx.SettingHardTTL, days(7)},
-		{"andyx_tenant.t", andyx.SettingSoftTTL, andyx.Policy{}},
+		{"andyx_tenant.t", andyx.SettingSoftTTL, andyx.OptionalTTL{}},
 		{"andyx_product.ref", andyx.SettingSoftTTL, nil},
-		{"andyx_product.var", andyx.SettingHardTTL, andyx.Policy{}},
+		{"andyx_product.var", andyx.SettingHardTTL, andyx.OptionalTTL{}},
 		{"andyx_product.var", andyx.SettingDescription, nil},
 		{"andyx_subscription.s", andyx.SettingType, andyx.Text("shared")},
 		{"andyx_subscription.s", andyx.SettingPosition, nil},
