@@ -41,8 +41,6 @@ type Client struct {
 	lock     *writeLock
 	halt     *halt
 	history  history
-	// verified says that a route which must exist has answered as a node does.
-	verified atomic.Bool
 	reads    atomic.Int64
 }
 

@@ -74,7 +74,7 @@ func (c lockedClient) create(ctx context.Context, version andyx.Version, want an
 		}
 	}
 	// Under the lock, this read tells what was there before the first attempt.
-	have, err := c.readObject(ctx, c.fresh, path)
+	have, err := c.readObject(ctx, c.beforeCreate, path)
 	switch {
 	case errors.Is(err, andyx.ErrMissing):
 		return c.createNew(ctx, want, result)
@@ -120,7 +120,7 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 		},
 		readBackTimeout: c.timeouts.PendingWrite,
 		applied: func(ctx context.Context) (bool, error) {
-			have, err := c.readObject(ctx, c.fresh, path)
+			have, err := c.readObject(ctx, c.unproven, path) // "missing" only means "not yet" here
 			if missing = errors.Is(err, andyx.ErrMissing); missing {
 				return false, nil
 			}
@@ -130,6 +130,11 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 			return err == nil, err
 		},
 	})
+	if missing && out.uncertain {
+		// Without proof, the object may exist and must be kept track of.
+		_, unproven := c.isGone(ctx, path)
+		missing = unproven == nil
+	}
 	switch {
 	case err == nil && !out.accepted && result.Settings != asCreated(want).Settings:
 		return is(path, ErrExists) // not what was sent, so a client got there first

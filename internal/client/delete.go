@@ -92,7 +92,11 @@ func (c *Client) awaitGone(ctx context.Context, path andyx.Path) error {
 		if c.history.last(path) == actionCreated {
 			return true, nil // it went, and this run has made it anew
 		}
-		return c.isGone(ctx, path)
+		gone, err := c.isGone(ctx, path)
+		if errors.Is(err, errStillListed) {
+			return false, nil // a list may be the last to drop it
+		}
+		return gone, err
 	})
 	if err == nil && !gone {
 		return fmt.Errorf("the node accepted the delete, but still serves %s after %s; apply again to wait longer, or "+

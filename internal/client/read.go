@@ -15,33 +15,24 @@ import (
 type getter func(context.Context, target) ([]byte, error)
 
 func (c *Client) fresh(ctx context.Context, t target) ([]byte, error) {
+	return c.proven(ctx, t, c.fresh)
+}
+
+// unproven takes the node's "does not exist" at its word, so nothing may be dropped or skipped because of it.
+func (c *Client) unproven(ctx context.Context, t target) ([]byte, error) {
 	a := c.do(ctx, t.request(http.MethodGet), c.transient)
 	c.reads.Add(1)
 	switch {
 	case a.status() == http.StatusNoContent && t.subroute == routeSettings:
 		return nil, fmt.Errorf("%w: the node lists it, but its settings answer 204 with no body", is(t.path, andyx.ErrDamaged))
-	case a.saysMissing():
-		return nil, c.verifyMissing(ctx, t, c.failure(a))
+	case a.saysMissing() && t.path.Kind() == andyx.Node:
+		failed := c.failure(a)
+		failed.class, failed.Hint = nil, "The endpoint answered 404 to a request that every Andy X node serves. "+notTheNode
+		return nil, failed
 	case a.status() != http.StatusOK || !json.Valid(a.body):
 		return nil, c.failure(a)
 	}
 	return a.body, nil
-}
-
-// verifyMissing believes a "does not exist" only from a server that lists its tenants as a node does: a
-// gateway's 404 can have the same form.
-func (c *Client) verifyMissing(ctx context.Context, t target, missing *RequestError) error {
-	if t.path.Kind() == andyx.Node {
-		missing.class, missing.Hint = nil, "The endpoint answered 404 to a request that every Andy X node serves. "+notTheNode
-		return missing
-	}
-	if !c.verified.Load() {
-		if err := read(ctx, c, c.fresh, target{subroute: listRoute(andyx.Tenant)}, new([]listedName), decodeList); err != nil {
-			return err
-		}
-		c.verified.Store(true)
-	}
-	return missing
 }
 
 func (c *Client) cached(ctx context.Context, t target) ([]byte, error) {
@@ -95,7 +86,7 @@ func (c *Client) readSettings(ctx context.Context, get getter, o *andyx.Object) 
 	return read(ctx, c, get, target{o.Path, routeSettings}, o, decodeSettings)
 }
 
-// isGone reports whether the node says that the object does not exist.
+// isGone reports whether the object is proven missing.
 func (c *Client) isGone(ctx context.Context, path andyx.Path) (bool, error) {
 	err := c.readHead(ctx, c.fresh, &andyx.Object{Path: path})
 	if errors.Is(err, andyx.ErrMissing) {

@@ -209,6 +209,38 @@ func TestAGatewayThatFindsNothingEmptiesNoState(t *testing.T) {
 	sameState(t, cli.State(), want)
 }
 
+func notFound(path string, times int) sandbox.Fault {
+	return sandbox.Fault{Method: http.MethodGet, Path: path, Times: times, Status: http.StatusNotFound, Body: `"Not Found"`}
+}
+
+func TestAFalse404DropsNothingFromTheState(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{}.downTo(n, andyx.Topic), defaultToken(`valid_for = "9d"`))
+	want := cli.State()
+	for _, route := range []string{"/placed$", "/placed/settings$", "/orders/retentions$", "/tokens/."} {
+		n.Inject(notFound(route, 1))
+		cli.Apply("-refresh-only").OK()
+		sameState(t, cli.State(), want)
+		n.Inject(notFound(route, 0))
+		cli.Apply("-refresh-only").Fails("Could not read", "still lists it")
+		sameState(t, cli.State(), want)
+		n.ClearFaults()
+	}
+}
+
+func TestAFalse404LeavesNoDestroyedTokenLive(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, defaultToken(`valid_for = "9d"`))
+	want := cli.State()
+	n.Inject(notFound("/tokens/.", 0))
+	cli.Apply("-destroy", "-refresh=false").Fails("still lists it")
+	sameState(t, cli.State(), want)
+	n.ClearFaults()
+	n.Inject(notFound("/tokens/.", 1))
+	cli.Apply("-destroy", "-refresh=false").OK()
+	equal(t, "live tokens", len(n.ActiveKeys("default")), 0)
+}
+
 func TestTheWayOutForAProtectedDeposedObjectWorks(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	config := func(name string) string {

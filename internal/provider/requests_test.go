@@ -38,10 +38,10 @@ func TestNewTopicsCostOneRequestToPlanAndFourEachToCreate(t *testing.T) {
 		component_id = "default/shop/orders"
 		name = "t${count.index}"
 	}`)
-	const versionClusterAndList, listOfTenants = 3, 1
+	const versionClusterAndList = 3
 	cli.ReadOnlyPlan("-out=saved").OK()
 	equal(t, "requests to plan", len(n.Requests()), versionClusterAndList)
 	n.ResetRequests()
 	cli.Apply("saved").OK()
-	equal(t, "requests to apply", len(n.Requests()), versionClusterAndList+listOfTenants+20*4)
+	equal(t, "requests to apply", len(n.Requests()), versionClusterAndList+20*4)
 }
