@@ -88,6 +88,28 @@ func Merge(kind Kind, prior, planned, current Settings) (merged Settings, confli
 // Patch is the settings that a configuration gives a known value. The others keep theirs.
 type Patch map[Setting]Value
 
+// NewPatch collects the settings of one kind. lookUp gives a nil Value for one that is null or unknown. A TTL that is
+// null is known to be none, and a retention is known only as a whole. unknown lists the arguments with an unknown part.
+func NewPatch(kind Kind, lookUp func(Setting) (value Value, isUnknown bool)) (patch Patch, unknown []Setting) {
+	patch = Patch{}
+	for _, setting := range kind.Settings() {
+		argument, _ := setting.Split()
+		switch value, isUnknown := lookUp(setting); {
+		case isUnknown:
+			unknown = append(unknown, argument)
+		case value != nil:
+			patch[setting] = value
+		case argument == SettingRetention:
+			patch[setting] = OptionalTTL{}
+		}
+	}
+	if slices.Contains(unknown, SettingRetention) {
+		delete(patch, SettingSoftTTL)
+		delete(patch, SettingHardTTL)
+	}
+	return patch, slices.Compact(unknown)
+}
+
 // Apply returns base with the patch's values. It keeps base's description if the patch's is equivalent.
 func (p Patch) Apply(base Settings) Settings {
 	patched := base

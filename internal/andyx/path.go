@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -179,4 +180,14 @@ func checkAddressable(name string) error {
 			`as "%%2F"; use "-", "_" or "." instead`, Quote(name))
 	}
 	return nil
+}
+
+// Outermost lists, in order, the paths that lie in no other.
+func Outermost(paths []Path) (outermost []Path) {
+	for _, p := range slices.SortedFunc(slices.Values(paths), Path.Compare) {
+		if len(outermost) == 0 || !outermost[len(outermost)-1].Contains(p) {
+			outermost = append(outermost, p)
+		}
+	}
+	return outermost
 }

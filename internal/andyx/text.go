@@ -118,3 +118,11 @@ func Sentence(text string) string {
 func Paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), "\n\n")
 }
+
+// Plural picks the words that fit a count.
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v3"
+
+	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/format"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -39,18 +40,16 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	var resources []*review.Change
-	var emptyStates []string
-	for _, name := range inputs {
-		state, err := tffile.ReadState(name, cmd.Reader)
-		if err != nil {
-			return err
-		}
-		if resources = append(resources, state...); len(state) == 0 {
-			emptyStates = append(emptyStates, fmt.Sprintf("The state %q holds no Andy X resource. Check that it is from the right workspace.", name))
-		}
+	scopes, err := scopeFlags(cmd)
+	if err != nil {
+		return err
 	}
-	scopes, err := driftScopes(cmd, resources)
+
+	states, err := readAll(cmd, inputs, tffile.ReadState)
+	if err != nil {
+		return err
+	}
+	declared, err := review.NewDeclared(states, scopes)
 	if err != nil {
 		return err
 	}
@@ -60,41 +59,27 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	}
 	stop := showProgress(cmd, node)
 	defer stop()
-	out := output{command: review.Drift, policy: policy, inputs: len(inputs)}
-	if out.node, err = readNodeInfo(ctx, node); err != nil {
-		return err
+	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: declared.NeedNotRead}
+	if cmd.Bool("quick") {
+		walk.List, walk.Read = []andyx.Kind{andyx.Topic}, andyx.Levels
 	}
-	declared := review.NewDeclared(resources)
-	s := newScanner(node, declared, scopes, cmd.Bool("quick"))
-	s.InCluster = len(out.node.UnreadPeers) > 0
-	if err := s.scan(ctx); err != nil {
-		return err
-	}
-	reviewer := &review.Reviewer{Mode: review.Drift, Node: s, Policy: policy, Now: time.Now}
-	if out.Result, err = reviewer.CheckDrift(ctx, declared, &s.Scan, cmd.Bool("allow-missing")); err != nil {
-		return err
-	}
-	if err := out.readConnections(ctx, node); err != nil {
-		return err
-	}
-	unmatched, err := policy.UnmatchedRequirements(ctx, node)
+	found, err := node.Snapshot(ctx, declared.Scopes, walk)
 	if err != nil {
 		return err
 	}
-	out.notes = slices.Concat([]string{out.node.describe(scopes)}, emptyStates, unmatched, out.Notes)
-	if slices.ContainsFunc(scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
-		out.notes = append(out.notes, "The tokens of the levels above a scope were not read.")
+
+	result, err := review.Drift(ctx, review.DriftOptions{
+		Options: review.Options{Node: node, Policy: policy, Now: time.Now}, Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
+	}, declared, found)
+	if err != nil {
+		return err
 	}
-	if s.Quick {
-		out.notes = append(out.notes, "This quick run read no single topic. It did not compare the descriptions and storage of "+
-			"topics, look for topics without settings, or read producers and subscriptions.")
-	}
+
 	stop()
-	return out.print(cmd)
+	return printResult(cmd, format.Drift(result, newStyle(cmd)), result.Fails())
 }
 
-// driftScopes returns each --scope, or else the tenants that the states touch. None lies in another.
-func driftScopes(cmd *cli.Command, resources []*review.Change) (scopes []andyx.Path, _ error) {
+func scopeFlags(cmd *cli.Command) (scopes []andyx.Path, _ error) {
 	for _, id := range cmd.StringSlice("scope") {
 		scope, err := andyx.ParsePathWithin(andyx.Tenant, andyx.Topic, id)
 		if err != nil {
@@ -102,21 +87,5 @@ func driftScopes(cmd *cli.Command, resources []*review.Change) (scopes []andyx.P
 		}
 		scopes = append(scopes, scope)
 	}
-	if scopes == nil {
-		for _, c := range resources {
-			scopes = append(scopes, c.To.Lineage()[0])
-		}
-	}
-	if scopes == nil {
-		return nil, errors.New("no state holds an Andy X resource, so there is nothing to compare; check that these are the right " +
-			"states and workspaces, or name what to cover with --scope")
-	}
-	slices.SortFunc(scopes, andyx.Path.Compare)
-	var outermost []andyx.Path
-	for _, scope := range scopes {
-		if len(outermost) == 0 || !outermost[len(outermost)-1].Contains(scope) {
-			outermost = append(outermost, scope)
-		}
-	}
-	return outermost, nil
+	return scopes, nil
 }

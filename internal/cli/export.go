@@ -38,7 +38,8 @@ func runExport(ctx context.Context, cmd *cli.Command) error {
 	}
 	stop := showProgress(cmd, node)
 	found, err := export.Read(ctx, node, scope)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	return export.Write(found, cmd.Writer, cmd.ErrWriter)

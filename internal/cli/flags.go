@@ -3,12 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
-	"golang.org/x/term"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -69,7 +67,8 @@ func loadPolicy(cmd *cli.Command, failOn review.Severity) (*review.Policy, error
 func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, []string, error) {
 	inputs := cmd.Args().Slice()
 	if len(inputs) == 0 {
-		if inputs = []string{"-"}; isTerminal(cmd.Reader) {
+		inputs = []string{"-"}
+		if isTerminal(cmd.Reader) {
 			return nil, nil, usageError(cmd, errors.New("there is no input; name a file, or pipe one to standard input"))
 		}
 	}
@@ -110,18 +109,4 @@ func parseHeaders(cmd *cli.Command) (map[string]string, error) {
 		headers[strings.TrimSpace(name)] = value
 	}
 	return headers, nil
-}
-
-// terminal is the file descriptor of a stream that is a terminal.
-func terminal[Stream any](stream Stream) (fd int, ok bool) {
-	file, ok := any(stream).(*os.File)
-	if !ok {
-		return 0, false
-	}
-	return int(file.Fd()), term.IsTerminal(int(file.Fd()))
-}
-
-func isTerminal[Stream any](stream Stream) bool {
-	_, ok := terminal(stream)
-	return ok
 }

@@ -2,10 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/urfave/cli/v3"
+
+	"terraform-provider-andyx/internal/format"
 
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
@@ -33,52 +34,33 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	offline := cmd.Bool("offline")
-	out := output{command: review.Review, policy: policy, inputs: len(inputs)}
-	var changes []*review.Change
-	prior := &review.Snapshot{NodeVersion: "v3.0.0"}
-	for _, name := range inputs {
-		plan, err := tffile.ReadPlan(name, cmd.Reader, offline)
-		if err != nil {
-			return err
-		}
-		changes = append(changes, plan.Changes...)
-		for _, o := range plan.Prior {
-			prior.Put(o)
-		}
-		if plan.Incomplete {
-			out.notes = append(out.notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. "+
-				"Only the changes that it holds were reviewed.", name))
-		}
-	}
-	reviewer := &review.Reviewer{Mode: review.Review, Node: prior, Policy: policy, Now: time.Now}
-	if offline {
-		reviewer.Unread = prior.Implied
-		out.notes = append(out.notes, "This review is offline: it saw only what the plans' own states hold. It cannot see other "+
-			"topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
-			"It assumes Andy X v3.0.x.")
-		if out.Result, err = reviewer.ReviewPlans(ctx, changes, false); err != nil {
-			return err
-		}
-		return out.print(cmd)
-	}
-	node, err := connect(cmd)
+
+	plans, err := readAll(cmd, inputs, tffile.ReadPlan)
 	if err != nil {
 		return err
 	}
-	reviewer.Node, reviewer.Adopts = node, node.Adopts()
+
+	result, err := judgePlans(ctx, cmd, review.Options{Policy: policy, Now: time.Now}, plans)
+	if err != nil {
+		return err
+	}
+
+	return printResult(cmd, format.Review(result, newStyle(cmd)), result.Fails())
+}
+
+func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans []*review.Plan) (*review.Result, error) {
+	if cmd.Bool("offline") {
+		return review.PlansOffline(ctx, o, plans)
+	}
+	node, err := connect(cmd)
+	if err != nil {
+		return nil, err
+	}
+	defer showProgress(cmd, node)()
 	// Reading the role proves the login, so that a plan which needs no other read does not pass without a node.
-	if _, err = node.Role(ctx); err != nil {
-		return err
+	if _, err := node.Role(ctx); err != nil {
+		return nil, err
 	}
-	stop := showProgress(cmd, node)
-	defer stop()
-	if out.Result, err = reviewer.ReviewPlans(ctx, changes, true); err != nil {
-		return err
-	}
-	if err := out.readConnections(ctx, node); err != nil {
-		return err
-	}
-	stop()
-	return out.print(cmd)
+	o.Node, o.Adopts = node, node.Adopts()
+	return review.Plans(ctx, o, plans)
 }

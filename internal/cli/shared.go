@@ -8,6 +8,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"terraform-provider-andyx/internal/format"
+
 	"terraform-provider-andyx/internal/client"
 )
 
@@ -18,6 +20,26 @@ func connect(cmd *cli.Command) (*client.Client, error) {
 		return nil, err
 	}
 	return client.New(client.Options{Headers: headers, UserAgent: program + "/" + cmd.Root().Version})
+}
+
+// readAll reads each input file.
+func readAll[File any](cmd *cli.Command, names []string, read func(string, io.Reader) (File, error)) ([]File, error) {
+	files := make([]File, len(names))
+	for i, name := range names {
+		var err error
+		if files[i], err = read(name, cmd.Reader); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// printResult returns the exit status as an error.
+func printResult(cmd *cli.Command, text []byte, fails bool) error {
+	if _, err := cmd.Writer.Write(text); err != nil || !fails {
+		return err
+	}
+	return cli.Exit("", 2)
 }
 
 func usageError(cmd *cli.Command, err error) error {
@@ -32,6 +54,6 @@ func exitStatus(err error, stderr io.Writer) int {
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok && exit.Error() == "" {
 		return exit.ExitCode()
 	}
-	fmt.Fprintln(stderr, "Error:", printable(strings.TrimSpace(err.Error()+"\n"+client.Advice(err))))
+	fmt.Fprintln(stderr, "Error:", format.Printable(strings.TrimSpace(err.Error()+"\n"+client.Advice(err))))
 	return 1
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -48,15 +49,22 @@ func (c *Client) Cluster(ctx context.Context) (Cluster, error) {
 	return readJSON(ctx, c, routeCluster, func(cluster Cluster) string { return cluster.Status })
 }
 
-// OfflinePeers lists the ids of the cluster's nodes that are disconnected. The cluster's status lags behind that.
-func (c *Client) OfflinePeers(ctx context.Context) (ids []string, err error) {
+// Info names the node and its peers. It judges each peer by its own flag, because the cluster's status lags behind.
+func (c *Client) Info(ctx context.Context) (andyx.NodeInfo, error) {
 	cluster, err := c.Cluster(ctx)
+	info := andyx.NodeInfo{Endpoint: c.Endpoint()}
 	for _, replica := range cluster.Replicas() {
-		if !replica.Connected && !replica.Local {
-			ids = append(ids, replica.ID)
+		if replica.Local {
+			info.ID = replica.ID
+			continue
+		}
+		info.Peers = append(info.Peers, replica.ID)
+		if !replica.Connected {
+			info.OfflinePeers = append(info.OfflinePeers, replica.ID)
 		}
 	}
-	return ids, err
+	slices.Sort(info.Peers)
+	return info, err
 }
 
 // Replicas lists the cluster's nodes, shard by shard.

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
 // WalkOptions says what to ask for at and below a scope.
@@ -33,67 +32,82 @@ type WalkOptions struct {
 	Unread func(andyx.Path) bool
 }
 
-// WalkResult is what a walk found, in an order that does not depend on timing unless said otherwise.
-type WalkResult struct {
-	Paths   []andyx.Path
-	Objects map[andyx.Path]andyx.Object // those that were read, less the ones without settings
-	Damaged map[andyx.Path]error
-	// Unsupported holds the sound objects with a value that the provider does not know. They are in Objects
-	// too, with that value as the node writes it.
-	Unsupported map[andyx.Path]error
-	Skipped     []Unreachable
-	Tokens      []andyx.Token // in no order
-}
-
-// Unreachable is an object that the node lists under a name which no URL reaches, or which is not in
-// Unicode's composed form: Terraform would rewrite that one, and so name another object.
-type Unreachable struct {
-	Parent andyx.Path
-	Kind   andyx.Kind
-	Name   string
-}
-
-func (u Unreachable) String() string {
-	return fmt.Sprintf("%s %s in %s", u.Kind, andyx.Quote(u.Name), u.Parent)
-}
-
-// Reason says why the object is skipped.
-func (u Unreachable) Reason() string {
-	if !norm.NFC.IsNormalString(u.Name) {
-		return "its name is not in Unicode normalization form NFC, and Terraform converts all text to that form"
-	}
-	return "its name cannot be written in a URL"
-}
-
-// Of lists the paths of one kind.
-func (s *WalkResult) Of(kind andyx.Kind) []andyx.Path {
-	return slices.DeleteFunc(slices.Clone(s.Paths), func(p andyx.Path) bool { return p.Kind() != kind })
-}
-
 type walker struct {
 	*Client
-	spec WalkOptions
-	mu   sync.Mutex
-	WalkResult
+	spec  WalkOptions
+	mu    sync.Mutex
+	found *andyx.Snapshot
 }
 
-// Walk reads a scope level by level. A failure anywhere fails it, so a result is never partial.
-func (c *Client) Walk(ctx context.Context, spec WalkOptions) (*WalkResult, error) {
-	w := &walker{Client: c, spec: spec}
-	w.Objects, w.Damaged, w.Unsupported = map[andyx.Path]andyx.Object{}, map[andyx.Path]error{}, map[andyx.Path]error{}
-	level, err := w.start(ctx)
-	for len(level) > 0 && err == nil {
-		level, err = w.visitAll(ctx, level)
-	}
+func (c *Client) newWalker(spec WalkOptions) *walker {
+	return &walker{Client: c, spec: spec, found: &andyx.Snapshot{
+		Objects: map[andyx.Path]andyx.Object{}, Partial: map[andyx.Path]andyx.Object{},
+		Damaged: map[andyx.Path]error{}, Unsupported: map[andyx.Path]error{},
+	}}
+}
+
+// Walk reads what lies at and below a scope. A failure anywhere fails it, so a result is never partial.
+func (c *Client) Walk(ctx context.Context, spec WalkOptions) (*andyx.Snapshot, error) {
+	w := c.newWalker(spec)
+	top, err := w.start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(w.Paths, andyx.Path.Compare)
-	slices.SortFunc(w.Skipped, func(a, b Unreachable) int { return cmp.Compare(a.String(), b.String()) })
-	return &w.WalkResult, nil
+	return w.descend(ctx, top)
 }
 
-// start finds the scope. One that is to be read is looked up in its parent's list, where a double shows.
+// Snapshot is Walk for several scopes, none of which lies in another, in place of spec.Scope. It also reads the levels
+// above them. A scope that does not exist is left out.
+func (c *Client) Snapshot(ctx context.Context, scopes []andyx.Path, spec WalkOptions) (*andyx.Snapshot, error) {
+	w := c.newWalker(spec)
+	var top []andyx.Path
+	for _, scope := range scopes {
+		found, err := w.find(ctx, scope)
+		if err != nil {
+			return nil, err
+		}
+		top = append(top, found...)
+	}
+	return w.descend(ctx, top)
+}
+
+// find follows the lists down to a scope, and reads the levels on the way.
+func (w *walker) find(ctx context.Context, scope andyx.Path) ([]andyx.Path, error) {
+	if scope.Kind() == andyx.Node {
+		return w.children(ctx, scope, nil)
+	}
+	for _, p := range scope.Parent().Lineage() {
+		found, err := w.named(ctx, p)
+		if len(found) == 0 {
+			return nil, err
+		}
+		if err := w.addObject(ctx, p); err != nil {
+			return nil, err
+		}
+		w.found.Paths = append(w.found.Paths, p)
+	}
+	return w.named(ctx, scope)
+}
+
+// named looks an object up in its parent's list, where a double shows.
+func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) {
+	return w.children(ctx, p.Parent(), func(name string) bool { return name == p.Name() })
+}
+
+func (w *walker) descend(ctx context.Context, level []andyx.Path) (_ *andyx.Snapshot, err error) {
+	for len(level) > 0 {
+		if level, err = w.visitAll(ctx, level); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(w.found.Paths, andyx.Path.Compare)
+	w.found.Paths = slices.Compact(w.found.Paths) // two scopes can share a level above them
+	slices.SortFunc(w.found.Skipped, func(a, b andyx.Unreachable) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortStableFunc(w.found.Tokens, func(a, b andyx.Token) int { return a.Scope.Compare(b.Scope) })
+	return w.found, nil
+}
+
+// start finds the scope.
 func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
 	scope := w.spec.Scope
 	if scope.Kind() == andyx.Node {
@@ -102,7 +116,7 @@ func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
 	var found []andyx.Path
 	var err error
 	if scope.Kind().IsLeaf() || slices.Contains(w.spec.Read, scope.Kind()) {
-		found, err = w.children(ctx, scope.Parent(), func(name string) bool { return name == scope.Name() })
+		found, err = w.named(ctx, scope)
 	} else {
 		found, err = []andyx.Path{scope}, w.readHead(ctx, w.cached, &andyx.Object{Path: scope})
 	}
@@ -121,37 +135,20 @@ func describeScope(scope andyx.Path) string {
 
 // visitAll reads one depth of the tree. A path's object, tokens and children do not depend on each other, so they are
 // read side by side: near the top there are too few paths to keep the node busy otherwise.
-func (w *walker) visitAll(ctx context.Context, level []andyx.Path) (next []andyx.Path, err error) {
-	w.Paths = append(w.Paths, level...)
-	group, ctx := errgroup.WithContext(ctx)
-	var reads []func() error
+func (w *walker) visitAll(ctx context.Context, level []andyx.Path) ([]andyx.Path, error) {
+	w.found.Paths = append(w.found.Paths, level...)
+	type read = func(context.Context) ([]andyx.Path, error)
+	var reads []read
 	for _, path := range level {
 		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-			reads = append(reads, func() error { return w.addObject(ctx, path) })
+			reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return nil, w.addObject(ctx, path) })
 		}
 		if w.spec.Tokens && path.Kind().IsLevel() {
-			reads = append(reads, func() error { return w.addTokens(ctx, path) })
+			reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return nil, w.addTokens(ctx, path) })
 		}
-		reads = append(reads, func() error {
-			children, err := w.children(ctx, path, nil)
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			next = append(next, children...)
-			return err
-		})
+		reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return w.children(ctx, path, nil) })
 	}
-	// A goroutine for each read would spend a twentieth of the walk on growing its stack.
-	var taken atomic.Int64
-	for range andyx.ParallelReads {
-		group.Go(func() (err error) {
-			for i := taken.Add(1); i <= int64(len(reads)) && err == nil; i = taken.Add(1) {
-				err = reads[i-1]()
-			}
-			return err
-		})
-	}
-	err = group.Wait()
-	return next, err
+	return parallel.FlatMap(ctx, reads, func(ctx context.Context, r read) ([]andyx.Path, error) { return r(ctx) })
 }
 
 func (w *walker) addObject(ctx context.Context, path andyx.Path) error {
@@ -160,9 +157,12 @@ func (w *walker) addObject(ctx context.Context, path andyx.Path) error {
 	defer w.mu.Unlock()
 	switch {
 	case err == nil:
-		w.Objects[path] = o
+		w.found.Objects[path] = o
 	case errors.Is(err, andyx.ErrDamaged):
-		w.Damaged[path] = err
+		w.found.Damaged[path] = err
+		if path.Kind().IsLevel() {
+			w.found.Partial[path] = o
+		}
 	default:
 		return err
 	}
@@ -170,10 +170,10 @@ func (w *walker) addObject(ctx context.Context, path andyx.Path) error {
 }
 
 func (w *walker) addTokens(ctx context.Context, level andyx.Path) error {
-	tokens, err := w.Client.Tokens(ctx, level)
+	tokens, err := w.Tokens(ctx, level)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.WalkResult.Tokens = append(w.WalkResult.Tokens, tokens...)
+	w.found.Tokens = append(w.found.Tokens, tokens...)
 	return err
 }
 
@@ -197,7 +197,7 @@ func (w *walker) get(ctx context.Context, path andyx.Path) (andyx.Object, error)
 		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.Unsupported[path] = err
+		w.found.Unsupported[path] = err
 		return nil
 	})
 	return o, err
@@ -221,11 +221,11 @@ func (w *walker) children(ctx context.Context, parent andyx.Path, match func(nam
 			switch child, err := parent.Child(kind, name); {
 			case match != nil && !match(name):
 			case err != nil || !norm.NFC.IsNormalString(name):
-				w.Skipped = append(w.Skipped, Unreachable{parent, kind, name})
+				w.found.Skipped = append(w.found.Skipped, andyx.Unreachable{Parent: parent, Kind: kind, Name: name})
 			case child != w.spec.Skip:
 				children = append(children, child)
 				if times > 1 {
-					w.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, andyx.ErrDamaged), times)
+					w.found.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, andyx.ErrDamaged), times)
 				}
 			}
 		}

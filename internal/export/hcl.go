@@ -16,7 +16,7 @@ import (
 )
 
 // Write prints one object at a time, each before those in it.
-func Write(found *client.WalkResult, stdout, stderr io.Writer) error {
+func Write(found *andyx.Snapshot, stdout, stderr io.Writer) error {
 	out := bufio.NewWriter(stdout)
 	separator := ""
 	emit := func(text string) {

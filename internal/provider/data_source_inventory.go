@@ -130,7 +130,7 @@ func (d *inventoryDataSource) Read(ctx context.Context, req datasource.ReadReque
 }
 
 // effective costs requests only for the levels above the scope, because the walk has read the rest.
-func (d *inventoryDataSource) effective(ctx context.Context, found *client.WalkResult, warn bool, diags *diag.Diagnostics) map[string]types.Object {
+func (d *inventoryDataSource) effective(ctx context.Context, found *andyx.Snapshot, warn bool, diags *diag.Diagnostics) map[string]types.Object {
 	byID := map[string]types.Object{}
 	for _, component := range found.Of(andyx.Component) {
 		switch chain, err := d.client.Chain(ctx, component); {

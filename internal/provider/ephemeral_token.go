@@ -75,7 +75,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	}
 	id, err := m.issue(ctx, e.providerData)
 	// A scope's id is known in the plan that is yet to create it, so Terraform does not wait.
-	if e.reviewer.IsNew(id.Scope) && errors.Is(err, andyx.ErrMissing) {
+	if e.gate.IsNew(id.Scope) && errors.Is(err, andyx.ErrMissing) {
 		resp.Diagnostics.Append(resp.Result.Set(ctx, m.notYetIssued())...)
 		return
 	}

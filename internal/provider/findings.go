@@ -16,15 +16,28 @@ import (
 func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag.Diagnostics) {
 	findings := c.CheckProtection()
 	if len(findings) == 0 && d.client != nil && !diags.HasError() {
-		err := d.reviewer.Add(ctx, c)
-		if err == nil {
-			findings, err = d.reviewer.Check(ctx, c)
-		}
-		if err != nil {
+		var err error
+		if findings, err = d.gate.Check(ctx, c); err != nil {
 			diags.Append(failure("plan a change to", cmp.Or(c.To, c.From), err))
 		}
 	}
 	diags.Append(diagnostics(findings)...)
+}
+
+func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, diags *diag.Diagnostics) {
+	if d.client != nil && !diags.HasError() {
+		diags.Append(diagnostics(d.gate.CheckToken(ctx, c))...)
+	}
+}
+
+// mayWrite asks the gate once more, just before an object's write.
+func (d *providerData) mayWrite(ctx context.Context, p andyx.Path, diags *diag.Diagnostics) bool {
+	findings, err := d.gate.Recheck(ctx, p)
+	if err != nil {
+		diags.Append(failure("check the policy for", p, err))
+	}
+	diags.Append(diagnostics(findings)...)
+	return !diags.HasError()
 }
 
 // diagnostics is the one place where findings become diagnostics.
@@ -37,7 +50,8 @@ func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
 		if f.Err != nil {
 			detail = andyx.Paragraphs(detail, explain(f.Err))
 		}
-		if detail = andyx.Paragraphs(detail, f.Acceptance()); f.Fails && f.Rule.Severity != review.Error {
+		detail = andyx.Paragraphs(detail, f.Acceptance())
+		if f.Fails && f.Rule.Severity != review.Error {
 			detail = andyx.Paragraphs(detail, "The policy file stops this change.")
 		}
 		if len(f.AcceptBlocks) > 0 { // the CLI does not rewrap indented lines

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -89,48 +88,41 @@ func (m objectModel) declaredPath() (andyx.Path, bool) {
 	return p, err == nil
 }
 
-// unknown lists the arguments that are unknown, in whole or in part.
-func (m objectModel) unknown() (arguments []andyx.Setting) {
-	for _, setting := range m.kind.Settings() {
-		outer, _ := setting.Split()
-		if value := m.get(setting); m.get(outer).IsUnknown() || value != nil && value.IsUnknown() {
-			arguments = append(arguments, outer)
-		}
-	}
-	return slices.Compact(arguments)
-}
-
-// patch is the settings that are known. A TTL that is null is known to be none, and a retention is known only as a whole.
-func (m objectModel) patch() andyx.Patch {
-	patch, unknownRetention := andyx.Patch{}, m.kind.IsLevel() && slices.Contains(m.unknown(), andyx.SettingRetention)
-	for _, setting := range m.kind.Settings() {
-		if _, isTTL := setting.Default().(andyx.OptionalTTL); isTTL && unknownRetention {
-			continue
-		} else if isTTL {
-			patch[setting] = andyx.OptionalTTL{}
-		}
-		if value := m.get(setting); value == nil || !isSet(value) {
-			continue
-		}
+// patch is the settings that are known, and the arguments that are not.
+func (m objectModel) patch() (andyx.Patch, []andyx.Setting) {
+	return andyx.NewPatch(m.kind, func(setting andyx.Setting) (andyx.Value, bool) {
+		argument, _ := setting.Split()
 		switch value := m.get(setting).(type) {
 		case types.Bool:
-			patch[setting] = andyx.Flag(value.ValueBool())
+			return ifSet(value, andyx.Flag(value.ValueBool()))
 		case types.Int64:
-			patch[setting] = andyx.Number(value.ValueInt64())
+			return ifSet(value, andyx.Number(value.ValueInt64()))
 		case types.String:
-			patch[setting], _ = setting.Parse(value.ValueString()) // validated by now
+			parsed, _ := setting.Parse(value.ValueString()) // validated by now
+			return ifSet(value, parsed)
 		}
-	}
-	return patch
+		return nil, m.get(argument).IsUnknown()
+	})
 }
 
-func (m objectModel) settings() andyx.Settings { return m.patch().Apply(andyx.Defaults(m.kind)) }
+func ifSet(attribute attr.Value, value andyx.Value) (_ andyx.Value, isUnknown bool) {
+	if !isSet(attribute) {
+		return nil, attribute.IsUnknown()
+	}
+	return value, false
+}
+
+func (m objectModel) settings() andyx.Settings {
+	patch, _ := m.patch()
+	return patch.Apply(andyx.Defaults(m.kind))
+}
 
 // load fills the model with what the node holds. A value that is only written differently stays as it is.
 func (m objectModel) load(o andyx.Object) {
 	m.setPath(o.Path)
 	m.set(nameName, types.StringValue(o.Path.Name()))
-	if m.set(createdAtName, instant(o.CreatedAt)); o.CreatedAt.IsZero() {
+	m.set(createdAtName, instant(o.CreatedAt))
+	if o.CreatedAt.IsZero() {
 		m.set(createdAtName, types.StringNull())
 	}
 	if parent := parentName(m.kind); m.kind != andyx.Tenant {

@@ -124,13 +124,14 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	data := &providerData{now: p.Now, open: &p.open, reviewer: &review.Reviewer{Mode: review.Plan, Now: p.Now}}
+	data := &providerData{now: p.Now, open: &p.open, gate: review.NewGate(review.Options{})}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
 		return
 	}
 	var m providerModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	headers := map[string]string{}
@@ -140,8 +141,9 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		}
 	}
 	var err error
+	policy := &review.Policy{}
 	if name := cmp.Or(m.PolicyFile.ValueString(), os.Getenv(review.PolicyEnv)); name != "" {
-		if data.reviewer.Policy, err = review.LoadPolicy(name, review.Danger); err != nil {
+		if policy, err = review.LoadPolicy(name, review.Danger); err != nil {
 			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
 		}
 	}
@@ -154,7 +156,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		UserAgent: "terraform-provider-andyx/" + p.Version, Timeouts: p.Timeouts,
 	})
 	if err == nil {
-		data.reviewer.Node, data.reviewer.Adopts = data.client, data.client.Adopts()
+		data.gate = review.NewGate(review.Options{Node: data.client, Policy: policy, Now: p.Now, Adopts: data.client.Adopts()})
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {

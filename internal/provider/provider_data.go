@@ -14,10 +14,10 @@ import (
 
 // providerData is what the resources and data sources of one plan or apply share.
 type providerData struct {
-	client   *client.Client // nil while an argument of the provider is unknown
-	reviewer *review.Reviewer
-	now      func() time.Time
-	open     *openTokens
+	client *client.Client // nil while an argument of the provider is unknown
+	gate   *review.Gate
+	now    func() time.Time
+	open   *openTokens
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."

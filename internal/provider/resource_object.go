@@ -61,11 +61,12 @@ func (r *objectResource) ValidateConfig(ctx context.Context, req resource.Valida
 
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
-	if !ok || !r.connected(&resp.Diagnostics) {
+	if !ok || !r.connected(&resp.Diagnostics) || !r.mayWrite(ctx, p, &resp.Diagnostics) {
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
-	created, err := r.client.Create(ctx, p, m.patch())
+	patch, _ := m.patch()
+	created, err := r.client.Create(ctx, p, patch)
 	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
 		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
@@ -74,7 +75,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run sent a delete for it. "+review.Reused(r.kind))
 	}
 	if err == nil {
-		r.reviewer.Written(p)
+		r.gate.Written(p)
 	}
 	if created.Origin != client.NotCreated {
 		resp.Diagnostics.Append(m.save(ctx, created.Object, &resp.State)...)
@@ -86,7 +87,8 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if !ok {
 		return
 	}
-	if resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...); !r.canRefresh(&resp.Diagnostics) {
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	if !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
 	if m.text(createdAtName).IsNull() { // its create was never confirmed
@@ -120,11 +122,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 		return
 	}
-	findings, err := r.reviewer.Recheck(ctx, p)
-	if err != nil {
-		resp.Diagnostics.Append(failure("update", p, err))
-	}
-	if resp.Diagnostics.Append(diagnostics(findings)...); resp.Diagnostics.HasError() {
+	if !r.mayWrite(ctx, p, &resp.Diagnostics) {
 		return
 	}
 	planned := m.settings()
@@ -136,7 +134,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		}
 		return
 	}
-	r.reviewer.Written(p)
+	r.gate.Written(p)
 	// Terraform accepts no other result than the planned one, so the next refresh records what was kept.
 	resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 	if kept := andyx.Diff(r.kind, planned, seen.Settings); len(kept) > 0 {
@@ -156,7 +154,11 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 		resp.Diagnostics.Append(diagnostics(c.CheckProtection())...)
 		return
 	}
-	switch result, err := r.client.Delete(ctx, p); {
+	result, err := r.client.Delete(ctx, p)
+	if r.client.JustDeleted(p) {
+		r.gate.Deleted(p)
+	}
+	switch {
 	case warnIfCompleted(p, err, &resp.Diagnostics) != nil:
 		resp.Diagnostics.Append(failure("delete", p, err))
 	case result == client.StillServed:

@@ -56,13 +56,18 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 func (r *objectResource) describePlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, c *review.Change) {
 	plan, config := r.model(ctx, req.Plan, &resp.Diagnostics), r.model(ctx, req.Config, &resp.Diagnostics)
 	var known bool
-	if c.To, known = plan.declaredPath(); known {
+	c.To, known = plan.declaredPath()
+	if known {
 		plan.setPath(c.To)
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, plan.object())...)
-	} else if c.UnknownID = string(nameName); !plan.get(nameName).IsUnknown() {
+	} else if plan.get(nameName).IsUnknown() {
+		c.UnknownID = string(nameName)
+	} else {
 		c.UnknownID = r.kind.ParentArgument()
 	}
-	c.Patch, c.Unknown = plan.patch(), config.unknown()
+	var configured andyx.Patch
+	c.Patch, _ = plan.patch()
+	configured, c.Unknown = config.patch()
 	switch {
 	case c.Action == review.Create:
 	case c.To == c.From:
@@ -70,7 +75,6 @@ func (r *objectResource) describePlan(ctx context.Context, req resource.ModifyPl
 	default:
 		c.Action = review.Replace
 		// This call's plan still has the old object's values for the create-only arguments that are left out.
-		configured := config.patch()
 		for setting := range c.Patch {
 			if configured[setting] == nil && setting.Among(r.kind.CreateOnly()) {
 				delete(c.Patch, setting)
@@ -88,9 +92,8 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 			return // the first call saw the new id, and has reviewed it
 		}
 		c.Action, c.From, c.Prior, c.Protected = review.Replace, c.To, c.Patch.Apply(andyx.Defaults(r.kind)), prior.Protected
-		c.Replanned = true
+		r.gate.Replanning(c.To)
 	}
-	c.Recreated = r.client != nil && r.client.JustDeleted(c.To)
 	r.review(ctx, c, &resp.Diagnostics)
 }
 
@@ -98,7 +101,7 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 func (r *objectResource) planReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, c *review.Change) {
 	switch {
 	case c.To != c.From:
-	case r.reviewer.GoesWithAncestor(ctx, c.From):
+	case r.gate.GoesWithAncestor(ctx, c.From):
 		c.Action = review.Replace
 		// Terraform heeds only an attribute that changes.
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, attributePath(createdAtName), types.StringUnknown())...)

@@ -42,31 +42,36 @@ func importStageOf(ctx context.Context, private privateState) importStage {
 
 // ModifyPlan decides on a replacement, and reports what the rules find.
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.Change{Action: review.Create, Token: &review.Token{}}
+	c := &review.TokenChange{Action: review.Create}
 	var m, prior tokenResourceModel
 	if !req.State.Raw.IsNull() {
-		prior, c.Token.TokenID, _ = decodeToken(ctx, req.State, &resp.Diagnostics)
-		c.Action, c.From = review.Delete, c.Token.Scope
+		prior, _, _ = decodeToken(ctx, req.State, &resp.Diagnostics)
+		c.Action, c.Prior = review.Delete, prior.token()
 	}
 	if !req.Plan.Raw.IsNull() {
 		resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
-		if c.To, _ = m.scope(); m.ScopeID.IsUnknown() {
-			c.UnknownID = "scope_id"
-		}
+		c.Planned = m.token()
 	}
 	switch {
 	case req.Plan.Raw.IsNull() || resp.Diagnostics.HasError():
 	case req.State.Raw.IsNull(): // also the second call for a replacement
 		m.refusePast(r.now(), &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("previous_key"), types.StringNull())...)
+	case r.planChange(ctx, req, resp, m, prior, c.Prior.TokenID):
+		c.Action = review.Replace
 	default:
-		if c.Action = review.Update; r.planChange(ctx, req, resp, m, prior, c.Token.TokenID) {
-			c.Action = review.Replace
-		}
-		c.Token.ExpiresAt, _ = andyx.ParseInstant(prior.ExpiresAt.ValueString())
-		c.Token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
+		c.Action = review.Update
 	}
-	r.review(ctx, c, &resp.Diagnostics)
+	r.reviewToken(ctx, c, &resp.Diagnostics)
+}
+
+// token is the model for the rules. What is null or unknown stays zero.
+func (m *tokenResourceModel) token() (token review.Token) {
+	token.Scope, _ = m.scope()
+	token.Key, token.PreviousKey = m.Key.ValueString(), m.PreviousKey.ValueString()
+	token.ExpiresAt, _ = andyx.ParseInstant(m.ExpiresAt.ValueString())
+	token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
+	return token
 }
 
 // planChange decides whether a new token is issued, and says why where the diff does not.
@@ -100,7 +105,8 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 		why = "Its rotation_triggers changed."
 	case len(resp.RequiresReplace) > 0:
 	case !fixed:
-		if why = m.due(prior, now); why != "" && m.KeepPrevious.IsUnknown() {
+		why = m.due(prior, now)
+		if why != "" && m.KeepPrevious.IsUnknown() {
 			resp.Diagnostics.Append(invalid(path.Root("keep_previous"), errors.New("keep_previous must be known in the plan that "+
 				"rotates the token; set it to a constant, or first apply what it depends on, with -target")))
 		} else if why != "" && m.KeepPrevious.ValueBool() {
@@ -121,7 +127,7 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 // checkNewScope catches a typo before a working token is revoked for it.
 func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel, diags *diag.Diagnostics) {
 	scope, err := m.scope()
-	if err != nil || r.reviewer.IsNew(scope) || r.client == nil {
+	if err != nil || r.gate.IsNew(scope) || r.client == nil {
 		return
 	}
 	if _, err := r.client.Get(ctx, scope); errors.Is(err, andyx.ErrMissing) {

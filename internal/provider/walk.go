@@ -15,7 +15,7 @@ import (
 const walkScopeDoc = "Look only at and below this id. If you leave it out, the scope is the whole node, the `system` tenant included."
 
 // walk reads what a scope_id names. It returns nil with an error, and warns of names that are out of reach.
-func (d *providerData) walk(ctx context.Context, scopeID types.String, walk client.WalkOptions, diags *diag.Diagnostics) *client.WalkResult {
+func (d *providerData) walk(ctx context.Context, scopeID types.String, walk client.WalkOptions, diags *diag.Diagnostics) *andyx.Snapshot {
 	var err error
 	if !scopeID.IsNull() {
 		if walk.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, scopeID.ValueString()); err != nil {

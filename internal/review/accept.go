@@ -21,12 +21,8 @@ type target struct {
 
 func (f *Finding) targets() (targets []target) {
 	for _, e := range f.Effects {
-		var ttl andyx.OptionalTTL
-		if f.Rule == retentionShortened {
-			ttl = e.After.Retention().ShortenedTo(e.Before.Retention().Retention)
-		}
 		for _, topic := range e.Topics {
-			targets = append(targets, target{path: topic, ttl: ttl})
+			targets = append(targets, target{path: topic, ttl: e.ttl})
 		}
 		if len(f.Topics) == 0 || len(e.Topics) == 0 && e.Path.Kind() == andyx.Component {
 			targets = append(targets, target{path: e.Path})
@@ -58,11 +54,14 @@ func (p *Policy) acceptFor(rule *Rule, kind string, t target) *acceptance {
 	return nil
 }
 
+func (p *Policy) decideAll(findings []Finding) {
+	for i := range findings {
+		p.decide(&findings[i])
+	}
+}
+
 // decide says whether a finding is accepted and whether it fails, and prepares the blocks that would accept it.
 func (p *Policy) decide(f *Finding) {
-	if p == nil {
-		return
-	}
 	if f.Err != nil { // nothing is known of these rules, so the worst is assumed
 		f.Fails = slices.ContainsFunc(f.Unchecked, func(rule *Rule) bool {
 			return p.FailOn.Includes(rule) && p.acceptFor(rule, f.Kind(), target{path: f.Path}) == nil
@@ -72,22 +71,19 @@ func (p *Policy) decide(f *Finding) {
 	targets := f.targets()
 	for i, t := range targets {
 		a := p.acceptFor(f.Rule, f.Kind(), t)
-		if targets[i].accept = a; a != nil && a.reason != "" && !slices.Contains(f.Reasons, a.reason) {
+		targets[i].accept = a
+		if a != nil && a.reason != "" && !slices.Contains(f.Reasons, a.reason) {
 			f.Reasons = append(f.Reasons, a.reason)
 		}
 	}
 	open := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.accept != nil })
-	if f.Accepted = len(open) == 0; f.Accepted {
+	f.Accepted = len(open) == 0
+	if f.Accepted {
 		return
 	}
 	f.partlyAccepted, f.Fails = len(open) < len(targets), p.FailOn.Includes(f.Rule)
-	for _, t := range targets {
-		if t.accept != nil && t.path.Kind() == andyx.Topic {
-			f.acceptedTopics++
-		}
-	}
-	f.markAcceptedEffects(open)
-	if f.Fails && f.Rule.Severity != Error && known(f.Path) && f.Rule != unknownPolicyID {
+	f.markAccepted(open)
+	if f.Fails && f.Rule.Severity != Error && known(f.Path) && !f.noBlock {
 		others := slices.Clone(f.unaffected)
 		for _, t := range targets {
 			if t.accept != nil {
@@ -98,11 +94,16 @@ func (p *Policy) decide(f *Finding) {
 	}
 }
 
-// markAcceptedEffects shows a reader of a partly accepted finding which components are left to decide on.
-func (f *Finding) markAcceptedEffects(open []target) {
+// markAccepted shows a reader of a partly accepted finding which components are left to decide on.
+func (f *Finding) markAccepted(open []target) {
 	undecided := map[andyx.Path]bool{}
 	for _, t := range open { // a topic, or a component without topics
 		undecided[t.path], undecided[t.path.Parent()] = true, true
+	}
+	for _, topic := range f.Topics {
+		if !undecided[topic] {
+			f.acceptedTopics++
+		}
 	}
 	for i, e := range f.Effects {
 		f.Effects[i].Accepted = e.Path.Kind() == andyx.Component && !undecided[e.Path]
@@ -112,7 +113,7 @@ func (f *Finding) markAcceptedEffects(open []target) {
 // cover writes the fewest accept blocks that cover the open targets and none of the other paths. Each is as far
 // down as it can be, but stops at a component, so that the component's next topic is covered too.
 func (f *Finding) cover(open []target, others []andyx.Path) (blocks []string) {
-	if len(f.Effects) == 0 && len(others) == 0 && (len(f.Topics) == 0 || f.Rule != dependentsLeft) {
+	if len(f.Effects) == 0 && len(others) == 0 && (len(f.Topics) == 0 || !f.narrow) {
 		return []string{f.acceptBlock(f.ID(), open)}
 	}
 	impure := map[andyx.Path]bool{}

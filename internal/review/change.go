@@ -1,8 +1,8 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
-	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -22,92 +22,85 @@ const (
 // Resource is where an object is declared. A provider is told neither of the two.
 type Resource struct{ Address, File string }
 
-// Change is one resource in a plan.
+// where names the resource for a reader of several files.
+func (r Resource) where() string { return fmt.Sprintf("%q in %q", r.Address, r.File) }
+
+// Change is what a plan does to one object.
 type Change struct {
 	Resource
 	Action Action
 	Kind   andyx.Kind
 	// From and To are the object before and after. From is zero for a create. To is zero for a delete, and
-	// while UnknownID names the argument that keeps it from being known. For a token they are its scope.
+	// while UnknownID names the argument that keeps it from being known.
 	From, To  andyx.Path
 	UnknownID string
 
-	Prior   andyx.Settings  // in the state
-	Patch   andyx.Patch     // in the plan
-	Unknown []andyx.Setting // not known until apply
-	Token   *Token          // set for a token, which has no settings
+	Prior     andyx.Settings  // in the state
+	Patch     andyx.Patch     // in the plan
+	Unknown   []andyx.Setting // not known until apply
+	Protected bool            // the state has deletion_protection on
 
-	Protected bool // the state has deletion_protection on
-	Replanned bool // Terraform has planned this resource before, and now plans the create of its replacement
-	Recreated bool // the apply that plans this create again has just deleted the same object
-
-	// Only a reader of the whole plan can see these.
-	CreateBeforeDestroy bool
-	LiteralParent       bool     // the parent's id is not a direct reference to its resource, so the two may be applied in any order
-	UnknownKeys         []string // misspelt keys, such as "retention.hard_tll"
-
-	// Only a reader of states sets these.
-	CreatedAt time.Time
-	Deposed   bool
-	unmanaged bool // it stands for an object or token on the node that no resource manages
-
-	// Reviewer.Add fills these in.
-	exists        bool           // the node has To
-	before, after andyx.Settings // of To; a new object has its defaults before
-	caseTwin      string         // a sibling whose name differs from a new one only in letter case
+	// Block is nil in a provider, which sees neither its resource's block nor a taint.
+	Block *Block
 }
 
-// Token is what the state holds of a token. It is empty for a new one.
-type Token struct {
-	andyx.TokenID
-	ExpiresAt   time.Time
-	PreviousKey string    // of the token that a rotation has left valid
-	ValidFor    andyx.TTL // zero with a fixed expiry
+// Block is what a plan file shows of a resource's block.
+type Block struct {
+	CreateBeforeDestroy bool
+	// RefersToParent says that the parent's id is a direct reference to its resource, so Terraform applies that first.
+	RefersToParent bool
+	UnknownKeys    []string // misspelt keys, such as "retention.hard_tll"
 }
 
 func known(p andyx.Path) bool { return p.Kind() != andyx.Node }
 
 // creates reports whether the resource gets an id that it did not have.
-func (c *Change) creates() bool { return c.Token == nil && known(c.To) && c.To != c.From }
+func (c *Change) creates() bool { return known(c.To) && c.To != c.From }
 
 // destroys reports whether a delete is sent for From.
-func (c *Change) destroys() bool {
-	return c.Token == nil && (c.Action == Delete || c.Action == Replace)
+func (c *Change) destroys() bool { return c.Action == Delete || c.Action == Replace }
+
+// subject is the object that findings are about, unless a rule says otherwise.
+func (c *Change) subject() andyx.Path { return cmp.Or(c.To, c.From) }
+
+// Token is what a state holds of a token, less its secret.
+type Token struct {
+	andyx.TokenID
+	andyx.Grant
+	PreviousKey string    // of the token that a rotation has left valid
+	ValidFor    andyx.TTL // zero with a fixed expiry
 }
 
-func (c *Change) changes() andyx.Changes { return andyx.Diff(c.Kind, c.before, c.after) }
-
-// touches reports whether one of the settings changes, or may.
-func (c *Change) touches(settings ...andyx.Setting) bool {
-	for _, unknown := range c.Unknown {
-		if unknown.Among(settings) {
-			return true
-		}
-	}
-	return len(c.changes().Among(settings)) > 0
+// TokenChange is what a plan does to one token.
+type TokenChange struct {
+	Resource
+	Action Action
+	// Prior is zero for a create, and Planned for a delete. What is not known until apply is zero in Planned.
+	Prior, Planned Token
 }
 
-// writes reports whether the apply sends anything to the node.
-func (c *Change) writes() bool {
-	return c.Action != NoOp && (c.Action != Update || len(c.changes())+len(c.Unknown) > 0)
+func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prior.Scope) }
+
+// Plan is what one saved plan says about Andy X. It has a change for each resource, also if that stays as it is.
+type Plan struct {
+	File       string
+	Objects    []*Change
+	Tokens     []*TokenChange
+	Incomplete bool // the plan says that it leaves changes out, because of -target or a deferral
+	// Prior decodes the objects in the prior state, each once.
+	Prior func() ([]andyx.Object, error)
 }
 
-// path is the object that findings are about, unless a rule says otherwise.
-func (c *Change) path() andyx.Path {
-	if known(c.To) {
-		return c.To
-	}
-	return c.From
+// State is what one state holds of Andy X.
+type State struct {
+	File    string
+	Objects []Stored[andyx.Object]
+	Tokens  []Stored[Token]
 }
 
-// siblings is the objects of one kind in one parent, in one plan.
-type siblings struct {
-	parent andyx.Path
-	kind   andyx.Kind
-	file   string
+// Stored is one resource instance in a state.
+type Stored[T andyx.Object | Token] struct {
+	Resource
+	Deposed bool
+	Value   T
 }
-
-func (c *Change) siblings() siblings { return siblings{c.path().Parent(), c.Kind, c.File} }
-
-// where names the resource for a reader of several files.
-func (r Resource) where() string { return fmt.Sprintf("%q in %q", r.Address, r.File) }

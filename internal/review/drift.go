@@ -1,164 +1,160 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// Declared is what the states hold.
-type Declared struct {
-	Resources []*Change
-	// covered has each declared object, each level that has a declared token, and their ancestors.
-	covered map[andyx.Path]bool
-	tokens  map[andyx.TokenID]*Change
+// DriftOptions says how the node was read, and what to make of a state that it does not know.
+type DriftOptions struct {
+	Options
+	Quick        bool // no single topic was read, and no producer or subscription listed
+	AllowMissing bool // a state of which the node has nothing is no error
 }
 
-// NewDeclared indexes the resources of all states.
-func NewDeclared(resources []*Change) *Declared {
-	d := &Declared{resources, map[andyx.Path]bool{}, map[andyx.TokenID]*Change{}}
-	for _, c := range resources {
-		for p := c.To; known(p) && !d.covered[p]; p = p.Parent() {
-			d.covered[p] = true
-		}
-		if c.Token != nil && d.tokens[c.Token.TokenID] == nil {
-			d.tokens[c.Token.TokenID] = c
-		}
-	}
-	return d
-}
-
-// Covers reports whether a state holds the object, or something below it.
-func (d *Declared) Covers(p andyx.Path) bool { return d.covered[p] }
-
-// Scan is what was read of a node for a comparison with the states.
-type Scan struct {
-	Scopes []andyx.Path
-	// Paths is all that lies at and below the scopes, in order. A quick scan lists no producer or subscription.
-	Paths       []andyx.Path
-	Objects     map[andyx.Path]andyx.Object // those that were read, and the levels above the scopes
-	Damaged     map[andyx.Path]error
-	Unreachable map[andyx.Path][]string // by parent: what is listed under a name that cannot be read
-	Tokens      []andyx.Token           // as their levels list them
-	Quick       bool
-	InCluster   bool // the states may have been applied to another node, which has its own times of creation
-}
-
-// comparison is a scan beside the states, indexed for the rules.
+// comparison is what a DriftCheck gets: the states beside a snapshot of the node.
 type comparison struct {
-	*Scan
+	DriftOptions
 	*Declared
-	listed      map[andyx.Path]bool
-	listedToken map[andyx.TokenID]andyx.Token
+	*tree
+	found   *andyx.Snapshot
+	info    andyx.NodeInfo
+	objects []*pair         // the declared ones in scope, or above a scope, but none that is deposed
+	tokens  []Stored[Token] // likewise
+	managed map[andyx.Path]Resource
+	listed  map[andyx.TokenID]andyx.Token
 }
 
-func (s *Scan) inScope(p andyx.Path) bool {
-	return slices.ContainsFunc(s.Scopes, func(scope andyx.Path) bool { return scope.Contains(p) })
+// pair is a declared object, and what has happened to it on the node.
+type pair struct {
+	*Stored[andyx.Object]
+	impact
 }
 
-// compares reports whether a resource is in scope. So is a level above a scope, whose settings reach into it.
-func (s *Scan) compares(c *Change) bool {
-	return s.inScope(c.To) || c.Token == nil && c.Kind.IsLevel() && slices.ContainsFunc(s.Scopes, c.To.Contains)
-}
-
-// has reports whether the node has a declared object. A quick scan takes a topic's word for what is in it.
-func (d *comparison) has(c *Change) bool {
-	if c.Token != nil {
-		_, listed := d.listedToken[c.Token.TokenID]
-		return listed
-	}
-	return d.listed[c.To] || d.Quick && c.Kind.IsLeaf() && d.listed[c.To.Parent()]
-}
-
-// CheckDrift compares the states with a scan. The Node must hold what the scan found. Unless allowMissing is set,
-// a state of which the node has nothing is an error.
-func (r *Reviewer) CheckDrift(ctx context.Context, declared *Declared, scan *Scan, allowMissing bool) (*Result, error) {
-	r.drift = &comparison{scan, declared, map[andyx.Path]bool{}, map[andyx.TokenID]andyx.Token{}}
-	for _, p := range scan.Paths {
-		r.drift.listed[p] = true
-	}
-	for p := range scan.Objects {
-		r.drift.listed[p] = true
-	}
-	for _, token := range scan.Tokens {
-		r.drift.listedToken[token.TokenID] = token
-	}
-	var changes []*Change
-	onThisNode := map[string]bool{}
-	for _, c := range declared.Resources {
-		if c.Deposed || !scan.compares(c) {
-			continue
-		}
-		changes, onThisNode[c.File] = append(changes, c), onThisNode[c.File] || r.drift.has(c)
-	}
-	for _, c := range changes {
-		if !onThisNode[c.File] && !allowMissing {
-			return nil, fmt.Errorf("none of the objects in the state %q exists on this node, so it may belong to another one; "+
-				"check ANDYX_ENDPOINT, or add --allow-missing to report them all as missing", c.File)
-		}
-	}
-	result, err := r.checkAll(ctx, append(changes, r.drift.undeclared(changes)...))
+// Drift compares the states with a snapshot of their scopes. Any failed read fails it.
+func Drift(ctx context.Context, o DriftOptions, declared *Declared, found *andyx.Snapshot) (*Result, error) {
+	c, err := compare(ctx, o, declared, found)
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range slices.SortedFunc(maps.Keys(scan.Objects), andyx.Path.Compare) {
-		o := scan.Objects[p]
-		restricts := o.Retention.IsSet() || o.Authorization || p.Kind() == andyx.Tenant && !o.Active
-		if _, managed := result.Declared(p); restricts && !managed && declared.covered[p] {
-			chain := andyx.Chain{{Settings: andyx.Settings{Active: o.Active || p.Kind() != andyx.Tenant}}, o}
-			result.Notes = append(result.Notes, fmt.Sprintf("No state manages %s, so its settings were not compared, but declared "+
-				"objects inherit them. Its retention: %s. Its access: %s. To guard them, import it or add a require block to the policy.",
-				p, o.Retention, Access.Describe(chain)))
+	result := newResult(o.Policy, len(declared.states))
+	result.Node, result.declared = &c.info, c.managed
+	var all outcome
+	runChecks[DriftCheck](ctx, c, &all)
+	for _, p := range c.objects {
+		var effects outcome
+		checkEffects(p.impact, func(EffectCheck, *Finding) string {
+			return fmt.Sprintf("This %s was changed outside Terraform. %s", p.path.Kind(), reapply(p.Resource))
+		}, &effects)
+		effects.about(p.Resource, p.path, "")
+		all.findings, all.err = append(all.findings, effects.findings...), cmp.Or(all.err, effects.err)
+		if p.path.Kind() == andyx.Topic && !c.has(p.path) {
+			all.err = cmp.Or(all.err, result.addTopic(ctx, c.tree, p.path, true, false))
 		}
 	}
-	result.sort()
-	return result, nil
+	for _, component := range found.Of(andyx.Component) {
+		e, err := c.standing(ctx, component)
+		var broken outcome
+		checkComponent(o.Policy, e, &broken)
+		broken.about(c.managed[component], component, "")
+		all.findings, all.err = append(all.findings, broken.findings...), cmp.Or(all.err, err)
+	}
+	if err := cmp.Or(all.err, result.addInheriting(ctx, c.tree), c.addNotes(ctx, result)); err != nil {
+		return nil, err
+	}
+	return result, result.finish(ctx, o.Node, all.findings)
 }
 
-// undeclared stands in for each object and token that no resource manages, so that the rules see those too.
-func (d *comparison) undeclared(managed []*Change) (changes []*Change) {
-	isManaged, keptToken := map[andyx.Path]bool{}, map[andyx.TokenID]bool{}
-	for _, c := range managed {
-		isManaged[c.To] = isManaged[c.To] || c.Token == nil
-	}
-	for _, p := range d.Paths {
-		if !isManaged[p] {
-			changes = append(changes, &Change{Kind: p.Kind(), From: p, To: p, unmanaged: true})
+func compare(ctx context.Context, o DriftOptions, declared *Declared, found *andyx.Snapshot) (*comparison, error) {
+	for _, scope := range declared.Scopes {
+		if err := found.Require(scope); err != nil && !declared.covered[scope] {
+			return nil, fmt.Errorf("%w, and no state holds anything in it; check --scope", err)
 		}
 	}
-	for id, c := range d.tokens {
-		keptToken[id], keptToken[andyx.TokenID{Scope: id.Scope, Key: c.Token.PreviousKey}] = true, true
+	info, err := o.Node.Info(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for _, token := range d.Tokens {
-		if !keptToken[token.TokenID] {
-			changes = append(changes, &Change{From: token.Scope, To: token.Scope, Token: &Token{TokenID: token.TokenID}, unmanaged: true})
+	c := &comparison{
+		DriftOptions: o, Declared: declared, tree: treeOf(found), found: found, info: info,
+		managed: map[andyx.Path]Resource{}, listed: map[andyx.TokenID]andyx.Token{},
+	}
+	for _, token := range found.Tokens {
+		c.listed[token.TokenID] = token
+	}
+	for _, state := range declared.states {
+		compared, onThisNode := false, false
+		for i := range state.Objects {
+			stored := &state.Objects[i]
+			// The settings of a level above a scope reach into it.
+			if p := stored.Value.Path; !stored.Deposed && (c.inScope(p) || p.Kind().IsLevel() && slices.ContainsFunc(c.Scopes, p.Contains)) {
+				c.objects, compared, onThisNode = append(c.objects, c.pair(ctx, stored)), true, onThisNode || c.has(p)
+				c.managed[p] = stored.Resource
+			}
+		}
+		for _, token := range state.Tokens {
+			if _, listed := c.listed[token.Value.TokenID]; !token.Deposed && c.inScope(token.Value.Scope) {
+				c.tokens, compared, onThisNode = append(c.tokens, token), true, onThisNode || listed
+			}
+		}
+		if compared && !onThisNode && !o.AllowMissing {
+			return nil, fmt.Errorf("none of the objects in the state %q exists on this node, so it may belong to another one; "+
+				"check ANDYX_ENDPOINT, or add --allow-missing to report them all as missing", state.File)
 		}
 	}
-	return changes
+	return c, nil
 }
 
-// addDrift is Add for a resource in a state: its change is what has happened to it on the node.
-func (r *Reviewer) addDrift(c *Change) {
-	o, read := r.drift.Objects[c.To]
-	if !read || c.unmanaged {
-		return
+// treeOf holds a snapshot's levels and topics.
+func treeOf(found *andyx.Snapshot) *tree {
+	node := newMemory()
+	for _, p := range found.Paths {
+		if o, whole := found.Objects[p]; whole && p.Kind().IsLevel() {
+			node.put(o)
+		} else if !p.Kind().IsLeaf() {
+			node.put(andyx.Object{Path: p, Settings: found.Partial[p].Settings})
+		}
 	}
-	if c.after = o.Settings; r.drift.Damaged[c.To] != nil { // only its retention can be trusted
-		c.after = c.before
-		c.after.Retention = o.Retention
-	}
-	if len(c.changes()) > 0 {
-		c.Action = Update
-		r.planned.Store(c.To, c)
-	}
+	return &tree{node: node}
 }
 
-// CheckRequirements finds the components that break a require block as they are now. The Mode must be Drift.
-func (r *Reviewer) CheckRequirements(ctx context.Context, components []andyx.Path) ([]Finding, error) {
-	return flatMap(ctx, components, func(ctx context.Context, p andyx.Path) ([]Finding, error) {
-		return r.checkStrictly(ctx, &Change{Kind: andyx.Component, From: p, To: p, exists: true, unmanaged: true})
-	})
+func (c *comparison) pair(ctx context.Context, stored *Stored[andyx.Object]) *pair {
+	p, declared := stored.Value.Path, stored.Value.Settings
+	d := &delta{resource: stored.Resource, path: p, before: declared, after: declared, happened: true}
+	if o, whole := c.found.Objects[p]; whole {
+		d.after = o.Settings
+	} else if o, damaged := c.found.Partial[p]; damaged { // only its retention can be compared
+		d.after.Retention = o.Retention
+	}
+	if !p.Kind().IsLevel() {
+		return &pair{stored, impact{delta: d}}
+	}
+	if _, damaged := c.found.Partial[p]; damaged || len(d.changes()) > 0 {
+		c.deltas.Store(p, d)
+	}
+	// Nothing says which of two changes came first. If they have the same effect, the lower one counts as its cause.
+	return &pair{stored, c.impactOf(ctx, d, func(other *delta) order {
+		if other.path.Kind() < p.Kind() {
+			return together
+		}
+		return earlier
+	})}
+}
+
+// has reports whether the node has a declared object. A quick run takes a topic's word for what is in it.
+func (c *comparison) has(p andyx.Path) bool {
+	return c.found.Has(p) || c.Quick && p.Kind().IsLeaf() && c.found.Has(p.Parent())
+}
+
+// reapply says which state undoes a change that was made outside Terraform.
+func reapply(r Resource) string {
+	state := fmt.Sprintf("the state %q", r.File)
+	if r.File == "-" {
+		state = "this state"
+	}
+	return fmt.Sprintf("To restore it, apply the configuration of %s.", state)
 }

@@ -41,6 +41,9 @@ type Finding struct {
 	Err       error
 	Unchecked []*Rule
 
+	once       bool         // many changes give this same finding, and one of them stands for all
+	narrow     bool         // a block for Path would accept too much, so the blocks cover Topics
+	noBlock    bool         // no block is worth printing
 	kind       string       // of the change, for when Path is not known
 	unaffected []andyx.Path // the components below Path whose topics it does not affect
 }
@@ -74,6 +77,10 @@ const (
 )
 
 func (a Aspect) String() string { return [...]string{"Retention", "Access"}[a] }
+
+func (a Aspect) settings() []andyx.Setting {
+	return [...][]andyx.Setting{{andyx.SettingRetention}, {andyx.SettingAuthorization, andyx.SettingActive}}[a]
+}
 
 // Describe says what applies at the end of a chain.
 func (a Aspect) Describe(chain andyx.Chain) string {
@@ -138,25 +145,43 @@ func quoted(paths []andyx.Path) []string {
 	return texts
 }
 
-// newFinding is a rule's result with one finding. The summary starts with a capital.
-func newFinding(summary string, detail ...string) []Finding {
-	return []Finding{{Summary: andyx.Sentence(summary), Detail: andyx.Paragraphs(detail...)}}
+// write fills in the text. The summary starts with a capital.
+func (f *Finding) write(summary string, detail ...string) {
+	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
 }
+
+// about makes the finding be about this object, and if it is a topic, affect it.
+func (f Finding) about(resource Resource, p andyx.Path) Finding {
+	f.Resource, f.Path = resource, p
+	if p.Kind() == andyx.Topic && f.Topics == nil {
+		f.Topics = []andyx.Path{p}
+	}
+	return f
+}
+
+func (f *Finding) anyEffect(match func(Effect) bool) bool {
+	return slices.ContainsFunc(f.Effects, match)
+}
+
+func newFinding(summary string, detail ...string) (f Finding) {
+	f.write(summary, detail...)
+	return f
+}
+
+func tokenFinding(resource Resource, id andyx.TokenID, predicate string, detail ...string) Finding {
+	f := newFinding(fmt.Sprintf("%s %s", id, predicate), detail...)
+	f.Resource, f.Path, f.TokenKey = resource, id.Scope, id.Key
+	return f
+}
+
+// one is a check's result with one finding.
+func one(f Finding) ([]Finding, error) { return []Finding{f}, nil }
 
 // perChange is a rule's result with one finding for each changed setting.
 func perChange(changes andyx.Changes, describe func(andyx.Change) (summary, detail string)) (findings []Finding) {
 	for _, change := range changes {
 		summary, detail := describe(change)
 		findings = append(findings, Finding{Setting: change.Setting, Summary: summary, Detail: detail})
-	}
-	return findings
-}
-
-// withPath makes the findings be about another object than the change's own.
-func withPath(p andyx.Path, findings []Finding) []Finding {
-	findings = slices.Clone(findings)
-	for i := range findings {
-		findings[i].Path = p
 	}
 	return findings
 }

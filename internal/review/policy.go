@@ -1,6 +1,8 @@
 package review
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -97,15 +99,50 @@ func findRule(name string, others ...string) (*Rule, error) {
 	return nil, fmt.Errorf("%s is not %s; use one of %s", andyx.Quote(name), what, strings.Join(others, ", "))
 }
 
-// requirementsFor lists the require blocks that apply to a component. A nil policy has none.
-func (p *Policy) requirementsFor(component andyx.Path) (found []requirement) {
-	if p == nil || component.Kind() != andyx.Component {
-		return nil
+// isOnNode reports whether the id of a block names something.
+func (b block) isOnNode(ctx context.Context, node Node) (bool, error) {
+	if b.token != nil {
+		_, err := node.Token(ctx, *b.token)
+		return err == nil, unlessMissing(err)
 	}
-	for _, r := range p.requires {
-		if r.scope.Contains(component) {
-			found = append(found, r)
+	for _, p := range b.paths() {
+		names, err := node.Names(ctx, p.Parent(), p.Kind())
+		if names[p.Name()] > 0 || unlessMissing(err) != nil {
+			return err == nil, err
 		}
 	}
-	return found
+	return false, nil
+}
+
+// paths lists what the id can name: five names are a producer or a subscription.
+func (b block) paths() (paths []andyx.Path) {
+	for _, kind := range b.scope.Parent().Kind().Children() {
+		if p, err := b.scope.Parent().Child(kind, b.scope.Name()); err == nil {
+			paths = append(paths, p)
+		}
+	}
+	return paths
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, andyx.ErrMissing) {
+		return nil
+	}
+	return err
+}
+
+// unmatchedRequirements has a note for each require block whose id is not on the node. It is no finding, because one
+// policy can serve several nodes.
+func (p *Policy) unmatchedRequirements(ctx context.Context, node Node) (notes []string, _ error) {
+	for _, r := range p.requires {
+		exists, err := r.isOnNode(ctx, node)
+		if err != nil {
+			return nil, err
+		}
+		if !exists {
+			notes = append(notes, fmt.Sprintf("The policy's require block on line %d checks nothing, because this node has no %s. "+
+				"Check the id for a typing mistake; letter case matters.", r.line, r.scope))
+		}
+	}
+	return notes, nil
 }

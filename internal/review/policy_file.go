@@ -108,7 +108,8 @@ func (p *policyParser) block(header, id string, at hcl.Range, deepest andyx.Kind
 		return b
 	}
 	var err error
-	if b.scope, err = andyx.ParsePathWithin(andyx.Tenant, deepest, id); err == nil && path.Base(b.scope.ID()) == "*" {
+	b.scope, err = andyx.ParsePathWithin(andyx.Tenant, deepest, id)
+	if err == nil && path.Base(b.scope.ID()) == "*" {
 		err = fmt.Errorf("an id takes no wildcard, and covers all that lies below it; remove the \"*\" from %q", id)
 	}
 	p.fail(at, err)
@@ -132,7 +133,8 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	if decoded.FailOn != nil {
 		var err error
 		names := p.strings(decoded.FailOn)
-		if policy.FailOn, err = ParseFailOn(names); names == nil && p.problems == nil {
+		policy.FailOn, err = ParseFailOn(names)
+		if names == nil && p.problems == nil {
 			err = errors.New("fail_on is null; leave it out for the default, or write [] to only report")
 		}
 		p.fail(decoded.FailOn.Range, err)
@@ -163,14 +165,15 @@ func (p *policyParser) acceptance(b acceptBlock) acceptance {
 		ttl:   p.ttl(b.TTL, andyx.ParseStoredTTL), reason: strings.TrimSpace(b.Reason),
 	}
 	var err error
-	switch a.rule, err = findRule(b.Rule); {
+	a.rule, err = findRule(b.Rule)
+	switch {
 	case err != nil:
 		p.fail(b.Range, err)
 	case a.rule.Severity == Error:
 		p.fail(b.Range, fmt.Errorf("%s is an error, and an error cannot be accepted; remove this block", a.rule.Name))
-	case a.rule == retentionShortened && b.TTL == nil:
+	case a.rule.Argument == "ttl" && b.TTL == nil:
 		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
-	case a.rule != retentionShortened && b.TTL != nil:
+	case a.rule.Argument != "ttl" && b.TTL != nil:
 		p.fail(b.TTL.Range, errors.New("ttl applies only to retention-shortened; remove it"))
 	}
 	kinds := p.strings(b.Kinds)

@@ -3,32 +3,36 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
-// Result is all that a command has found, in a fixed order.
+// Result is all that review or drift has found.
 type Result struct {
 	Findings []Finding // those that fail come first, then by severity
 	// Topics is every topic that is created or destroyed, or whose effective values change.
-	Topics []Topic
-	// Notes says what could not be checked.
-	Notes []string
+	Topics      map[andyx.Path]Topic
+	Notes       []string          // what the command covered, and what it could not see
+	Connections andyx.Connections // nil when they were not read
+	Node        *andyx.NodeInfo
+	Policy      *Policy
+	Inputs      int // how many plans or states
 
 	declared map[andyx.Path]Resource
 }
 
 // Topic is what one topic inherits before and after. A chain is nil for a topic that does not exist then.
 type Topic struct {
-	Path          andyx.Path
 	Before, After andyx.Chain
 	// AfterUnknown says that After holds today's value for something that is not known until apply.
 	AfterUnknown bool
+}
+
+func newResult(policy *Policy, inputs int) *Result {
+	return &Result{Policy: policy, Inputs: inputs, Topics: map[andyx.Path]Topic{}, declared: map[andyx.Path]Resource{}}
 }
 
 // Declared finds the resource that declares an object.
@@ -40,130 +44,72 @@ func (r *Result) Declared(p andyx.Path) (Resource, bool) {
 // Fails reports whether any finding fails.
 func (r *Result) Fails() bool { return len(r.Findings) > 0 && r.Findings[0].Fails }
 
-// ReviewPlans checks the changes of whole plans together, as if all were applied. Any failed read fails it.
-// checkIDs also looks for the policy's ids, which needs a Node that holds more than the plans do.
-func (r *Reviewer) ReviewPlans(ctx context.Context, changes []*Change, checkIDs bool) (*Result, error) {
-	if err := r.checkSameNode(ctx, changes); err != nil {
-		return nil, err
-	}
-	result, err := r.checkAll(ctx, changes)
-	if err == nil && checkIDs {
-		var findings []Finding
-		findings, err = r.checkPolicyIDs(ctx)
-		result.Findings = append(result.Findings, findings...)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result.sort()
-	return result, nil
-}
-
-// checkSameNode refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
-func (r *Reviewer) checkSameNode(ctx context.Context, changes []*Change) error {
-	for _, c := range changes {
-		if c.Action != Update || !c.Kind.IsLevel() {
-			continue
-		}
-		if _, err := r.Node.Get(ctx, c.From); errors.Is(err, andyx.ErrMissing) {
-			return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
-				"was made for, or plan again", c.where(), c.From)
-		}
-	}
-	return nil
-}
-
-func (r *Reviewer) checkAll(ctx context.Context, changes []*Change) (*Result, error) {
-	result := &Result{declared: map[andyx.Path]Resource{}}
-	r.destroyed, r.created = map[andyx.Path]*Change{}, map[siblings][]*Change{}
-	changes = slices.Clone(changes)
-	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
-	for _, c := range changes {
-		if err := r.Add(ctx, c); err != nil {
-			return nil, err
-		}
-		if c.Token == nil && !c.unmanaged {
-			result.declared[c.From], result.declared[c.To] = c.Resource, c.Resource
-		}
-		if c.destroys() {
-			r.destroyed[c.From] = c
-		} else if c.creates() {
-			r.created[c.siblings()] = append(r.created[c.siblings()], c)
-		}
-	}
-	var err error
-	result.Findings, err = flatMap(ctx, changes, r.checkStrictly)
-	if err == nil {
-		result.Topics, err = r.changedTopics(ctx, changes)
-	}
-	return result, err
-}
-
-func (r *Result) sort() {
+// finish judges and sorts the findings, and reads who is connected if any topic is concerned.
+func (r *Result) finish(ctx context.Context, node Node, findings []Finding) (err error) {
+	r.Policy.decideAll(findings)
 	rank := func(f Finding) int { // failing, then neither, then accepted
 		return slices.Index([]bool{f.Fails, !f.Accepted, true}, true)
 	}
 	order := func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Rule.compare(b.Rule), a.Path.Compare(b.Path), cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
 	}
-	slices.SortStableFunc(r.Findings, order)
-	// Many changes can give one and the same finding, such as peer-offline.
-	r.Findings = slices.CompactFunc(r.Findings, func(a, b Finding) bool {
-		return order(a, b) == 0 && a.TokenKey == b.TokenKey && (a.Resource == b.Resource || a.Rule == peerOffline)
+	slices.SortStableFunc(findings, order)
+	r.Findings = slices.CompactFunc(findings, func(a, b Finding) bool {
+		return order(a, b) == 0 && a.TokenKey == b.TokenKey && (a.Resource == b.Resource || a.once)
 	})
+	if len(r.Topics) > 0 || slices.ContainsFunc(r.Findings, func(f Finding) bool { return len(f.Topics) > 0 }) {
+		r.Connections, err = node.Connections(ctx)
+	}
+	return err
 }
 
-func (r *Reviewer) changedTopics(ctx context.Context, changes []*Change) ([]Topic, error) {
-	topics := map[andyx.Path]Topic{}
-	describe := func(component andyx.Path) (Topic, error) {
-		before, err := r.chainBefore(ctx, component)
-		return Topic{Before: before, After: r.chainAfter(before), AfterUnknown: slices.ContainsFunc(component.Lineage(), func(level andyx.Path) bool {
-			c, ok := r.planned.Load(level)
-			return ok && len(c.Unknown) > 0
-		})}, err
-	}
-	for _, c := range changes {
-		if !c.Kind.IsLevel() || !known(c.To) || !c.writes() {
-			continue
-		}
-		components, err := r.descendants(ctx, c.To, andyx.Component)
-		if err != nil {
-			return nil, err
-		}
-		changed, err := flatMap(ctx, components, func(ctx context.Context, component andyx.Path) (found []Topic, _ error) {
-			topic, err := describe(component)
-			if err != nil || !topic.AfterUnknown && reflect.DeepEqual(topic.Before.Effective(), topic.After.Effective()) {
-				return nil, err
-			}
-			paths, err := r.children(ctx, component)
-			for _, topic.Path = range paths {
-				found = append(found, topic)
-			}
-			return found, err
-		})
-		if err != nil {
-			return nil, err
-		}
-		for _, topic := range changed {
-			topics[topic.Path] = topic
+// addInheriting adds the topics whose effective values change with the levels above them.
+func (r *Result) addInheriting(ctx context.Context, t *tree) error {
+	var levels []andyx.Path
+	for p, d := range t.deltas.All {
+		if p.Kind().IsLevel() && !d.created {
+			levels = append(levels, p)
 		}
 	}
-	for _, c := range changes {
-		for _, p := range []andyx.Path{c.From, c.To} {
-			if c.Kind != andyx.Topic || !known(p) || !c.destroys() && !c.creates() && (r.drift == nil || r.drift.has(c)) {
+	for _, level := range andyx.Outermost(levels) {
+		components, err := t.descendants(ctx, level, andyx.Component)
+		if err != nil {
+			return err
+		}
+		effects, err := parallel.Map(ctx, components, t.standing)
+		if err != nil {
+			return err
+		}
+		for _, e := range effects {
+			topic := Topic{e.Before, e.After, t.hasUnknown(e.Path)}
+			if !topic.AfterUnknown && reflect.DeepEqual(e.Before.Effective(), e.After.Effective()) {
 				continue
 			}
-			topic, err := describe(p.Parent())
-			if err != nil {
-				return nil, err
+			for _, p := range e.Topics {
+				r.Topics[p] = topic
 			}
-			if topic.Path = p; r.IsNew(p) {
-				topic.Before = nil
-			} else if _, kept := r.planned.Load(p); !kept {
-				topic.After = nil
-			}
-			topics[p] = topic
 		}
 	}
-	return slices.SortedFunc(maps.Values(topics), func(a, b Topic) int { return a.Path.Compare(b.Path) }), nil
+	return nil
+}
+
+func (r *Result) addTopic(ctx context.Context, t *tree, p andyx.Path, existed, exists bool) error {
+	before, err := t.chainBefore(ctx, p)
+	topic := Topic{AfterUnknown: t.hasUnknown(p.Parent())}
+	if existed {
+		topic.Before = before
+	}
+	if exists {
+		topic.After = t.chainAfter(before)
+	}
+	r.Topics[p] = topic
+	return err
+}
+
+// hasUnknown reports whether a component or a level above it has a planned value that is not known.
+func (t *tree) hasUnknown(component andyx.Path) bool {
+	return slices.ContainsFunc(component.Lineage(), func(level andyx.Path) bool {
+		d, ok := t.deltas.Load(level)
+		return ok && len(d.unknown) > 0
+	})
 }

@@ -7,27 +7,40 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// All changes in one tenant give the same finding, which a reader then sees once.
-var peerOffline = register(Rule{
-	Name: "peer-offline", Severity: Danger, Modes: Plan | Review,
+var _ = register(Rule{
+	Name: "peer-offline", Severity: Danger,
 	Doc: Doc{
 		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
 		Fix:     "Wait until the node is connected. Or apply the same configuration and state again later, with `endpoint` set to that node.",
 	},
-	check: func(ctx context.Context, in *input) ([]Finding, error) {
-		if !in.writes() || !known(in.path()) {
-			return nil, nil
-		}
-		peers, err := in.Node.OfflinePeers(ctx)
-		if len(peers) == 0 {
-			return nil, err
-		}
-		tenant := in.path().Lineage()[0]
-		return withPath(tenant, newFinding(fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(peers), "node"), andyx.QuoteAll(peers)),
-			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. It will "+
-				"lack new objects, and if you turn authorization on, its topics stay open.",
-			"Wait until it is connected. If you cannot wait, apply the same configuration and state once more when it is back, "+
-				"with endpoint set to that node.")), nil
-	},
-})
+}, ChangeCheck(func(ctx context.Context, in *objectInput) ([]Finding, error) {
+	if !in.writes() {
+		return nil, nil
+	}
+	return findOfflinePeers(ctx, in.node, in.subject())
+}), TokenCheck(func(ctx context.Context, in *tokenInput) ([]Finding, error) {
+	if in.Action == NoOp || in.Action == Update { // an update changes only the state
+		return nil, nil
+	}
+	return findOfflinePeers(ctx, in.node, in.scope())
+}))
+
+// findOfflinePeers gives the same finding for all changes in one tenant, which a reader then sees once.
+func findOfflinePeers(ctx context.Context, node Node, changed andyx.Path) ([]Finding, error) {
+	if !known(changed) {
+		return nil, nil
+	}
+	info, err := node.Info(ctx)
+	if len(info.OfflinePeers) == 0 {
+		return nil, err
+	}
+	tenant := changed.Lineage()[0]
+	f := newFinding(fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(info.OfflinePeers), "node"), andyx.QuoteAll(info.OfflinePeers)),
+		"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. It will "+
+			"lack new objects, and if you turn authorization on, its topics stay open.",
+		"Wait until it is connected. If you cannot wait, apply the same configuration and state once more when it is back, "+
+			"with endpoint set to that node.")
+	f.Path, f.once = tenant, true
+	return one(f)
+}

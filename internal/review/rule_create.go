@@ -11,43 +11,43 @@ import (
 )
 
 var _ = register(Rule{
-	Name: "already-exists", Severity: Warning, Modes: Plan | Review,
+	Name: "already-exists", Severity: Warning,
 	Doc: Doc{
 		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. `review` also reports `create_before_destroy` under the same name.",
 		Example: "A client created the topic by connecting, before you declared it.",
 		Fix:     "Import it, set `adopt_existing`, or use another name.",
 	},
-	check: func(_ context.Context, in *input) ([]Finding, error) {
-		switch {
-		case in.CreateBeforeDestroy && in.Token == nil && in.To == in.From:
-			return newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
-				"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail. "+
-				"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted."), nil
-		case !in.creates() || in.Recreated:
-		case in.caseTwin != "":
-			return newFinding(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
-				"objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
-				"meant the other one, correct the name. Otherwise choose a name that differs in more than case."), nil
-		case in.exists && in.Adopts:
-			return newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()), nil
-		case in.exists:
-			outcome := "The apply will fail, unless you import the object or set adopt_existing."
-			if in.ifTainted() != "" {
-				outcome = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing."
-			} else if in.Action == Replace {
-				outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
-					"To import it instead, first run `terraform state rm` on this resource."
-			}
-			findings := newFinding(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
-			findings[0].Importable = true
-			return findings, nil
-		}
+}, ChangeCheck(func(_ context.Context, in *objectInput) ([]Finding, error) {
+	switch {
+	case in.Block != nil && in.Block.CreateBeforeDestroy && in.To == in.From:
+		return one(newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
+			"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail. "+
+			"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted."))
+	case !in.creates() || in.recreated:
 		return nil, nil
-	},
-})
+	case in.caseTwin != "":
+		return one(newFinding(fmt.Sprintf("%s differs from %s only in letter case", in.To, andyx.Quote(in.caseTwin)), "They are two "+
+			"objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
+			"meant the other one, correct the name. Otherwise choose a name that differs in more than case."))
+	case in.created:
+		return nil, nil
+	case in.Adopts:
+		return one(newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()))
+	}
+	outcome := "The apply will fail, unless you import the object or set adopt_existing."
+	if in.ifTainted() != "" {
+		outcome = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing."
+	} else if in.Action == Replace {
+		outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
+			"To import it instead, first run `terraform state rm` on this resource."
+	}
+	f := newFinding(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
+	f.Importable = true
+	return one(f)
+}))
 
 // adoption says what managing an object that exists does to it.
-func (in *input) adoption() string {
+func (in *objectInput) adoption() string {
 	switch changes := in.changes(); {
 	case len(changes) == 0:
 		return "It matches the configuration now. An adoption writes every argument, so it also overwrites a change that is made on the node before the apply."
@@ -62,10 +62,10 @@ func (in *input) adoption() string {
 }
 
 // ifTainted covers what a provider cannot see: Terraform plans a tainted resource as a create.
-func (in *input) ifTainted() string {
+func (in *objectInput) ifTainted() string {
 	const opening = "If this resource is tainted, the object belongs to it, and the apply deletes the object first. "
 	switch {
-	case in.Mode != Plan || in.Action != Create:
+	case in.Block != nil || in.Action != Create:
 		return ""
 	case in.limits.KeepsDeleted:
 		return opening + "This node keeps deleted objects, so the provider then reuses it, and nothing in it is lost."
@@ -74,55 +74,25 @@ func (in *input) ifTainted() string {
 }
 
 var _ = register(Rule{
-	Name: "client-mismatch", Severity: Warning, Modes: Plan | Review,
+	Name: "client-mismatch", Severity: Warning,
 	Doc: Doc{
 		Meaning: "A new object has a name or setting that the .NET client may be unable to use. It cannot be changed later.",
 		Example: "A topic is named `zürich`, or a subscription leaves out `initial_position`.",
 		Fix:     "Use an ASCII name. Set `initial_position` to what the consumer asks for, which is `latest` by default.",
 	},
-	check: func(_ context.Context, in *input) (findings []Finding, _ error) {
-		if !in.creates() || in.exists || in.Recreated {
-			return nil, nil
-		}
-		if strings.ContainsFunc(in.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
-			findings = newFinding(fmt.Sprintf("The .NET client cannot connect to %s", in.To), "That client sends names in HTTP headers, "+
-				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters.")
-		}
-		if _, set := in.Patch[andyx.SettingPosition]; in.Kind == andyx.Subscription && !set && !slices.Contains(in.Unknown, andyx.SettingPosition) {
-			findings = append(findings, newFinding(fmt.Sprintf("%s will refuse a .NET consumer with default settings", in.To),
-				`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
-					`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
-					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`)...)
-		}
-		return findings, nil
-	},
-})
-
-var _ = register(Rule{
-	Name: "declared-twice", Severity: Danger, Modes: Plan | Review | Drift,
-	Doc: Doc{
-		Meaning: "Two resources manage one object, so each apply can undo the other. A provider sees this only within one run.",
-		Example: "Two teams declare the same component in their states.",
-		Fix:     "Remove one resource from its configuration and, with `terraform state rm`, from its state.",
-	},
-	check: func(_ context.Context, in *input) ([]Finding, error) {
-		first, _ := in.owners.Load(in.path())
-		if in.Token != nil && in.drift != nil && !in.unmanaged {
-			if first = in.drift.tokens[in.Token.TokenID]; first != in.Change && !first.Deposed {
-				return in.tokenFinding("is managed by two resources", fmt.Sprintf("The other one is %s. Destroying or rotating one "+
-					"revokes the token for both. Remove one with `terraform state rm`.", first.where())), nil
-			}
-		}
-		// Within one plan, a destroy beside a resource with the same id is a move, or a deposed object.
-		if in.Token != nil || first == nil || first == in.Change || !known(in.To) && (first.File == in.File || first.creates()) {
-			return nil, nil
-		}
-		var other string
-		if first.Address != "" {
-			other = fmt.Sprintf("The other one is %s. ", first.where())
-		}
-		return newFinding(fmt.Sprintf("Two resources manage %s", in.path()), other+"Each apply can undo the other's settings, and "+
-			"destroying one deletes the object for both. Keep one. Remove the other from its configuration and, with "+
-			"`terraform state rm`, from its state."), nil
-	},
-})
+}, ChangeCheck(func(_ context.Context, in *objectInput) (findings []Finding, _ error) {
+	if !in.created || in.recreated {
+		return nil, nil
+	}
+	if strings.ContainsFunc(in.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
+		findings = append(findings, newFinding(fmt.Sprintf("The .NET client cannot connect to %s", in.To), "That client sends names in HTTP headers, "+
+			"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters."))
+	}
+	if in.Kind == andyx.Subscription && in.Patch[andyx.SettingPosition] == nil && !slices.Contains(in.Unknown, andyx.SettingPosition) {
+		findings = append(findings, newFinding(fmt.Sprintf("%s will refuse a .NET consumer with default settings", in.To),
+			`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
+				`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
+				`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`))
+	}
+	return findings, nil
+}))

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -12,17 +11,18 @@ func deletesSooner(old, next andyx.Chain) bool {
 	return next.Retention().DeletesSoonerThan(old.Retention().Retention)
 }
 
-var retentionShortened = register(Rule{
-	Name: "retention-shortened", Severity: Danger, Modes: Plan | Review | Drift,
+var _ = register(Rule{
+	Name: "retention-shortened", Severity: Danger, Argument: "ttl",
 	Doc: Doc{
 		Meaning: "The TTL that applies to an existing topic gets shorter, or the topic gets a TTL for the first time. The node's next sweep deletes the older messages.",
 		Example: "A tenant goes from `hard_ttl = \"90d\"` to `\"7d\"`, and another team's topics inherit that.",
 		Fix:     "Give the affected products or components a retention of their own in an earlier apply.",
 	},
-	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Retention, worsensTopics(Retention, deletesSooner))
-		if f == nil {
-			return nil, err
+}, EffectCheck{
+	aspect: Retention, worse: deletesSooner, override: "give it a retention of its own",
+	describe: func(d *delta, f *Finding) {
+		for i, e := range f.Effects {
+			f.Effects[i].ttl = e.After.Retention().ShortenedTo(e.Before.Retention().Retention)
 		}
 		var losses []string
 		if f.anyEffect(func(e Effect) bool { return e.After.Retention().Hard.ShorterThan(e.Before.Retention().Hard) }) {
@@ -32,8 +32,7 @@ var retentionShortened = register(Rule{
 			losses = append(losses, "Under a soft TTL, the next sweep deletes the older messages that every subscription has "+
 				"consumed. On a topic without subscriptions, that is all the older ones.")
 		}
-		return f.withText(fmt.Sprintf("Messages in %s %s", in.To, in.will("will be deleted sooner", "are deleted sooner than declared")), strings.Join(losses, " ")+" They cannot be restored.",
-			in.orderAdvice(f, deletesSooner, "give it a retention of its own"))
+		f.write(fmt.Sprintf("Messages in %s %s", d.path, d.tense("will be deleted sooner", "are deleted sooner than declared")), strings.Join(losses, " ")+" They cannot be restored.")
 	},
 })
 
@@ -49,20 +48,17 @@ func escapesHardTTL(old, next andyx.Chain) bool {
 }
 
 var _ = register(Rule{
-	Name: "hard-ttl-lost", Severity: Warning, Modes: Plan | Review | Drift,
+	Name: "hard-ttl-lost", Severity: Warning,
 	Doc: Doc{
 		Meaning: "Topics lose their hard TTL, or a level's own retention overrides the hard TTL above it. Only the nearest level with a retention applies.",
 		Example: "A component sets only `soft_ttl`, so its product's `hard_ttl` no longer applies to it.",
 		Fix:     "Set `hard_ttl` on the nearest level that has a retention.",
 	},
-	check: func(_ context.Context, in *input) ([]Finding, error) {
-		f, err := in.inherited(Retention, func(e Effect) bool {
-			return worsensTopics(Retention, losesHardTTL)(e) || e.worsens(Retention, escapesHardTTL)
-		})
-		if f == nil {
-			return nil, err
-		}
-		summary, advice := fmt.Sprintf("Topics in %s %s their hard TTL", in.To, in.will("lose", "have lost")), "To keep a limit, set hard_ttl."
+}, EffectCheck{
+	aspect: Retention, worse: losesHardTTL,
+	also: func(e Effect) bool { return e.worsens(Retention, escapesHardTTL) },
+	describe: func(d *delta, f *Finding) {
+		summary, advice := fmt.Sprintf("Topics in %s %s their hard TTL", d.path, d.tense("lose", "have lost")), "To keep a limit, set hard_ttl."
 		if above, escapes := f.Effects[0].After.Escaped(); escapes {
 			own := f.Effects[0].After.Retention()
 			summary = fmt.Sprintf("%s escapes the hard TTL of %s", own.Source, above.Source)
@@ -78,6 +74,6 @@ var _ = register(Rule{
 		if f.anyEffect(func(e Effect) bool { return !e.After.Retention().IsSet() }) {
 			advice = "With no TTL at all, messages are kept for ever. " + advice
 		}
-		return f.withText(summary, advice)
+		f.write(summary, advice)
 	},
 })

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 )
 
 const (
@@ -34,13 +34,36 @@ func parseFields(raw json.RawMessage) (f fields, err error) {
 func isTrue(raw json.RawMessage) bool { return string(raw) == "true" }
 func isNull(raw json.RawMessage) bool { return string(raw) == "null" }
 
-// attributes is the values of one resource instance. A plan marks the unknown ones in a second object of the same shape.
+// attributes is the values of one resource instance, by their names with a dot for a nested one. A plan marks the
+// unknown ones in a second object of the same shape.
 type attributes struct{ values, unknown fields }
 
 func parseAttributes(values, unknown json.RawMessage) (a attributes, err error) {
-	a.unknown, _ = parseFields(unknown) // false for a delete
-	a.values, err = parseFields(values)
+	a.unknown, _ = flatten(unknown) // false for a delete
+	a.values, err = flatten(values)
 	return a, err
+}
+
+// flatten decodes an object, and the arguments in it that hold nested settings.
+func flatten(raw json.RawMessage) (fields, error) {
+	flat, err := parseFields(raw)
+	if err != nil {
+		return nil, errNotObject
+	}
+	for _, argument := range []andyx.Setting{andyx.SettingRetention, andyx.SettingStorage} {
+		raw := flat[string(argument)]
+		if isTrue(raw) || string(raw) == "false" { // a mark on all of it
+			continue
+		}
+		nested, err := parseFields(raw)
+		if err != nil {
+			return nil, invalid(string(argument))
+		}
+		for name, value := range nested {
+			flat[string(argument)+"."+name] = value
+		}
+	}
+	return flat, nil
 }
 
 // text is empty for anything but a string.
@@ -55,7 +78,8 @@ func (a attributes) isUnknown(name string) bool { return isTrue(a.unknown[name])
 func (a attributes) path(kind andyx.Kind) (andyx.Path, error) {
 	id := a.text("id")
 	if id == "" {
-		if id = a.text(nameArgument); kind != andyx.Tenant {
+		id = a.text(nameArgument)
+		if kind != andyx.Tenant {
 			id = andyx.TrimID(a.text(kind.ParentArgument())) + "/" + id
 		}
 	}
@@ -72,61 +96,43 @@ func (a attributes) object(kind andyx.Kind) (andyx.Object, error) {
 	if err != nil {
 		return andyx.Object{}, err
 	}
-	patch, err := a.patch(kind)
+	patch, _, err := a.patch(kind)
 	created, _ := andyx.ParseInstant(a.text("created_at")) // null if the node does not say
 	return andyx.Object{Path: p, CreatedAt: created, Settings: patch.Apply(andyx.Defaults(kind))}, err
 }
 
-// hasUnknown reports whether the setting is unknown, or the argument that holds it.
-func (a attributes) hasUnknown(setting andyx.Setting) bool {
-	outer, inner := setting.Split()
-	if inner == "" || a.isUnknown(string(outer)) {
-		return a.isUnknown(string(outer))
-	}
-	nested, _ := parseFields(a.unknown[string(outer)]) // false when all of it is known
-	return isTrue(nested[inner])
+// patch is the settings that are known, and the arguments that are not.
+func (a attributes) patch(kind andyx.Kind) (patch andyx.Patch, unknown []andyx.Setting, err error) {
+	patch, unknown = andyx.NewPatch(kind, func(setting andyx.Setting) (andyx.Value, bool) {
+		argument, _ := setting.Split()
+		raw := a.values[string(setting)]
+		if raw == nil || isNull(raw) {
+			return nil, a.isUnknown(string(setting)) || a.isUnknown(string(argument))
+		}
+		value, parseErr := parseValue(setting, raw)
+		if parseErr != nil {
+			err = invalid(string(setting))
+		}
+		return value, false
+	})
+	return patch, unknown, err
 }
 
-// unknownArguments lists the arguments that are unknown, in whole or in part. A create-only argument is also
-// unknown when it is left out, so it does not count.
-func (a attributes) unknownArguments(kind andyx.Kind) (arguments []andyx.Setting) {
-	for _, setting := range kind.Settings() {
-		if outer, _ := setting.Split(); !setting.Among(kind.CreateOnly()) && a.hasUnknown(setting) {
-			arguments = append(arguments, outer)
+// token reads a token. What is null or unknown stays zero.
+func (a attributes) token() (token review.Token, err error) {
+	if id := a.text("id"); id != "" {
+		if token.TokenID, err = andyx.ParseTokenID(id); err != nil {
+			return token, invalid("id")
+		}
+	} else if !a.isUnknown(scopeArgument) {
+		if token.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Component, a.text(scopeArgument)); err != nil {
+			return token, invalid(scopeArgument)
 		}
 	}
-	return slices.Compact(arguments)
-}
-
-// patch is the settings that are known. A TTL that is null is known to be none, and a retention is known only as a whole.
-func (a attributes) patch(kind andyx.Kind) (andyx.Patch, error) {
-	patch, unknown, nested := andyx.Patch{}, a.unknownArguments(kind), map[andyx.Setting]fields{}
-	for _, setting := range kind.Settings() {
-		outer, inner := setting.Split()
-		raw := a.values[string(outer)]
-		if inner != "" && !isNull(raw) {
-			if nested[outer] == nil {
-				var err error
-				if nested[outer], err = parseFields(raw); err != nil {
-					return nil, invalid(string(outer))
-				}
-			}
-			raw = nested[outer][inner]
-		}
-		_, isTTL := setting.Default().(andyx.OptionalTTL)
-		switch {
-		case raw == nil || isTTL && setting.Among(unknown):
-		case !isNull(raw):
-			value, err := parseValue(setting, raw)
-			if err != nil {
-				return nil, invalid(string(setting))
-			}
-			patch[setting] = value
-		case isTTL:
-			patch[setting] = andyx.OptionalTTL{}
-		}
-	}
-	return patch, nil
+	token.PreviousKey = a.text("previous_key")
+	token.ExpiresAt, _ = andyx.ParseInstant(a.text("expires_at"))
+	token.ValidFor, _ = andyx.ParseTTL(a.text("valid_for"))
+	return token, nil
 }
 
 func parseValue(setting andyx.Setting, raw json.RawMessage) (andyx.Value, error) {

@@ -1,6 +1,7 @@
 package tffile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ var (
 // resource is what names a resource in each part of a plan.
 type resource struct {
 	Address string              `json:"address"`
+	Module  string              `json:"module_address"`
+	Name    string              `json:"name"`
 	Mode    tfjson.ResourceMode `json:"mode"`
 	Type    string              `json:"type"`
 }
@@ -59,43 +62,49 @@ type resourceChange struct {
 	} `json:"change"`
 }
 
-// change returns nil for a resource that is not the provider's, or that the plan leaves no object for.
-func (r resourceChange) change() (*review.Change, error) {
-	// What is forgotten stays on the node.
+// action leaves out that a resource is forgotten, because its object stays on the node.
+func (r resourceChange) action() (action review.Action, createsFirst bool, err error) {
 	actions := slices.DeleteFunc(slices.Clone(r.Change.Actions), func(a tfjson.Action) bool { return a == tfjson.ActionForget })
-	if !r.ours() || r.Change.Actions.Forget() {
-		return nil, nil
+	i := slices.Index([]bool{
+		review.NoOp: actions.NoOp(), review.Create: actions.Create(), review.Update: actions.Update(),
+		review.Replace: actions.Replace(), review.Delete: actions.Delete(),
+	}, true)
+	if i < 0 {
+		return 0, false, errAction
 	}
-	c := &review.Change{Kind: r.kind(), CreateBeforeDestroy: actions.CreateBeforeDestroy()}
-	switch {
-	case actions.NoOp():
-	case actions.Create():
-		c.Action = review.Create
-	case actions.Update():
-		c.Action = review.Update
-	case actions.Replace():
-		c.Action = review.Replace
-	case actions.Delete():
-		c.Action = review.Delete
-	default:
-		return nil, errAction
-	}
-	before, beforeErr := parseAttributes(r.Change.Before, nil)
-	after, afterErr := parseAttributes(r.Change.After, r.Change.AfterUnknown)
-	switch err := errors.Join(beforeErr, afterErr); {
-	case err != nil:
-		return nil, errNotObject
-	case c.Action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
-		return nil, nil
-	case r.Type == tokenType:
-		return c, describeToken(c, before, after)
-	case c.Kind == andyx.Node:
-		return nil, errType
-	}
-	return c, describeObject(c, before, after)
+	return review.Action(i), actions.CreateBeforeDestroy(), nil
 }
 
-func describeObject(c *review.Change, before, after attributes) error {
+// addTo adds the resource's change to a plan, unless it is another provider's, or the plan leaves no object for it.
+func (r resourceChange) addTo(plan *review.Plan, b block) error {
+	if !r.ours() || r.Change.Actions.Forget() {
+		return nil
+	}
+	action, createsFirst, actionErr := r.action()
+	before, beforeErr := parseAttributes(r.Change.Before, nil)
+	after, afterErr := before, error(nil)
+	if action != review.NoOp {
+		after, afterErr = parseAttributes(r.Change.After, r.Change.AfterUnknown)
+	}
+	declaration := review.Resource{Address: r.Address, File: plan.File}
+	switch err := cmp.Or(actionErr, beforeErr, afterErr); {
+	case err != nil:
+		return err
+	case action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
+		return nil
+	case r.Type == tokenType:
+		c := &review.TokenChange{Resource: declaration, Action: action}
+		plan.Tokens = append(plan.Tokens, c)
+		return describeToken(c, before, after)
+	case r.kind() == andyx.Node:
+		return errType
+	}
+	c := &review.Change{Resource: declaration, Action: action, Kind: r.kind(), Block: &review.Block{CreateBeforeDestroy: createsFirst}}
+	plan.Objects = append(plan.Objects, c)
+	return describeObject(c, before, after, b)
+}
+
+func describeObject(c *review.Change, before, after attributes, b block) (err error) {
 	if c.Action != review.Create {
 		prior, err := before.object(c.Kind)
 		if err != nil {
@@ -103,11 +112,15 @@ func describeObject(c *review.Change, before, after attributes) error {
 		}
 		c.From, c.Prior, c.Protected = prior.Path, prior.Settings, isTrue(before.values["deletion_protection"])
 	}
-	var err error
-	switch {
-	case c.Action == review.Delete:
+	if c.Action == review.Delete {
 		return nil
-	case c.Action == review.NoOp || c.Action == review.Update:
+	}
+	c.Block.UnknownKeys = b.unknownKeys
+	switch {
+	case c.Action == review.NoOp:
+		c.To = c.From
+		return nil
+	case c.Action == review.Update:
 		c.To = c.From
 	case after.isUnknown(nameArgument):
 		c.UnknownID = nameArgument
@@ -118,39 +131,22 @@ func describeObject(c *review.Change, before, after attributes) error {
 			return err
 		}
 	}
-	c.Unknown = after.unknownArguments(c.Kind)
-	c.Patch, err = after.patch(c.Kind)
+	c.Patch, c.Unknown, err = after.patch(c.Kind)
+	// A create-only argument is also unknown when it is left out.
+	c.Unknown = slices.DeleteFunc(c.Unknown, func(s andyx.Setting) bool { return s.Among(c.Kind.CreateOnly()) && !s.Among(b.computed) })
 	return err
 }
 
-func describeToken(c *review.Change, before, after attributes) (err error) {
-	c.Token = &review.Token{}
+func describeToken(c *review.TokenChange, before, after attributes) error {
 	if c.Action == review.Update && after.isUnknown("key") { // a rotation under keep_previous
 		c.Action = review.Replace
 	}
+	var priorErr, plannedErr error
 	if c.Action != review.Create {
-		if c.Token.TokenID, err = andyx.ParseTokenID(before.text("id")); err != nil {
-			return invalid("id")
-		}
-		c.From, c.Token.PreviousKey = c.Token.Scope, before.text("previous_key")
-		lasting := after
-		if c.Action == review.Delete {
-			lasting = before
-		}
-		// As in the provider, one that is null or unknown stays zero.
-		c.Token.ExpiresAt, _ = andyx.ParseInstant(before.text("expires_at"))
-		c.Token.ValidFor, _ = andyx.ParseTTL(lasting.text("valid_for"))
+		c.Prior, priorErr = before.token()
 	}
-	switch {
-	case c.Action == review.Delete:
-	case c.Action == review.NoOp || c.Action == review.Update:
-		c.To = c.From
-	case after.isUnknown(scopeArgument):
-		c.UnknownID = scopeArgument
-	default:
-		if c.To, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Component, after.text(scopeArgument)); err != nil {
-			return invalid(scopeArgument)
-		}
+	if c.Action != review.Delete {
+		c.Planned, plannedErr = after.token()
 	}
-	return nil
+	return cmp.Or(priorErr, plannedErr)
 }

@@ -31,8 +31,9 @@ type expression struct {
 
 // block is what a resource block says about all of its instances.
 type block struct {
-	literalParent bool
-	unknownKeys   []string
+	parentReferences []string
+	computed         []andyx.Setting // the arguments whose expressions can be unknown in a plan
+	unknownKeys      []string
 }
 
 // blocks holds the provider's resource blocks by their address without instance keys.
@@ -51,8 +52,18 @@ func (b blocks) add(prefix string, module configModule) {
 		if !r.ours() {
 			continue
 		}
-		parent := r.kind().ParentArgument()
-		b[prefix+r.Address] = block{r.Type != tokenType && isLiteral(r.Expressions[parent], r.kind().Parent().ResourceType()), unknownKeys(r.kind(), r.Expressions)}
+		references := func(argument string) []string {
+			e, _ := unmarshal[expression](r.Expressions[argument]) // the argument may be left out
+			return e.References
+		}
+		found := block{parentReferences: references(r.kind().ParentArgument()), unknownKeys: unknownKeys(r.kind(), r.Expressions)}
+		for _, argument := range r.kind().CreateOnly() {
+			// The root module's variables are always known.
+			if slices.ContainsFunc(references(string(argument)), func(to string) bool { return prefix != "" || !strings.HasPrefix(to, "var.") }) {
+				found.computed = append(found.computed, argument)
+			}
+		}
+		b[prefix+r.Address] = found
 	}
 	for name, call := range module.ModuleCalls {
 		b.add(prefix+"module."+name+".", call.Module)
@@ -61,16 +72,27 @@ func (b blocks) add(prefix string, module configModule) {
 
 var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 
-func (b blocks) describe(c *review.Change) {
-	found := b[instanceKey.ReplaceAllString(c.Address, "")]
-	c.LiteralParent, c.UnknownKeys = found.literalParent, found.unknownKeys
+// of finds the block of a resource instance.
+func (b blocks) of(r resource) block {
+	if r.Module == "" {
+		return b[r.Type+"."+r.Name]
+	}
+	return b[instanceKey.ReplaceAllString(r.Module, "")+"."+r.Type+"."+r.Name]
 }
 
-// isLiteral reports whether an expression may come from something else than the parent's resource. A plan does not
-// show what a local or a module's variable holds, so only a direct reference is trusted to order the two.
-func isLiteral(raw json.RawMessage, parentType string) bool {
-	e, err := unmarshal[expression](raw)
-	return err == nil && !slices.ContainsFunc(e.References, func(reference string) bool { return strings.HasPrefix(reference, parentType+".") })
+// markReferences finds the objects whose parent's id comes straight from the resource that manages the parent. A plan
+// does not show what a local or a module's variable holds, so nothing else is trusted to order the two.
+func (b blocks) markReferences(objects []*review.Change, resources map[string]resource) {
+	addresses := map[andyx.Path]string{}
+	for _, c := range slices.Backward(objects) {
+		addresses[c.To] = c.Address
+	}
+	for _, c := range objects {
+		if c.To.Kind() > andyx.Tenant {
+			child, parent := resources[c.Address], resources[addresses[c.To.Parent()]]
+			c.Block.RefersToParent = child.Module == parent.Module && slices.Contains(b.of(child).parentReferences, parent.Type+"."+parent.Name)
+		}
+	}
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.

@@ -15,13 +15,6 @@ import (
 	"terraform-provider-andyx/internal/review"
 )
 
-// Plan is what a saved plan says about Andy X.
-type Plan struct {
-	Changes    []*review.Change // one for each managed resource instance, also if it stays as it is
-	Prior      []andyx.Object   // the objects in the prior state, each once, parents first
-	Incomplete bool             // the plan says that it leaves changes out, because of -target or a deferral
-}
-
 const planAdvice = "To make the right input, run `terraform plan -out=tfplan` and then " +
 	"`terraform show -json tfplan > plan.json`, or the same with `tofu`"
 
@@ -34,9 +27,8 @@ var (
 )
 
 // ReadPlan reads the output of `show -json` for a saved plan. The name "-" is stdin. An error starts with the name.
-// Plan.Prior is filled in only if withPrior is set.
-func ReadPlan(name string, stdin io.Reader, withPrior bool) (*Plan, error) {
-	plan, err := readPlan(name, stdin, withPrior)
+func ReadPlan(name string, stdin io.Reader) (*review.Plan, error) {
+	plan, err := readPlan(name, stdin)
 	if err != nil {
 		return nil, inputError(name, err, planAdvice)
 	}
@@ -49,7 +41,7 @@ type planDocument struct {
 	Complete        *bool            `json:"complete"` // only from Terraform 1.8 on
 	DeferredChanges []present        `json:"deferred_changes"`
 	ResourceChanges []resourceChange `json:"resource_changes"`
-	PriorState      priorState       `json:"prior_state"`
+	PriorState      shownState       `json:"prior_state"`
 	Configuration   *configuration   `json:"configuration"`
 }
 
@@ -72,31 +64,31 @@ func (d *planDocument) check() error {
 	return nil
 }
 
-func readPlan(name string, stdin io.Reader, withPrior bool) (*Plan, error) {
+func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
 		return nil, err
 	}
-	doc := planDocument{PriorState: priorState{wanted: withPrior}}
+	var doc planDocument
 	if err := decode(data, &doc); err != nil {
 		return nil, err
 	}
-	plan := &Plan{Incomplete: doc.Complete != nil && !*doc.Complete || len(doc.DeferredChanges) > 0}
-	blocks := doc.Configuration.blocks()
+	plan := &review.Plan{File: name, Incomplete: doc.Complete != nil && !*doc.Complete || len(doc.DeferredChanges) > 0}
+	blocks, resources := doc.Configuration.blocks(), map[string]resource{}
 	for _, r := range doc.ResourceChanges {
-		c, err := r.change()
-		if err != nil {
+		if err := r.addTo(plan, blocks.of(r.resource)); err != nil {
 			return nil, r.failure(err)
 		}
-		if c == nil {
-			continue
-		}
-		c.Resource = review.Resource{Address: r.Address, File: name}
-		if c.Action != review.Delete {
-			blocks.describe(c)
-		}
-		plan.Changes = append(plan.Changes, c)
+		resources[r.Address] = r.resource
 	}
-	plan.Prior, err = doc.PriorState.objects()
-	return plan, err
+	blocks.markReferences(plan.Objects, resources)
+	prior := doc.PriorState.Values.RootModule
+	plan.Prior = func() ([]andyx.Object, error) {
+		objects, err := prior.objects()
+		if err != nil {
+			return nil, inputError(name, err, planAdvice)
+		}
+		return objects, nil
+	}
+	return plan, nil
 }

@@ -1,19 +1,18 @@
 package tffile
 
 import (
-	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -37,9 +36,8 @@ type stateDocument struct {
 
 type rawResource struct {
 	resource
-	Module    string `json:"module"`
-	Name      string `json:"name"`
-	Instances []struct {
+	ModulePath string `json:"module"`
+	Instances  []struct {
 		IndexKey   json.RawMessage `json:"index_key"`
 		Deposed    string          `json:"deposed"`
 		Attributes json.RawMessage `json:"attributes"`
@@ -65,7 +63,7 @@ func (d *stateDocument) instances() []stateResource {
 	all := d.Shown.RootModule.all()
 	for _, r := range d.Resources {
 		for _, instance := range r.Instances {
-			r.Address = strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".")
+			r.Address = strings.TrimPrefix(r.ModulePath+"."+r.Type+"."+r.Name, ".")
 			if key, err := unmarshal[string](instance.IndexKey); err == nil {
 				r.Address += fmt.Sprintf("[%q]", key)
 			} else if instance.IndexKey != nil {
@@ -77,9 +75,8 @@ func (d *stateDocument) instances() []stateResource {
 	return all
 }
 
-// ReadState reads a raw state or the output of `show -json`, and returns each of the provider's managed resource
-// instances as a change that does nothing. The name "-" is stdin. An error starts with the name.
-func ReadState(name string, stdin io.Reader) ([]*review.Change, error) {
+// ReadState reads a raw state or the output of `show -json`. The name "-" is stdin. An error starts with the name.
+func ReadState(name string, stdin io.Reader) (*review.State, error) {
 	declared, err := readState(name, stdin)
 	if err != nil {
 		return nil, inputError(name, err, stateAdvice)
@@ -87,7 +84,7 @@ func ReadState(name string, stdin io.Reader) ([]*review.Change, error) {
 	return declared, nil
 }
 
-func readState(name string, stdin io.Reader) ([]*review.Change, error) {
+func readState(name string, stdin io.Reader) (*review.State, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
 		return nil, err
@@ -96,39 +93,39 @@ func readState(name string, stdin io.Reader) ([]*review.Change, error) {
 	if err := decode(data, &doc); err != nil {
 		return nil, err
 	}
-	instances := slices.DeleteFunc(doc.instances(), func(r stateResource) bool { return !r.ours() })
-	declared, errs := make([]*review.Change, len(instances)), make([]error, len(instances))
 	// Nothing else can start before the states are read, so every core takes a share.
-	var workers sync.WaitGroup
-	step := runtime.GOMAXPROCS(0)
-	for first := range step {
-		workers.Go(func() {
-			for i := first; i < len(instances); i += step {
-				declared[i], errs[i] = instances[i].declaration(name)
+	const share = 500
+	instances := slices.DeleteFunc(doc.instances(), func(r stateResource) bool { return !r.ours() })
+	parts, err := parallel.Map(context.Background(), slices.Collect(slices.Chunk(instances, share)), func(_ context.Context, instances []stateResource) (review.State, error) {
+		part := review.State{File: name}
+		for _, r := range instances {
+			if err := r.addTo(&part); err != nil {
+				return part, r.failure(err)
 			}
-		})
+		}
+		return part, nil
+	})
+	state := &review.State{File: name}
+	for _, part := range parts {
+		state.Objects, state.Tokens = append(state.Objects, part.Objects...), append(state.Tokens, part.Tokens...)
 	}
-	workers.Wait()
-	return declared, cmp.Or(errs...)
+	return state, err
 }
 
-func (r stateResource) declaration(file string) (*review.Change, error) {
-	c := &review.Change{Resource: review.Resource{Address: r.Address, File: file}, Kind: r.kind(), Deposed: r.DeposedKey != ""}
+func (r stateResource) addTo(state *review.State) error {
+	declaration, deposed := review.Resource{Address: r.Address, File: state.File}, r.DeposedKey != ""
 	a, err := parseAttributes(r.Values, nil)
 	switch {
 	case err != nil:
-		err = errNotObject
+		return err
 	case r.Type == tokenType:
-		err = describeToken(c, a, a)
-	case c.Kind == andyx.Node:
-		err = errType
-	default:
-		var o andyx.Object
-		o, err = a.object(c.Kind)
-		c.From, c.To, c.Prior, c.CreatedAt = o.Path, o.Path, o.Settings, o.CreatedAt
+		token, err := a.token()
+		state.Tokens = append(state.Tokens, review.Stored[review.Token]{Resource: declaration, Deposed: deposed, Value: token})
+		return err
+	case r.kind() == andyx.Node:
+		return errType
 	}
-	if err != nil {
-		return nil, r.failure(err)
-	}
-	return c, nil
+	o, err := a.object(r.kind())
+	state.Objects = append(state.Objects, review.Stored[andyx.Object]{Resource: declaration, Deposed: deposed, Value: o})
+	return err
 }

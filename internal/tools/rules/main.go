@@ -26,14 +26,42 @@ An **error** cannot work. A **danger** loses messages, opens topics or cuts clie
 |---|---|---|
 `
 
+// checkedBy names the callers that run the types of the rule's checks.
 func checkedBy(rule *review.Rule) string {
+	var plan, reviewed, drift, report bool
+	for _, check := range rule.Checks {
+		switch check.(type) {
+		case review.RequireCheck:
+			plan, reviewed, drift, report = true, true, true, true
+		case review.EffectCheck:
+			plan, reviewed, drift = true, true, true
+		case review.ChangeCheck, review.TokenCheck:
+			plan, reviewed = true, true
+		case review.GateCheck:
+			plan = true
+		case review.PlanCheck:
+			reviewed = true
+		case review.DriftCheck:
+			drift = true
+		}
+	}
 	var places []string
-	for i, mode := range []review.Mode{review.Plan, review.Review, review.Drift} {
-		if rule.Modes&mode != 0 {
-			places = append(places, []string{"plan and apply", "`review`", "`drift`"}[i])
+	for i, runs := range []bool{plan, reviewed, drift, report} {
+		if runs {
+			places = append(places, []string{"plan and apply", "`review`", "`drift`", "`report`"}[i])
 		}
 	}
 	return strings.Join(places, ", ")
+}
+
+func howToAccept(rule *review.Rule) string {
+	switch {
+	case rule.Severity == review.Error:
+		return "An error cannot be accepted."
+	case rule.Argument == "ttl":
+		return fmt.Sprintf("`accept %q \"ID\" { ttl = \"7d\" }`, where `ttl` is the shortest TTL that you accept.", rule.Name)
+	}
+	return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`", rule.Name)
 }
 
 func page() string {
@@ -41,7 +69,7 @@ func page() string {
 	for _, rule := range review.Rules() {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, checkedBy(rule))
 		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n- **Example:** %s\n- **Fix:** %s\n- **Accept:** %s\n",
-			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix, rule.HowToAccept())
+			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix, howToAccept(rule))
 	}
 	return opening + index.String() + sections.String()
 }

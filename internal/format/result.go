@@ -1,56 +1,79 @@
-package cli
+// Package format turns a result into text, Markdown, JSON or CSV. Users' text stays text in each.
+package format
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/urfave/cli/v3"
-
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/review"
 )
 
-// output is a result, with what the formats say around it.
+// Format is a form of output.
+type Format string
+
+// The formats. A result has no CSV, and a report no Markdown.
+const (
+	Text     Format = "text"
+	Markdown Format = "markdown"
+	JSON     Format = "json"
+	CSV      Format = "csv"
+)
+
+// wording is what review and drift say differently.
+type wording struct {
+	clean, passing string
+	failing        func(findings string, n int) string
+	undeclared     func(inputs int) string
+	before, after  string // the two sides of a finding's table
+}
+
+var (
+	reviewWording = wording{
+		clean: "no findings.", passing: "nothing blocks this change.", before: "Before", after: "After",
+		failing: func(findings string, n int) string {
+			return findings + andyx.Plural(n, " blocks", " block") + " this change."
+		},
+		undeclared: func(inputs int) string { return andyx.Plural(inputs, "not in this plan", "not in these plans") },
+	}
+	driftWording = wording{
+		clean: "no drift.", passing: "no finding fails.", before: "Declared", after: "Now",
+		failing:    func(findings string, _ int) string { return "drift found, with " + findings + "." },
+		undeclared: func(int) string { return "in no state" },
+	}
+)
+
+// output is a result on its way to a reader.
 type output struct {
 	*review.Result
-	command     review.Mode
-	policy      *review.Policy
-	inputs      int
-	node        *nodeInfo         // set by drift
-	connections andyx.Connections // nil when they were not read
-	notes       []string          // what the command could not see
-	explained   map[string]bool
+	wording
+	explained map[string]bool
 }
 
-func (o *output) readConnections(ctx context.Context, node *client.Client) (err error) {
-	if len(o.Topics) > 0 || slices.ContainsFunc(o.Findings, func(f review.Finding) bool { return len(f.Topics) > 0 }) {
-		o.connections, err = node.Connections(ctx)
-	}
-	return err
+// Review renders the result of a review.
+func Review(result *review.Result, s Style) []byte {
+	return (&output{result, reviewWording, map[string]bool{}}).render(s)
 }
 
-// print writes the result in the chosen format, and returns the exit status as an error.
-func (o *output) print(cmd *cli.Command) error {
-	var text bytes.Buffer
-	switch strings.ToLower(cmd.String("format")) {
-	case "json":
-		if err := writeJSON(&text, o.document()); err != nil {
-			return err
-		}
-	case "markdown":
-		o.writeMarkdown(&text)
+// Drift renders the result of a comparison with the states.
+func Drift(result *review.Result, s Style) []byte {
+	return (&output{result, driftWording, map[string]bool{}}).render(s)
+}
+
+func (o *output) render(s Style) []byte {
+	var w bytes.Buffer
+	switch s.Format {
+	case JSON:
+		writeJSON(&w, o.document())
+	case Markdown:
+		o.writeMarkdown(&w)
 	default:
-		o.writeText(&text, newStyle(cmd))
+		o.writeText(&w, s)
 	}
-	if _, err := text.WriteTo(cmd.Writer); err != nil || !o.Fails() {
-		return err
-	}
-	return cli.Exit("", 2)
+	return w.Bytes()
 }
 
 // countBySeverity writes "1 error and 2 dangers" for the findings that match.
@@ -73,13 +96,6 @@ func (o *output) countBySeverity(match func(review.Finding) bool) (text string, 
 	return strings.Join(parts, ""), total
 }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
 // verdict is the first thing that a reader sees: whether to approve, and then how far the change reaches.
 func (o *output) verdict() (headline, reach string) {
 	failing, failures := o.countBySeverity(func(f review.Finding) bool { return f.Fails })
@@ -87,21 +103,15 @@ func (o *output) verdict() (headline, reach string) {
 	accepted, acceptances := o.countBySeverity(func(f review.Finding) bool { return f.Accepted })
 	var sentences []string
 	switch {
-	case o.command == review.Drift && failures > 0:
-		headline = fmt.Sprintf("drift found, with %s.", failing)
-	case o.command == review.Drift && len(o.Findings) > 0:
-		headline = "no finding fails."
-	case o.command == review.Drift:
-		headline = "no drift."
 	case failures > 0:
-		headline = fmt.Sprintf("%s %s this change.", failing, plural(failures, "blocks", "block"))
+		headline = o.failing(failing, failures)
 	case len(o.Findings) > 0:
-		headline = "nothing blocks this change."
+		headline = o.passing
 	default:
-		headline = "no findings."
+		headline = o.clean
 	}
 	if others > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", passing, plural(others, "does", "do")))
+		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", passing, andyx.Plural(others, "does", "do")))
 	}
 	if acceptances > 0 {
 		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", accepted))
@@ -119,11 +129,8 @@ func (o *output) affectedTopics() []string {
 			affected[topic] = true
 		}
 	}
-	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), plural(len(affected), "is", "are"))
-	where := plural(o.inputs, "not in this plan", "not in these plans")
-	if o.command == review.Drift {
-		where = "in no state"
-	}
+	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), andyx.Plural(len(affected), "is", "are"))
+	where := o.undeclared(o.Inputs)
 	switch {
 	case len(affected) == 0:
 		return nil
@@ -132,16 +139,8 @@ func (o *output) affectedTopics() []string {
 	case len(affected) == 1:
 		return []string{fmt.Sprintf("%s; it is %s.", text, where)}
 	default:
-		return []string{fmt.Sprintf("%s; %d of them %s %s.", text, undeclared, plural(undeclared, "is", "are"), where)}
+		return []string{fmt.Sprintf("%s; %d of them %s %s.", text, undeclared, andyx.Plural(undeclared, "is", "are"), where)}
 	}
-}
-
-// columns names the two sides of a finding's table.
-func (o *output) columns() (before, after string) {
-	if o.command == review.Drift {
-		return "Declared", "Now"
-	}
-	return "Before", "After"
 }
 
 // label is the severity, and whether the policy accepts the finding.
@@ -155,7 +154,7 @@ func label(f review.Finding) string {
 // origin is the rule, the resource, and with several inputs the file.
 func (o *output) origin(f review.Finding) []string {
 	parts := []string{f.Rule.Name, f.Address}
-	if o.inputs > 1 {
+	if o.Inputs > 1 {
 		parts = append(parts, f.File)
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
@@ -166,8 +165,8 @@ func (o *output) connected(topics []andyx.Path) string {
 	const named = 3
 	var all andyx.Connected
 	for _, topic := range topics {
-		all.Producers = append(all.Producers, o.connections[topic].Producers...)
-		all.Subscriptions = append(all.Subscriptions, o.connections[topic].Subscriptions...)
+		all.Producers = append(all.Producers, o.Connections[topic].Producers...)
+		all.Subscriptions = append(all.Subscriptions, o.Connections[topic].Subscriptions...)
 	}
 	var parts []string
 	for i, names := range [][]string{all.Producers, all.Subscriptions} {
@@ -180,7 +179,7 @@ func (o *output) connected(topics []andyx.Path) string {
 			parts = append(parts, fmt.Sprintf("%s (%s)", andyx.Count(len(names), andyx.Topic.Children()[i].String()), list))
 		}
 	}
-	if parts == nil && o.connections != nil {
+	if parts == nil && o.Connections != nil {
 		return "none"
 	}
 	return strings.Join(parts, ", ")
@@ -190,9 +189,6 @@ func (o *output) connected(topics []andyx.Path) string {
 func (o *output) explanation(f review.Finding) string {
 	const named = 10
 	var texts []string
-	if o.explained == nil {
-		o.explained = map[string]bool{}
-	}
 	if !o.explained[f.Detail] {
 		o.explained[f.Detail], texts = true, []string{f.Detail}
 	} else if f.Fails {
@@ -210,20 +206,20 @@ func (o *output) explanation(f review.Finding) string {
 	}
 	if overrides != nil {
 		texts = append(texts, fmt.Sprintf("Not affected, because %s own retention: %s.",
-			plural(len(f.Overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
+			andyx.Plural(len(f.Overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
 	}
 	return andyx.Paragraphs(append(texts, f.Acceptance())...)
 }
 
 func (o *output) acceptIntro() string {
-	if o.policy.File == "" {
+	if o.Policy.File == "" {
 		return "To accept this, give --policy a file that holds the following, with your reason:"
 	}
-	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", o.policy.File)
+	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", o.Policy.File)
 }
 
-// printable escapes what a terminal or a browser would act on, but for the end of a line.
-func printable(text string) string {
+// Printable escapes what a terminal or a browser would act on, but for the end of a line.
+func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if r == '\n' || strconv.IsGraphic(r) {
@@ -235,4 +231,4 @@ func printable(text string) string {
 	return out.String()
 }
 
-func oneLine(text string) string { return strings.ReplaceAll(printable(text), "\n", `\n`) }
+func oneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }

@@ -1,8 +1,8 @@
-package cli
+package format
 
 import (
+	"bytes"
 	"encoding/csv"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,17 +20,15 @@ var (
 	formulaStart = regexp.MustCompile(`(^|;)([\s\p{Zs}"]*[-=+@])`)
 )
 
-func (r *report) writeCSV(w io.Writer) error {
+func (r *report) writeCSV(w *bytes.Buffer) {
 	const bom = "\uFEFF" // without it, Excel does not read the file as UTF-8
-	if _, err := io.WriteString(w, bom); err != nil {
-		return err
-	}
+	w.WriteString(bom)
 	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules"})}
-	for _, p := range r.of(andyx.Topic) {
+	for _, p := range r.Of(andyx.Topic) {
 		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
 		for _, list := range [][]string{
 			r.names(p, andyx.Producer), r.names(p, andyx.Subscription),
-			r.connections[p].Producers, r.connections[p].Subscriptions, r.brokenRules(p.Parent()),
+			r.Connections[p].Producers, r.Connections[p].Subscriptions, r.brokenRules(p.Parent()),
 		} {
 			row = append(row, strings.Join(list, ", "))
 		}
@@ -41,7 +39,7 @@ func (r *report) writeCSV(w io.Writer) error {
 	}
 	table := csv.NewWriter(w)
 	table.UseCRLF = true
-	return table.WriteAll(rows)
+	_ = table.WriteAll(rows) // w is a buffer
 }
 
 // effectiveCells says "unknown" for a damaged level, because empty cells mean that nothing is set.

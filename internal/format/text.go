@@ -1,41 +1,27 @@
-package cli
+package format
 
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/fatih/color"
 	"github.com/mitchellh/go-wordwrap"
-	"github.com/urfave/cli/v3"
-	"golang.org/x/term"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
 )
 
-// style is how text fits its destination.
-type style struct {
-	colour bool
-	width  int
+// Style is how a result fits its destination. Only text has colour and a width.
+type Style struct {
+	Format Format
+	Colour bool
+	Width  int
 }
 
-func newStyle(cmd *cli.Command) style {
-	const widest = 100
-	s := style{width: widest}
-	if fd, ok := terminal(cmd.Writer); ok {
-		s.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		if width, _, err := term.GetSize(fd); err == nil && width > 20 {
-			s.width = min(width-1, widest)
-		}
-	}
-	return s
-}
-
-func (s style) paint(text string, attributes ...color.Attribute) string {
-	if !s.colour {
+func (s Style) paint(text string, attributes ...color.Attribute) string {
+	if !s.Colour {
 		return text
 	}
 	c := color.New(attributes...)
@@ -44,11 +30,11 @@ func (s style) paint(text string, attributes ...color.Attribute) string {
 }
 
 // wrap indents text and breaks its lines, but for those that are indented already.
-func (s style) wrap(indent, text string) string {
+func (s Style) wrap(indent, text string) string {
 	var lines []string
-	for line := range strings.SplitSeq(printable(text), "\n") {
+	for line := range strings.SplitSeq(Printable(text), "\n") {
 		if !strings.HasPrefix(line, " ") {
-			line = strings.ReplaceAll(wordwrap.WrapString(line, uint(s.width-len(indent))), "\n", "\n"+indent)
+			line = strings.ReplaceAll(wordwrap.WrapString(line, uint(s.Width-len(indent))), "\n", "\n"+indent)
 		}
 		lines = append(lines, strings.TrimRight(indent+line, " "))
 	}
@@ -65,7 +51,7 @@ func severityColour(f review.Finding) color.Attribute {
 	return color.FgRed
 }
 
-func (o *output) writeText(w io.Writer, s style) {
+func (o *output) writeText(w io.Writer, s Style) {
 	headline, reach := o.verdict()
 	colour := color.FgGreen
 	if o.Fails() {
@@ -75,7 +61,7 @@ func (o *output) writeText(w io.Writer, s style) {
 	if reach != "" {
 		fmt.Fprintln(w, s.wrap("", reach))
 	}
-	for _, note := range o.notes {
+	for _, note := range o.Notes {
 		fmt.Fprintf(w, "\n%s\n", s.wrap("", "Note: "+note))
 	}
 	const indent = "  "
@@ -83,11 +69,11 @@ func (o *output) writeText(w io.Writer, s style) {
 		fmt.Fprintf(w, "\n%s\n%s\n", s.paint(s.wrap("", label(f)+": "+f.Summary), color.Bold, severityColour(f)),
 			s.paint(indent+oneLine(strings.Join(o.origin(f), ", ")), color.Faint))
 		for _, group := range f.GroupedEffects() {
-			before, after := o.columns()
-			if fmt.Fprintln(w); o.command != review.Drift || group.Before != group.After {
-				fmt.Fprintf(w, "%s%s: %s\n", indent, before, group.Before)
+			fmt.Fprintln(w)
+			if group.Before != group.After {
+				fmt.Fprintf(w, "%s%s: %s\n", indent, o.before, group.Before)
 			}
-			fmt.Fprintf(w, "%s%-*s %s\n", indent, len(before)+1, after+":", s.paint(group.After, color.Bold))
+			fmt.Fprintf(w, "%s%-*s %s\n", indent, len(o.before)+1, o.after+":", s.paint(group.After, color.Bold))
 			o.writeEffects(w, indent+indent, group.Effects)
 		}
 		if text := o.explanation(f); text != "" {

@@ -1,4 +1,4 @@
-package cli
+package format
 
 import (
 	"bytes"
@@ -45,7 +45,7 @@ func code(text string) string {
 }
 
 func codeBlock(language, text string) string {
-	return fence(text, 3) + language + "\n" + printable(text) + "\n" + fence(text, 3)
+	return fence(text, 3) + language + "\n" + Printable(text) + "\n" + fence(text, 3)
 }
 
 // inline turns a sentence into Markdown: what it quotes becomes code, and the rest is escaped.
@@ -109,8 +109,8 @@ func prose(text string) string {
 func (o *output) writeMarkdown(w *bytes.Buffer) {
 	headline, reach := o.verdict()
 	fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, reach)))
-	if len(o.notes) > 0 {
-		fmt.Fprintf(w, "\n%s\n", folded(o.notes, "note", func(notes []string) string {
+	if len(o.Notes) > 0 {
+		fmt.Fprintf(w, "\n%s\n", folded(o.Notes, "note", func(notes []string) string {
 			return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
 		}))
 	}
@@ -150,7 +150,7 @@ func (o *output) markdownFinding(f review.Finding) string {
 
 func (o *output) markdownTable(f review.Finding) string {
 	row := func(cells ...string) string {
-		if o.connections == nil {
+		if o.Connections == nil {
 			cells = cells[:len(cells)-1]
 		}
 		for i, cell := range cells { // a pipe ends a cell even inside a code span
@@ -171,7 +171,6 @@ func (o *output) markdownTable(f review.Finding) string {
 	if rows == nil {
 		return ""
 	}
-	before, after := o.columns()
-	header := row("Component", "Topics", f.Aspect.String()+" "+strings.ToLower(before), after, "Connected") + "\n" + row("---", "--:", "---", "---", "---") + "\n"
+	header := row("Component", "Topics", f.Aspect.String()+" "+strings.ToLower(o.before), o.after, "Connected") + "\n" + row("---", "--:", "---", "---", "---") + "\n"
 	return folded(rows, "component", func(rows []string) string { return header + strings.Join(rows, "\n") })
 }

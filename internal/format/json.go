@@ -1,8 +1,8 @@
-package cli
+package format
 
 import (
+	"bytes"
 	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 
@@ -16,7 +16,20 @@ type document[Topic any] struct {
 	Findings      []findingJSON `json:"findings"`
 	Topics        []Topic       `json:"topics"`
 	Notes         []string      `json:"notes"`
-	Node          *nodeInfo     `json:"node,omitempty"`
+	Node          *nodeJSON     `json:"node,omitempty"`
+}
+
+type nodeJSON struct {
+	ID          string   `json:"id"`
+	Endpoint    string   `json:"endpoint"`
+	UnreadPeers []string `json:"unread_peers"`
+}
+
+func newNodeJSON(info *andyx.NodeInfo) *nodeJSON {
+	if info == nil {
+		return nil
+	}
+	return &nodeJSON{info.ID, info.Endpoint, sorted(info.Peers)}
 }
 
 type findingJSON struct {
@@ -99,21 +112,21 @@ func connectedJSON(connections andyx.Connections, topic andyx.Path) *andyx.Conne
 func (o *output) document() document[changedTopicJSON] {
 	var topics []changedTopicJSON
 	effective := effectiveCache{}
-	for _, t := range o.Topics {
-		resource, _ := o.Declared(t.Path)
+	for p, t := range o.Topics {
+		resource, _ := o.Declared(p)
 		topics = append(topics, changedTopicJSON{
-			t.Path.ID(), newResourceJSON(resource), effective.encode(t.Before), effective.encode(t.After), t.AfterUnknown, connectedJSON(o.connections, t.Path),
+			p.ID(), newResourceJSON(resource), effective.encode(t.Before), effective.encode(t.After), t.AfterUnknown, connectedJSON(o.Connections, p),
 		})
 	}
 	slices.SortFunc(topics, func(a, b changedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
-	d := newDocument(o.Findings, topics, o.notes)
-	d.Node = o.node
+	d := newDocument(o.Findings, topics, o.Notes)
+	d.Node = newNodeJSON(o.Node)
 	return d
 }
 
-func writeJSON[Topic any](w io.Writer, d document[Topic]) error {
+func writeJSON[Topic any](w *bytes.Buffer, d document[Topic]) {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(d)
+	_ = encoder.Encode(d) // it holds only plain values
 }

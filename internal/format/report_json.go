@@ -1,4 +1,4 @@
-package cli
+package format
 
 import (
 	"encoding/json"
@@ -19,14 +19,14 @@ type reportedTopicJSON struct {
 func (r *report) document() document[reportedTopicJSON] {
 	var topics []reportedTopicJSON
 	effective := effectiveCache{}
-	for _, p := range r.of(andyx.Topic) {
+	for _, p := range r.Of(andyx.Topic) {
 		topics = append(topics, reportedTopicJSON{
 			p.ID(), effective.encode(r.chains[p.Parent()]),
-			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.connections, p),
+			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.Connections, p),
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
-	d := newDocument(r.findings, topics, r.notes)
-	d.Node = r.node
+	d := newDocument(r.Findings, topics, r.Notes)
+	d.Node = newNodeJSON(&r.Node)
 	return d
 }

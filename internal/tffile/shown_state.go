@@ -9,21 +9,11 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// priorState is a plan's prior_state, which is decoded only if it is wanted.
-type priorState struct {
-	wanted bool
-	state  struct {
-		Values struct {
-			RootModule stateModule `json:"root_module"`
-		} `json:"values"`
-	}
-}
-
-func (p *priorState) UnmarshalJSON(data []byte) error {
-	if !p.wanted {
-		return nil
-	}
-	return json.Unmarshal(data, &p.state)
+// shownState is a state as `show -json` prints it, alone or in a plan.
+type shownState struct {
+	Values struct {
+		RootModule stateModule `json:"root_module"`
+	} `json:"values"`
 }
 
 type stateModule struct {
@@ -46,16 +36,16 @@ func (m stateModule) all() []stateResource {
 }
 
 // objects lists each object once. Where there is a choice, the resource that manages it now is believed.
-func (p *priorState) objects() ([]andyx.Object, error) {
+func (m stateModule) objects() ([]andyx.Object, error) {
 	var managed, others []andyx.Object
-	for _, r := range p.state.Values.RootModule.all() {
+	for _, r := range m.all() {
 		kind := r.kind()
 		if kind == andyx.Node {
 			continue
 		}
 		a, err := parseAttributes(r.Values, nil)
 		if err != nil {
-			return nil, r.failure(errNotObject)
+			return nil, r.failure(err)
 		}
 		switch o, err := a.object(kind); {
 		case err != nil:

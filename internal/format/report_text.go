@@ -1,4 +1,4 @@
-package cli
+package format
 
 import (
 	"fmt"
@@ -23,25 +23,25 @@ func ownFact(text string) fact       { return fact{text, color.FgCyan} }
 func inheritedFact(text string) fact { return fact{"(" + text + ")", color.Faint} }
 func problemFact(text string) fact   { return fact{"! " + text, color.FgRed} }
 
-func (r *report) writeText(w io.Writer, s style) {
+func (r *report) writeText(w io.Writer, s Style) {
 	headline := fmt.Sprintf("Andy X: %s in %s, at %s.",
-		andyx.Count(len(r.of(andyx.Topic)), "topic"), andyx.Count(len(r.of(andyx.Component)), "component"), r.node.Endpoint)
+		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node.Endpoint)
 	fmt.Fprintln(w, s.paint(s.wrap("", headline), color.Bold))
 	if n := len(r.broken); n > 0 {
-		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", andyx.Count(n, "component"), plural(n, "breaks", "break"))), color.FgRed))
+		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", andyx.Count(n, "component"), andyx.Plural(n, "breaks", "break"))), color.FgRed))
 	}
 	fmt.Fprintln(w, s.wrap("", "Values in parentheses are inherited. A topic has the retention and the tokens of its component."))
 	for _, tenant := range r.children[andyx.Path{}] {
 		fmt.Fprintln(w)
 		r.writeBranch(w, s, tenant, "", "")
 	}
-	for _, note := range r.notes {
+	for _, note := range r.Notes {
 		fmt.Fprintf(w, "\n%s\n", s.wrap("", "Note: "+note))
 	}
 }
 
 // writeBranch starts the object's own line with first, and every line below it with rest.
-func (r *report) writeBranch(w io.Writer, s style, p andyx.Path, first, rest string) {
+func (r *report) writeBranch(w io.Writer, s Style, p andyx.Path, first, rest string) {
 	name, children, margin := oneLine(p.Name()), r.children[p], rest+"│ "
 	used := utf8.RuneCountInString(first + name)
 	if p.Kind() == andyx.Topic {
@@ -56,9 +56,10 @@ func (r *report) writeBranch(w io.Writer, s style, p andyx.Path, first, rest str
 	const gap = "  "
 	indent := utf8.RuneCountInString(margin)
 	for _, f := range r.facts(p) {
-		for line := range strings.SplitSeq(wordwrap.WrapString(oneLine(f.text), uint(max(s.width-indent-len(gap), 1))), "\n") {
+		for line := range strings.SplitSeq(wordwrap.WrapString(oneLine(f.text), uint(max(s.Width-indent-len(gap), 1))), "\n") {
 			width := len(gap) + utf8.RuneCountInString(line)
-			if used += width; used > s.width {
+			used += width
+			if used > s.Width {
 				fmt.Fprint(w, "\n", margin)
 				used = indent + width
 			}
@@ -81,7 +82,7 @@ func (r *report) facts(p andyx.Path) (facts []fact) {
 	} else {
 		facts = levelFacts(p, r.chains[p])
 	}
-	if r.damaged[p] != nil {
+	if r.Damaged[p] != nil {
 		facts = append(facts, problemFact("damaged"))
 	}
 	if rules := r.brokenRules(p); rules != nil {
@@ -117,7 +118,7 @@ func levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
 }
 
 func (r *report) clientFacts(topic andyx.Path) (facts []fact) {
-	for i, connected := range [][]string{r.connections[topic].Producers, r.connections[topic].Subscriptions} {
+	for i, connected := range [][]string{r.Connections[topic].Producers, r.Connections[topic].Subscriptions} {
 		kind := andyx.Topic.Children()[i]
 		names := r.names(topic, kind)
 		for j, name := range names {
@@ -126,7 +127,7 @@ func (r *report) clientFacts(topic andyx.Path) (facts []fact) {
 			}
 		}
 		if len(names) > 0 {
-			facts = append(facts, fact{fmt.Sprintf("%s%s: %s", kind, plural(len(names), "", "s"), strings.Join(names, ", ")), color.Reset})
+			facts = append(facts, fact{fmt.Sprintf("%s%s: %s", kind, andyx.Plural(len(names), "", "s"), strings.Join(names, ", ")), color.Reset})
 		}
 	}
 	return facts

@@ -1,0 +1,46 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// addNotes says what drift covered, and what it could not see.
+func (c *comparison) addNotes(ctx context.Context, result *Result) error {
+	note := func(format string, args ...any) { result.Notes = append(result.Notes, fmt.Sprintf(format, args...)) }
+	var peers string
+	if len(c.info.Peers) > 0 {
+		peers = fmt.Sprintf(" It did not read the cluster's other nodes, which can differ: %s. Run it against each of them too.", andyx.QuoteAll(c.info.Peers))
+	}
+	note("This covers %s on the node %s at %q.%s", andyx.QuoteAll(andyx.IDs(c.Scopes)), andyx.Quote(c.info.ID), c.info.Endpoint, peers)
+	for _, state := range c.states {
+		if len(state.Objects)+len(state.Tokens) == 0 {
+			note("The state %q holds no Andy X resource. Check that it is from the right workspace.", state.File)
+		}
+	}
+	unmatched, err := c.Policy.unmatchedRequirements(ctx, c.Node)
+	result.Notes = append(result.Notes, unmatched...)
+	for _, p := range c.found.Paths {
+		if _, managed := c.managed[p]; managed || !p.Kind().IsLevel() || !c.covered[p] {
+			continue
+		}
+		own, _ := c.level(ctx, p) // from memory
+		active := own.Active || p.Kind() != andyx.Tenant
+		if own.Retention.IsSet() || own.Authorization || !active {
+			note("No state manages %s, so its settings were not compared, but declared objects inherit them. Its retention: %s. "+
+				"Its access: %s. To guard them, import it or add a require block to the policy.",
+				p, own.Retention, Access.Describe(andyx.Chain{{Settings: andyx.Settings{Active: active}}, {Path: p, Settings: own}}))
+		}
+	}
+	if slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
+		note("The tokens of the levels above a scope were not read.")
+	}
+	if c.Quick {
+		note("This quick run read no single topic. It did not compare the descriptions and storage of topics, look for " +
+			"topics without settings, or read producers and subscriptions.")
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+package review
+
+import (
+	"context"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/syncmap"
+)
+
+// Gate checks the changes of one plan or apply in a provider, which learns of them one at a time.
+// It is safe for concurrent use.
+type Gate struct {
+	*run
+	levels           syncmap.Map[andyx.Path, step]
+	written, deleted syncmap.Map[andyx.Path, bool]
+}
+
+// NewGate starts a run. With an empty Policy no finding fails.
+func NewGate(o Options) *Gate { return &Gate{run: newRun(o)} }
+
+// Check runs the rules on an object's change. Its error is a failed read of the object itself or of the node's
+// version. Any other failed read is a finding, which names the rules that could not be checked.
+func (g *Gate) Check(ctx context.Context, c *Change) ([]Finding, error) {
+	s, err := g.add(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	s.recreated, _ = g.deleted.Load(c.To)
+	if c.To.Kind().IsLevel() && s.writes() {
+		g.levels.Store(c.To, s)
+	}
+	return g.checkIn(ctx, g.run, s)
+}
+
+// CheckToken is Check for a token.
+func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) []Finding {
+	return g.decide(g.checkToken(ctx, c), c.scope(), andyx.TokenKind)
+}
+
+// Recheck runs the rules on a level once more, just before its write, and returns the findings that fail. Unlike a
+// plan, it does not count on a change above that is planned and not written: that one may come later, or fail.
+func (g *Gate) Recheck(ctx context.Context, p andyx.Path) ([]Finding, error) {
+	s, planned := g.levels.Load(p)
+	pending := slices.DeleteFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
+		above, changed := g.levels.Load(level)
+		_, written := g.written.Load(level)
+		return !changed || written || above.created
+	})
+	if !planned || len(pending) == 0 {
+		return nil, nil
+	}
+	now := newRun(g.Options)
+	for other, d := range g.deltas.All {
+		if slices.Contains(pending, other) {
+			d = &delta{path: other, before: d.before, after: d.before}
+		}
+		now.deltas.Store(other, d)
+	}
+	findings, err := g.checkIn(ctx, now, s)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.Fails }), err
+}
+
+func (g *Gate) checkIn(ctx context.Context, r *run, s step) ([]Finding, error) {
+	var added []andyx.Path // a component that names its parent by a literal id can come before the change to that parent
+	if s.touches(Retention) || s.touches(Access) {
+		for p, other := range g.levels.All {
+			if other.created && p.Kind() == andyx.Component && s.To.Contains(p) {
+				added = append(added, p)
+			}
+		}
+		slices.SortFunc(added, andyx.Path.Compare)
+	}
+	// Terraform applies a parent before a child that refers to it. So a child that is known by now does not.
+	i := r.impactOf(ctx, s.delta, func(other *delta) order {
+		if other.path.Kind() < s.Kind {
+			return earlier
+		}
+		return eitherOrder
+	}, added...)
+	var o outcome
+	in, err := r.check(ctx, s, i, overrideAdvice, &o)
+	if err != nil {
+		return nil, err
+	}
+	runChecks[GateCheck](ctx, in, &o)
+	return g.decide(o, s.subject(), s.Kind.String()), nil
+}
+
+func (g *Gate) decide(o outcome, p andyx.Path, kind string) []Finding {
+	if o.err != nil {
+		o.findings = append(o.findings, readFailure(p, o.unchecked, o.err))
+	}
+	o.about(Resource{}, p, kind)
+	g.Policy.decideAll(o.findings)
+	return o.findings
+}
+
+// overrideAdvice says that an override in the same plan comes too late. A provider cannot see whether there is one,
+// so it always says so, unless this plan takes an override away.
+func overrideAdvice(check EffectCheck, f *Finding) string {
+	kind := f.Path.Kind()
+	if check.override == "" || kind == andyx.Component || f.anyEffect(func(e Effect) bool { return check.worse(e.Before[kind:], e.After[kind:]) }) {
+		return ""
+	}
+	return "Terraform applies this " + kind.String() + " before the levels below it, so an override in the same plan " +
+		"comes too late. To keep a lower level unaffected, " + check.override + " in an earlier apply."
+}
+
+// IsNew reports whether this run creates an object that the node did not have.
+func (g *Gate) IsNew(p andyx.Path) bool { return g.isNew(p) }
+
+// Replanning says that the next change of this object comes from the same resource as the last.
+func (g *Gate) Replanning(p andyx.Path) { g.owners.Delete(p) }
+
+// Written records that the apply has made the planned change to an object.
+func (g *Gate) Written(p andyx.Path) { g.written.Store(p, true) }
+
+// Deleted records that the apply has deleted an object.
+func (g *Gate) Deleted(p andyx.Path) { g.deleted.Store(p, true) }

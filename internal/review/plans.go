@@ -1,0 +1,175 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
+)
+
+// planInput is what a PlanCheck gets.
+type planInput struct {
+	*run
+	steps     []step // parents first
+	tokens    []*TokenChange
+	destroyed map[andyx.Path]bool
+	offline   bool // the node holds only what the plans do
+}
+
+// Plans checks whole plans together, as if all were applied. Any failed read fails it.
+func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
+	return (&planInput{run: newRun(o)}).review(ctx, plans)
+}
+
+// PlansOffline is Plans with their prior state in place of the Node.
+func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
+	prior := newMemory()
+	for _, plan := range plans {
+		objects, err := plan.Prior()
+		if err != nil {
+			return nil, err
+		}
+		for _, object := range objects {
+			prior.put(object)
+		}
+	}
+	o.Node = prior
+	in := &planInput{run: newRun(o), offline: true}
+	in.unread = prior.implied
+	result, err := in.review(ctx, plans)
+	if err != nil {
+		return nil, err
+	}
+	result.Notes = append(result.Notes, "This review is offline: it saw only what the plans' own states hold. It cannot see other "+
+		"topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
+		"It assumes Andy X v3.0.x.")
+	return result, nil
+}
+
+func (in *planInput) review(ctx context.Context, plans []*Plan) (*Result, error) {
+	result := newResult(in.Policy, len(plans))
+	var changes []*Change
+	for _, plan := range plans {
+		changes, in.tokens = append(changes, plan.Objects...), append(in.tokens, plan.Tokens...)
+		if plan.Incomplete {
+			result.Notes = append(result.Notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. "+
+				"Only the changes that it holds were reviewed.", plan.File))
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
+	in.destroyed = map[andyx.Path]bool{}
+	for _, c := range changes {
+		if err := in.checkExists(ctx, c); err != nil {
+			return nil, err
+		}
+		s, err := in.add(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		in.steps, in.destroyed[c.From] = append(in.steps, s), in.destroyed[c.From] || c.destroys()
+		result.declared[c.From], result.declared[c.To] = c.Resource, c.Resource
+	}
+
+	objects, objectsErr := parallel.FlatMap(ctx, in.steps, in.checkObject)
+	tokens, tokensErr := parallel.FlatMap(ctx, in.tokens, func(ctx context.Context, c *TokenChange) ([]Finding, error) {
+		o := in.checkToken(ctx, c)
+		return o.findings, o.err
+	})
+	if err := cmp.Or(objectsErr, tokensErr); err != nil {
+		return nil, err
+	}
+	var whole outcome
+	runChecks[PlanCheck](ctx, in, &whole)
+	if err := cmp.Or(whole.err, in.listTopics(ctx, result)); err != nil {
+		return nil, err
+	}
+	return result, result.finish(ctx, in.Node, slices.Concat(objects, tokens, whole.findings))
+}
+
+// checkExists refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
+func (in *planInput) checkExists(ctx context.Context, c *Change) error {
+	if c.Action != Update || !c.Kind.IsLevel() {
+		return nil
+	}
+	_, err := in.node.Get(ctx, c.From)
+	if errors.Is(err, andyx.ErrMissing) {
+		return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
+			"was made for, or plan again", c.where(), c.From)
+	}
+	if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
+		return nil
+	}
+	return err
+}
+
+func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error) {
+	i := in.impactOf(ctx, s.delta, func(other *delta) order {
+		resource, _ := in.owners.Load(other.path)
+		switch {
+		case in.refersTo(s.Change, resource):
+			return earlier
+		case in.refersTo(resource, s.Change):
+			return later
+		}
+		return eitherOrder
+	})
+	var o outcome
+	_, err := in.check(ctx, s, i, in.orderAdvice, &o)
+	o.about(s.Resource, s.subject(), s.Kind.String())
+	for j := range o.findings {
+		noteOtherPlans(&o.findings[j])
+	}
+	return o.findings, cmp.Or(err, o.err)
+}
+
+// refersTo reports whether each resource from a child up to its ancestor refers to the next, in one plan.
+func (in *planInput) refersTo(child, ancestor *Change) bool {
+	for child != nil && child.Kind > ancestor.Kind && child.File == ancestor.File && child.Block.RefersToParent {
+		child, _ = in.owners.Load(child.To.Parent())
+	}
+	return child == ancestor
+}
+
+// orderAdvice says that another change which would undo the harm can come too late.
+func (in *planInput) orderAdvice(check EffectCheck, f *Finding) string {
+	if check.override == "" || !f.anyEffect(func(e Effect) bool { return !check.worse(e.Before, in.chainAfter(e.Before)) }) {
+		return ""
+	}
+	return "Another planned change would undo this for some of these topics. But it can be applied after this one, and a " +
+		"retention sweep can run, or a client can connect, between the two. Use two applies, with that change first."
+}
+
+func noteOtherPlans(f *Finding) {
+	var noted []*delta
+	for _, e := range f.Effects {
+		for _, other := range e.with {
+			if other.resource.File != f.File && other.touches(f.Aspect) && !slices.Contains(noted, other) {
+				noted = append(noted, other)
+				f.Detail = andyx.Paragraphs(f.Detail, fmt.Sprintf("This takes into account another plan's change to %s.", other.resource.where()))
+			}
+		}
+	}
+}
+
+// listTopics adds the topics that are created or destroyed, or whose effective values change.
+func (in *planInput) listTopics(ctx context.Context, result *Result) error {
+	if err := result.addInheriting(ctx, in.tree); err != nil {
+		return err
+	}
+	for _, s := range in.steps {
+		for _, p := range []andyx.Path{s.From, s.To} {
+			if p.Kind() != andyx.Topic || !s.destroys() && !s.creates() {
+				continue
+			}
+			_, kept := in.deltas.Load(p)
+			if err := result.addTopic(ctx, in.tree, p, !in.isNew(p), kept); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/syncmap"
+)
+
+// Options is what every caller needs.
+type Options struct {
+	Node   Node
+	Policy *Policy
+	Now    func() time.Time
+	Adopts bool // adopt_existing is known to be on
+}
+
+// run is the planned changes that are known so far, laid over the node. It is safe for concurrent use.
+type run struct {
+	Options
+	*tree
+	owners   syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
+	newNames syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
+}
+
+func newRun(o Options) *run { return &run{Options: o, tree: &tree{node: o.Node}} }
+
+// step is a planned change, with what the node holds of its object.
+type step struct {
+	*Change
+	*delta
+	caseTwin  string // a sibling whose name differs from a new one only in letter case
+	recreated bool   // the apply that plans this create again has just deleted the same object
+}
+
+// writes reports whether the apply sends anything to the node.
+func (s step) writes() bool {
+	return s.Action != NoOp && (s.Action != Update || len(s.changes())+len(s.Unknown) > 0)
+}
+
+// objectInput is what a ChangeCheck gets.
+type objectInput struct {
+	*run
+	step
+	version andyx.Version // empty unless the change writes, so that a plan without changes makes no further request
+	limits  andyx.Limits
+	effects func() ([]Effect, error)
+}
+
+// tokenInput is what a TokenCheck gets.
+type tokenInput struct {
+	*run
+	*TokenChange
+}
+
+// add reads what the node holds of the change's object, and makes the change known to the checks of the others.
+//
+// An apply plans each resource again, after it has applied the ones above it. add keeps what the node held before
+// that, so the apply compares the same two things as the plan did.
+func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
+	s = step{Change: c, delta: &delta{resource: c.Resource, path: c.To, before: c.Prior, after: c.Prior, unknown: c.Unknown}}
+	if !known(c.To) {
+		return s, nil
+	}
+	r.owners.LoadOrStore(c.To, c)
+	s.after, s.replaced = c.Patch.Apply(c.Prior), c.Action == Replace && c.From == c.To
+	switch {
+	case !s.writes():
+		return s, nil
+	case c.creates():
+		err = r.lookUp(ctx, &s)
+		s.after = c.Patch.Apply(s.before)
+	case c.Kind.IsLevel():
+		s.before, err = r.level(ctx, c.To)
+		if c.Action == Update {
+			s.after, _ = andyx.Merge(c.Kind, c.Prior, s.after, s.before)
+		} else if errors.Is(err, andyx.ErrDamaged) { // a replacement is the way out, where the node deletes
+			s.before, err = c.Prior, nil
+		}
+	}
+	if err == nil {
+		r.deltas.Store(c.To, s.delta)
+	}
+	return s, err
+}
+
+// lookUp finds out from one list whether a new name is taken, so that a thousand new topics cost one request.
+func (r *run) lookUp(ctx context.Context, s *step) (err error) {
+	name, names := s.To.Name(), map[string]int(nil)
+	if !r.isNew(s.To.Parent()) && !r.GoesWithAncestor(ctx, s.To) {
+		if names, err = r.node.Names(ctx, s.To.Parent(), s.Kind); unlessMissing(err) != nil {
+			return err
+		}
+	}
+	if names[name] > 0 {
+		existing, err := r.node.Get(ctx, s.To)
+		s.before = existing.Settings
+		return err
+	}
+	s.created, s.before = true, andyx.Defaults(s.Kind)
+	folded, _ := s.To.Parent().Child(s.Kind, strings.ToLower(name))
+	if first := r.newNames.LoadOrStore(folded, name); first != name {
+		s.caseTwin = first
+	}
+	for sibling := range names {
+		if strings.EqualFold(sibling, name) {
+			s.caseTwin = max(s.caseTwin, sibling)
+		}
+	}
+	return nil
+}
+
+// GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
+func (r *run) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
+	return slices.ContainsFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
+		if d, ok := r.deltas.Load(level); !ok || !d.replaced {
+			return false
+		}
+		version, err := r.node.Version(ctx)
+		return err == nil && !version.Limits().KeepsDeleted
+	})
+}
+
+// check runs what a provider and a review both run on a planned change. Its error is a node that does not say its version.
+func (r *run) check(ctx context.Context, s step, i impact, advice adviceFunc, into *outcome) (in *objectInput, err error) {
+	in = &objectInput{run: r, step: s, effects: i.effects}
+	if s.writes() {
+		if in.version, err = r.node.Version(ctx); err != nil {
+			return nil, err
+		}
+		in.limits = in.version.Limits()
+	}
+	checkEffects(i, advice, into)
+	r.checkChangedComponents(r.Policy, i, into)
+	runChecks[ChangeCheck](ctx, in, into)
+	return in, nil
+}
+
+func (r *run) checkToken(ctx context.Context, c *TokenChange) (o outcome) {
+	runChecks[TokenCheck](ctx, &tokenInput{r, c}, &o)
+	o.about(c.Resource, c.scope(), andyx.TokenKind)
+	return o
+}
