@@ -48,7 +48,8 @@ func (c *cache) get(ctx context.Context, t target, load getter) ([]byte, error) 
 func (c *cache) entry(t target) (e *entry, created bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if e = c.entries[t]; e != nil {
+	e = c.entries[t]
+	if e != nil {
 		return e, false
 	}
 	if c.entries == nil {

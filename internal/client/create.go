@@ -42,7 +42,8 @@ func (c *Client) Create(ctx context.Context, path andyx.Path, patch andyx.Patch)
 	result := Creation{Object: asCreated(want)}
 	err = c.withLock(ctx, func(ctx context.Context, c lockedClient) error {
 		err := c.create(ctx, version, want, patch, &result)
-		if c.cache.forgetObject(path); err == nil && c.halt.cause == nil {
+		c.cache.forgetObject(path)
+		if err == nil && c.halt.cause == nil {
 			c.cache.addName(path)
 		} else {
 			c.cache.forget(listOf(path))
@@ -121,7 +122,8 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 		readBackTimeout: c.timeouts.PendingWrite,
 		applied: func(ctx context.Context) (bool, error) {
 			have, err := c.readObject(ctx, c.unproven, path) // "missing" only means "not yet" here
-			if missing = errors.Is(err, andyx.ErrMissing); missing {
+			missing = errors.Is(err, andyx.ErrMissing)
+			if missing {
 				return false, nil
 			}
 			if err == nil {
@@ -131,9 +133,7 @@ func (c lockedClient) createNew(ctx context.Context, want andyx.Object, result *
 		},
 	})
 	if missing && out.uncertain {
-		// Without proof, the object may exist and must be kept track of.
-		_, unproven := c.isGone(ctx, path)
-		missing = unproven == nil
+		missing, _ = c.isGone(ctx, path) // without proof, the object may exist and must be kept track of
 	}
 	switch {
 	case err == nil && !out.accepted && result.Settings != asCreated(want).Settings:

@@ -34,7 +34,8 @@ func (c *Client) Delete(ctx context.Context, path andyx.Path) (DeleteResult, err
 			return nil
 		}
 		defer c.cache.forgetObject(path)
-		if result, err = c.delete(ctx, path, version.Limits()); err == nil && result == StillServed {
+		result, err = c.delete(ctx, path, version.Limits())
+		if err == nil && result == StillServed {
 			c.history.record(path, actionDeleted)
 		}
 		return err
@@ -50,7 +51,8 @@ func (c lockedClient) delete(ctx context.Context, path andyx.Path, limits andyx.
 	accepted := false
 	w := write{request: deleteRequest(path), parse: func(body []byte) error {
 		// No read shows the mark that a delete sets, so the node's own words are the only proof.
-		if _, accepted = (answer{body: body}).sentence(); !accepted && limits.KeepsDeleted {
+		_, accepted = (answer{body: body}).sentence()
+		if !accepted && limits.KeepsDeleted {
 			return errors.New("not the node's answer")
 		}
 		accepted = true

@@ -67,12 +67,16 @@ func TestEveryReadRouteNeedsTwoAnswersToBeMissing(t *testing.T) {
 }
 
 func TestAListThatCannotBeReadProvesNothing(t *testing.T) {
-	for _, fault := range []sandbox.Fault{notFound("/topics$", 0), {Path: "/topics$", Status: 403}, {Path: "/topics$", Truncate: true}} {
-		n, node := start(t, client.Options{})
-		n.Inject(fault)
-		_, err := node.Get(t.Context(), placed)
-		says(t, err, "/orders/topics answered")
-		equal(t, "reads as missing", errors.Is(err, andyx.ErrMissing), false)
+	for name, fault := range map[string]sandbox.Fault{
+		"false 404": notFound("/topics$", 0), "forbidden": {Path: "/topics$", Status: 403}, "cut off": {Path: "/topics$", Truncate: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, node := start(t, client.Options{})
+			n.Inject(fault)
+			_, err := node.Get(t.Context(), placed)
+			says(t, err, "/orders/topics answered")
+			equal(t, "reads as missing", errors.Is(err, andyx.ErrMissing), false)
+		})
 	}
 }
 
@@ -117,11 +121,13 @@ func TestAFalse404SkipsNoRevocation(t *testing.T) {
 
 func TestAFalse404DoesNotPassForADelete(t *testing.T) {
 	for _, behavior := range []sandbox.Behavior{sandbox.Recorded, sandbox.Documented} {
-		n := acctest.Sandbox(t, behavior)
-		n.Fill(placed.ID())
-		n.Inject(sandbox.Fault{Path: "/placed$", Status: http.StatusNotFound, Body: `"Not Found"`})
-		_, err := connect(t, client.Options{Endpoint: n.Endpoint}).Delete(t.Context(), placed)
-		says(t, err, "DELETE", "404")
+		t.Run(string(behavior), func(t *testing.T) {
+			n := acctest.Sandbox(t, behavior)
+			n.Fill(placed.ID())
+			n.Inject(sandbox.Fault{Path: "/placed$", Status: http.StatusNotFound, Body: `"Not Found"`})
+			_, err := connect(t, client.Options{Endpoint: n.Endpoint}).Delete(t.Context(), placed)
+			says(t, err, "DELETE", "404")
+		})
 	}
 }
 

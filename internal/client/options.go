@@ -125,7 +125,8 @@ func (o Options) resolve() (config, error) {
 	var cfg config
 	var err error
 	if text := required(OptionEndpoint, o.Endpoint); text != "" {
-		if cfg.endpoint, err = parseEndpoint(text); err != nil {
+		cfg.endpoint, err = parseEndpoint(text)
+		if err != nil {
 			problems.add(OptionEndpoint, `%s; write it like "http://localhost:6540"`, err)
 		}
 	}
@@ -138,11 +139,13 @@ func (o Options) resolve() (config, error) {
 	cfg.tls.InsecureSkipVerify = flag(OptionInsecureSkipVerify, o.InsecureSkipVerify)
 
 	timeout := cmp.Or(strings.TrimSpace(value(OptionRequestTimeout, o.RequestTimeout)), "30s")
-	if cfg.timeout, err = time.ParseDuration(timeout); err != nil || cfg.timeout <= 0 {
+	cfg.timeout, err = time.ParseDuration(timeout)
+	if err != nil || cfg.timeout <= 0 {
 		problems.add(OptionRequestTimeout, `is %q; write a positive duration with its unit, such as "30s" or "2m"`, timeout)
 	}
 	retries := cmp.Or(strings.TrimSpace(value(OptionMaxRetries, o.MaxRetries)), "4")
-	if cfg.retries, err = strconv.Atoi(retries); err != nil || cfg.retries < 0 || cfg.retries > mostRetries {
+	cfg.retries, err = strconv.Atoi(retries)
+	if err != nil || cfg.retries < 0 || cfg.retries > mostRetries {
 		problems.add(OptionMaxRetries, "is %q; write a whole number from 0 to %d", retries, mostRetries)
 	}
 	if problems != nil {

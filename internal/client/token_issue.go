@@ -25,7 +25,8 @@ func (c *Client) Issue(ctx context.Context, scope andyx.Path, grant andyx.Grant,
 	i := issuer{now: now, Issued: Issued{Token: andyx.Token{TokenID: andyx.TokenID{Scope: scope}, Grant: grant}}}
 	err := c.withLock(ctx, func(ctx context.Context, c lockedClient) (err error) {
 		defer c.cache.forget(target{scope, routeTokens})
-		if i.before, err = c.listTokens(ctx, c.fresh, scope); err != nil {
+		i.before, err = c.listTokens(ctx, c.fresh, scope)
+		if err != nil {
 			return err
 		}
 		return i.issue(ctx, c)

@@ -82,7 +82,8 @@ func (c lockedClient) send(ctx context.Context, w write) (outcome, error) {
 	if out.crashed && (w.quirk == nil || !w.quirk(ctx)) {
 		err = errors.Join(err, c.halt.begin(out.failed500))
 	}
-	if out.running = err != nil && !out.accepted && (out.running || out.uncertain && ctx.Err() != nil); out.running {
+	out.running = err != nil && !out.accepted && (out.running || out.uncertain && ctx.Err() != nil)
+	if out.running {
 		err = fmt.Errorf("%w. The write may still be running on the node", err)
 	}
 	return out, errors.Join(err, c.lock.activity.setPending(out.running))
@@ -105,7 +106,8 @@ func (c lockedClient) attempts(ctx context.Context, w write) (outcome, error) {
 		}
 		bound, uncertain, repeatable := c.classify(ctx, w, a, sent)
 		out.running = sent && timedOut(a.err)
-		if out.uncertain = out.uncertain || uncertain; out.uncertain {
+		out.uncertain = out.uncertain || uncertain
+		if out.uncertain {
 			applied, err := c.settle(ctx, w, bound)
 			if applied {
 				return out, nil

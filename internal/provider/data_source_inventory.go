@@ -113,7 +113,8 @@ func (d *inventoryDataSource) Read(ctx context.Context, req datasource.ReadReque
 		*m.idsOf(kind) = andyx.IDs(found.Of(kind))
 	}
 	if walk.Tokens {
-		if m.Tokens = d.liveTokens(ctx, found.Tokens, &resp.Diagnostics); m.Tokens == nil {
+		m.Tokens = d.liveTokens(ctx, found.Tokens, &resp.Diagnostics)
+		if m.Tokens == nil {
 			return
 		}
 		m.TokenIDs = slices.AppendSeq([]string{}, maps.Keys(m.Tokens))

@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
 type inventoryToken struct {
@@ -35,22 +35,25 @@ func inventoryTokensAttribute() schema.Attribute {
 	}
 }
 
+// tokenReadError says which of many tokens could not be read.
+type tokenReadError struct {
+	error
+	id andyx.TokenID
+}
+
 // liveTokens reads each live token, because a list has no roles and no issued_for. It returns nil with an error.
 func (d *inventoryDataSource) liveTokens(ctx context.Context, listed []andyx.Token, diags *diag.Diagnostics) map[string]inventoryToken {
 	now := d.now()
 	live := slices.DeleteFunc(slices.Clone(listed), func(token andyx.Token) bool { return !token.Live(now) })
-	errs := make([]error, len(live))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(andyx.ParallelReads)
-	read := make([]andyx.Token, len(live))
-	for i, token := range live {
-		group.Go(func() error {
-			read[i], errs[i] = d.client.Token(ctx, token.TokenID)
-			return errs[i]
-		})
-	}
-	if err := group.Wait(); err != nil {
-		diags.Append(failure("read", live[slices.IndexFunc(errs, func(e error) bool { return errors.Is(e, err) })].TokenID, err))
+	read, err := parallel.Map(ctx, live, func(ctx context.Context, entry andyx.Token) (andyx.Token, error) {
+		token, err := d.client.Token(ctx, entry.TokenID)
+		if err != nil {
+			return token, tokenReadError{err, entry.TokenID}
+		}
+		return token, nil
+	})
+	if failed, ok := errors.AsType[tokenReadError](err); ok {
+		diags.Append(failure("read", failed.id, failed.error))
 		return nil
 	}
 	byID := map[string]inventoryToken{}

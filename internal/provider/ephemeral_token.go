@@ -58,7 +58,8 @@ func (e *ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, re
 
 func (e *ephemeralToken) ValidateConfig(ctx context.Context, req ephemeral.ValidateConfigRequest, resp *ephemeral.ValidateConfigResponse) {
 	var m tokenModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); !resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if !resp.Diagnostics.HasError() {
 		m.validate(&resp.Diagnostics)
 	}
 }
@@ -66,7 +67,8 @@ func (e *ephemeralToken) ValidateConfig(ctx context.Context, req ephemeral.Valid
 func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	var m tokenModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
-	if m.refusePast(e.now(), &resp.Diagnostics); resp.Diagnostics.HasError() {
+	m.refusePast(e.now(), &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	if e.client == nil {
@@ -108,7 +110,8 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 		return // none was issued
 	}
 	if id, err := andyx.ParseTokenID(text); err == nil {
-		if e.revoke(ctx, id, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+		e.revoke(ctx, id, &resp.Diagnostics)
+		if !resp.Diagnostics.HasError() {
 			e.open.Delete(id)
 		}
 	}

@@ -43,7 +43,8 @@ func (effectiveRetentionFunction) Definition(_ context.Context, _ function.Defin
 
 func (effectiveRetentionFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var arguments []types.Dynamic
-	if resp.Error = req.Arguments.Get(ctx, &arguments); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &arguments)
+	if resp.Error != nil {
 		return
 	}
 	var chain andyx.Chain

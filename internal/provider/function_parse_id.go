@@ -48,7 +48,8 @@ func (parseIDFunction) Definition(_ context.Context, _ function.DefinitionReques
 
 func (parseIDFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var text string
-	if resp.Error = req.Arguments.Get(ctx, &text); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &text)
+	if resp.Error != nil {
 		return
 	}
 	p, err := andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, text)

@@ -27,7 +27,8 @@ func (ttlMinutesFunction) Definition(_ context.Context, _ function.DefinitionReq
 
 func (ttlMinutesFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var text string
-	if resp.Error = req.Arguments.Get(ctx, &text); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &text)
+	if resp.Error != nil {
 		return
 	}
 	ttl, err := andyx.ParseTTL(text)

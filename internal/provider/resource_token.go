@@ -84,7 +84,8 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 
 func (r *tokenResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var m tokenResourceModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	m.validate(&resp.Diagnostics)
@@ -107,7 +108,8 @@ func (r *tokenResource) ValidateConfig(ctx context.Context, req resource.Validat
 func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m tokenResourceModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
-	if m.refusePast(r.now(), &resp.Diagnostics); resp.Diagnostics.HasError() || !r.connected(&resp.Diagnostics) {
+	m.refusePast(r.now(), &resp.Diagnostics)
+	if resp.Diagnostics.HasError() || !r.connected(&resp.Diagnostics) {
 		return
 	}
 	r.issueAndSave(ctx, m, &resp.State, resp.Identity, &resp.Diagnostics)
@@ -130,7 +132,8 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !ok {
 		return
 	}
-	if resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...); !r.canRefresh(&resp.Diagnostics) {
+	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
+	if !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
 	var nextStage importStage
@@ -165,7 +168,8 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m tokenResourceModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
-	if resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...); m.Key.IsUnknown() {
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...)
+	if m.Key.IsUnknown() {
 		r.rotate(ctx, m, req, resp)
 		return
 	}
@@ -215,7 +219,8 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 }
 
 func decodeToken(ctx context.Context, from source, diags *diag.Diagnostics) (m tokenResourceModel, id andyx.TokenID, ok bool) {
-	if diags.Append(from.Get(ctx, &m)...); diags.HasError() {
+	diags.Append(from.Get(ctx, &m)...)
+	if diags.HasError() {
 		return m, id, false
 	}
 	id, err := andyx.ParseTokenID(m.ID.ValueString())

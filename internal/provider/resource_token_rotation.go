@@ -49,7 +49,8 @@ func (r *tokenResource) rotate(ctx context.Context, m tokenResourceModel, req re
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, current.ID())...)
 	if older, ok := prior.previous(current); ok {
-		if r.revoke(ctx, older, &resp.Diagnostics); resp.Diagnostics.HasError() {
+		r.revoke(ctx, older, &resp.Diagnostics)
+		if resp.Diagnostics.HasError() {
 			return
 		}
 	}

@@ -18,7 +18,8 @@ const walkScopeDoc = "Look only at and below this id. If you leave it out, the s
 func (d *providerData) walk(ctx context.Context, scopeID types.String, walk client.WalkOptions, diags *diag.Diagnostics) *andyx.Snapshot {
 	var err error
 	if !scopeID.IsNull() {
-		if walk.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, scopeID.ValueString()); err != nil {
+		walk.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, scopeID.ValueString())
+		if err != nil {
 			diags.Append(invalid(path.Root("scope_id"), err))
 		}
 	}

@@ -47,7 +47,8 @@ func (idle) Create(ctx context.Context, req resource.CreateRequest, resp *resour
 		Protection  bool         `tfsdk:"deletion_protection"`
 		Storage     types.Object `tfsdk:"storage"`
 	}
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	id, numbers := m.ComponentID+"/"+m.Name, map[string]attr.Value{}

@@ -115,7 +115,8 @@ func pipe(ctx context.Context, w *harness.Workspace, cliArgs []string, binary st
 	if err != nil {
 		return err
 	}
-	if binary, err = filepath.Abs(binary); err != nil {
+	binary, err = filepath.Abs(binary)
+	if err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, binary, args...)
