@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -55,11 +54,11 @@ func settingsOf(id, words string) andyx.Settings {
 }
 
 // node also holds the topic t/p/c/x.
-func (o objects) node() *Snapshot {
-	s := &Snapshot{NodeVersion: "v3.0.0"}
-	s.Put(andyx.Object{Path: at("t/p/c/x"), Settings: andyx.Defaults(andyx.Topic)})
+func (o objects) node() *memory {
+	s := newMemory()
+	s.put(andyx.Object{Path: at("t/p/c/x"), Settings: andyx.Defaults(andyx.Topic)})
 	for id, words := range o {
-		s.Put(andyx.Object{Path: at(id), Settings: settingsOf(id, words)})
+		s.put(andyx.Object{Path: at(id), Settings: settingsOf(id, words)})
 	}
 	return s
 }
@@ -87,23 +86,84 @@ func replaceTopic(to string) *Change {
 	return c
 }
 
-type failer interface{ Fatal(...any) }
-
-func newReviewer(mode Mode, node Node) *Reviewer {
-	return &Reviewer{Mode: mode, Node: node, Now: func() time.Time { return now }}
+func with(c *Change, edit func(*Change)) *Change {
+	edit(c)
+	return c
 }
 
-// plan checks each change as a provider does: without knowing of those that follow.
-func (r *Reviewer) plan(t failer, changes ...*Change) (all []Finding) {
+// inFile makes changes look as a plan file shows them.
+func inFile(file string, changes ...*Change) []*Change {
 	for _, c := range changes {
-		addErr := r.Add(context.Background(), c)
-		findings, err := r.Check(context.Background(), c)
-		if err := cmp.Or(addErr, err); err != nil {
+		c.Resource, c.Block = Resource{Address: "the." + c.subject().Name(), File: file}, cmp.Or(c.Block, &Block{RefersToParent: true})
+	}
+	return changes
+}
+
+func mustPolicy(t *testing.T, text string) *Policy {
+	t.Helper()
+	policy, err := parsePolicy("policy.hcl", []byte(text), Danger)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return policy
+}
+
+func options(t *testing.T, node Node, policy string) Options {
+	return Options{Node: node, Policy: mustPolicy(t, policy), Now: func() time.Time { return now }}
+}
+
+func newGate(t *testing.T, node Node, policy string) *Gate { return NewGate(options(t, node, policy)) }
+
+// plan checks each change as a provider does: without knowing of those that follow.
+func (g *Gate) plan(t *testing.T, changes ...*Change) (all []Finding) {
+	t.Helper()
+	for _, c := range changes {
+		findings, err := g.Check(t.Context(), c)
+		if err != nil {
 			t.Fatal(err)
 		}
 		all = append(all, findings...)
 	}
 	return all
+}
+
+func planOf(changes ...*Change) []*Plan {
+	for _, c := range changes {
+		inFile(cmp.Or(c.File, "plan"), c)
+	}
+	return []*Plan{{Objects: changes}}
+}
+
+func reviewAll(t *testing.T, node Node, policy string, changes ...*Change) *Result {
+	t.Helper()
+	result, err := Plans(t.Context(), options(t, node, policy), planOf(changes...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// snapshot is what a walk of the node finds.
+func (m *memory) snapshot() *andyx.Snapshot {
+	return &andyx.Snapshot{
+		Paths: slices.SortedFunc(maps.Keys(m.objects), andyx.Path.Compare), Objects: maps.Clone(m.objects),
+		Tokens: slices.Collect(maps.Values(m.tokens)), Damaged: map[andyx.Path]error{},
+	}
+}
+
+func fails(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Fails })
+}
+
+// says is fragments that the findings' text holds, or with "!" before them, does not.
+type says = []string
+
+// example is one row of a table: a node, changes to it, and the findings, each as "rule id".
+type example struct {
+	node    objects
+	changes []*Change
+	want    string
+	says    says
 }
 
 // expect checks the findings, each given as "rule id", against the fragments that their text must hold.

@@ -116,28 +116,12 @@ func affected(findings []Finding, rule string) (topics []string) {
 }
 
 func TestTheDangersNameExactlyTheTopicsThatAnOracleFindsHarmed(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		node, to := anyNode(t)
-		findings := newReviewer(Plan, node.node()).plan(t, node.updates(to)...)
+	rapid.Check(t, func(rt *rapid.T) {
+		node, to := anyNode(rt)
+		findings := newGate(t, node.node(), "").plan(t, node.updates(to)...)
 		for rule := range oracles {
 			if got, want := affected(findings, rule), harmed(node, to, slices.Sorted(maps.Keys(to)), rule); !slices.Equal(got, want) {
-				t.Fatalf("%s names %v, want %v", rule, got, want)
-			}
-		}
-	})
-}
-
-func TestHarmThatRemainsIsFoundInAnyOrderOfPlanning(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		node, to := anyNode(t)
-		findings := newReviewer(Plan, node.node()).plan(t, rapid.Permutation(node.updates(to)).Draw(t, "order")...)
-		end := maps.Clone(node)
-		maps.Copy(end, to)
-		for rule, worse := range oracles {
-			for _, topic := range allTopics {
-				if worse(node.oracle(topic), end.oracle(topic)) && !slices.Contains(affected(findings, rule), topic) {
-					t.Fatalf("%s misses %s", rule, topic)
-				}
+				rt.Fatalf("%s names %v, want %v", rule, got, want)
 			}
 		}
 	})

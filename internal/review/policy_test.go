@@ -5,31 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 )
-
-func mustPolicy(t failer, text string) *Policy {
-	policy, err := parsePolicy("policy.hcl", []byte(text), Danger)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return policy
-}
-
-func (r *Reviewer) under(policy *Policy) *Reviewer {
-	r.Policy = policy
-	return r
-}
-
-func fails(findings []Finding) bool {
-	for _, f := range findings {
-		if f.Fails {
-			return true
-		}
-	}
-	return false
-}
 
 func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
@@ -71,7 +50,7 @@ func TestAPolicyReadsTheSameAsWindowsSavesIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		node := objects{"t/p": "auth"}
-		if f := newReviewer(Plan, node.node()).under(policy).plan(t, node.updates(objects{"t/p": ""})...)[0]; f.Fails || f.Acceptance() != `The policy accepts this. Reason: "Öffentlich"` {
+		if f := NewGate(Options{Node: node.node(), Policy: policy, Now: time.Now}).plan(t, node.updates(objects{"t/p": ""})...)[0]; f.Fails || f.Acceptance() != `The policy accepts this. Reason: "Öffentlich"` {
 			t.Errorf("%q gives %q", content, f.Acceptance())
 		}
 	}
@@ -91,7 +70,7 @@ func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
 		`fail_on = ["topics-opened", "error"]`: "",
 		`fail_on = []`:                         "",
 	} {
-		f := newReviewer(Plan, node.node()).under(mustPolicy(t, policy)).plan(t, node.updates(objects{"t": "hard=7d"})...)[0]
+		f := newGate(t, node.node(), policy).plan(t, node.updates(objects{"t": "hard=7d"})...)[0]
 		if got := strings.Join(append(f.AcceptBlocks, ""), "\n"); got != want || f.Fails != (want != "") {
 			t.Errorf("under:\n%s\nit fails (%t) with:\n%s\nwant:\n%s", policy, f.Fails, got, want)
 		}
@@ -100,42 +79,45 @@ func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
 
 func TestAComponentWithoutTopicsIsNotCountedAsAnAcceptedTopic(t *testing.T) {
 	node := objects{"t": "hard=90d", "t/p/d/x": "", "t/p/empty": ""}
-	policy := mustPolicy(t, "require \"t\" { max_hard_ttl = \"90d\" }\naccept \"max-hard-ttl\" \"t/p/empty\" {}\naccept \"max-hard-ttl\" \"t/p/d\" {}")
-	f := newReviewer(Plan, node.node()).under(policy).plan(t, node.updates(objects{"t": "hard=91d"})...)[0]
+	const policy = "require \"t\" { max_hard_ttl = \"90d\" }\naccept \"max-hard-ttl\" \"t/p/empty\" {}\naccept \"max-hard-ttl\" \"t/p/d\" {}"
+	f := newGate(t, node.node(), policy).plan(t, node.updates(objects{"t": "hard=91d"})...)[0]
 	if got := f.Acceptance(); got != "The policy accepts this for only 1 of the affected topics." {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestKindsNarrowAnAccept(t *testing.T) {
-	policy := mustPolicy(t, "fail_on = [\"warning\"]\naccept \"destroyed\" \"t/p\" { kinds = [\"Subscriptions\"] }")
+	const policy = "fail_on = [\"warning\"]\naccept \"destroyed\" \"t/p\" { kinds = [\"Subscriptions\"] }"
 	for id, want := range map[string]bool{"t/p/c/x/s": false, "t/p/c/x": true, "t/pp/c/x/s": true} {
-		if got := fails(newReviewer(Plan, objects{}.node()).under(policy).plan(t, destroy(id))); got != want {
+		if got := fails(newGate(t, objects{}.node(), policy).plan(t, destroy(id))); got != want {
 			t.Errorf("destroying %s fails: %t", id, got)
 		}
 	}
 }
 
+var good = objects{"t": "hard=30d auth", "t/q/c": "", "t/p/empty": ""}
+
+var requirements = map[string]struct {
+	node    objects
+	changes []*Change
+	want    string
+}{
+	"too long":             {good, good.updates(objects{"t": "hard=91d auth"}), "max-hard-ttl t"},
+	"at the limit":         {good, good.updates(objects{"t": "hard=90d auth"}), ""},
+	"too short, no topics": {good, good.updates(objects{"t/p/empty": "soft=1h hard=9d"}), "min-ttl t/p/empty"},
+	"opened":               {good, good.updates(objects{"t": "hard=30d"}), "token-required t, topics-opened t"},
+	"out of scope":         {good, good.updates(objects{"t/q": "hard=200d"}), ""},
+	"a new component":      {nil, []*Change{create("t/p/new", "")}, "max-hard-ttl t/p/new, token-required t/p/new"},
+	"a new one inherits":   {good, []*Change{create("t/p/new", "")}, ""},
+	"other work":           {nil, append(objects{}.updates(objects{"t/p": "text"}), create("t/p/c/new", "")), ""},
+	"a part of the repair": {objects{"t/p/empty": "hard=200d"}, objects{"t/p/empty": "hard=200d"}.updates(objects{"t/p/empty": "hard=100d"}), ""},
+}
+
 func TestARequirementStopsOnlyWhatIsCreatedOrMadeWorse(t *testing.T) {
-	policy := mustPolicy(t, "require \"t/p\" {\nmax_hard_ttl = \"90d\"\nmin_ttl = \"1d\"\ntoken = true\n}")
-	good := objects{"t": "hard=30d auth", "t/q/c": "", "t/p/empty": ""}
-	for name, c := range map[string]struct {
-		node    objects
-		changes []*Change
-		want    string
-	}{
-		"too long":             {good, good.updates(objects{"t": "hard=91d auth"}), "max-hard-ttl t"},
-		"at the limit":         {good, good.updates(objects{"t": "hard=90d auth"}), ""},
-		"too short, no topics": {good, good.updates(objects{"t/p/empty": "soft=1h hard=9d"}), "min-ttl t/p/empty"},
-		"opened":               {good, good.updates(objects{"t": "hard=30d"}), "token-required t, topics-opened t"},
-		"out of scope":         {good, good.updates(objects{"t/q": "hard=200d"}), ""},
-		"a new component":      {nil, []*Change{create("t/p/new", "")}, "max-hard-ttl t/p/new, token-required t/p/new"},
-		"a new one inherits":   {good, []*Change{create("t/p/new", "")}, ""},
-		"other work":           {nil, append(objects{}.updates(objects{"t/p": "text"}), create("t/p/c/new", "")), ""},
-		"a part of the repair": {objects{"t/p/empty": "hard=200d"}, objects{"t/p/empty": "hard=200d"}.updates(objects{"t/p/empty": "hard=100d"}), ""},
-	} {
+	const policy = "require \"t/p\" {\nmax_hard_ttl = \"90d\"\nmin_ttl = \"1d\"\ntoken = true\n}"
+	for name, c := range requirements {
 		t.Run(name, func(t *testing.T) {
-			expect(t, newReviewer(Plan, c.node.node()).under(policy).plan(t, c.changes...), c.want)
+			expect(t, newGate(t, c.node.node(), policy).plan(t, c.changes...), c.want)
 		})
 	}
 }
@@ -143,7 +125,7 @@ func TestARequirementStopsOnlyWhatIsCreatedOrMadeWorse(t *testing.T) {
 func TestARuleThatWouldFailAndCannotBeCheckedFails(t *testing.T) {
 	var node objects
 	for policy, want := range map[string]bool{"": true, `fail_on = ["topics-opened"]`: false} {
-		findings := newReviewer(Plan, failingLists{node.node()}).under(mustPolicy(t, policy)).plan(t, node.updates(objects{"t": "hard=1d"})...)
+		findings := newGate(t, failingLists{node.node()}, policy).plan(t, node.updates(objects{"t": "hard=1d"})...)
 		if fails(findings) != want {
 			t.Errorf("under %q it fails: %t", policy, !want)
 		}
@@ -152,7 +134,7 @@ func TestARuleThatWouldFailAndCannotBeCheckedFails(t *testing.T) {
 
 func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
 	node := objects{"t": "hard=7d", "t/p": "hard=30d"}
-	apply := newReviewer(Plan, node.node()).under(mustPolicy(t, ""))
+	apply := newGate(t, node.node(), "")
 	expect(t, apply.plan(t, node.updates(objects{"t": "hard=90d", "t/p": ""})...), "")
 	for _, want := range []string{"retention-shortened t/p", ""} {
 		findings, err := apply.Recheck(t.Context(), at("t/p"))
@@ -166,5 +148,11 @@ func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
 
 func TestARequirementThatDependsOnAnUnknownValueIsSaidToBeUnchecked(t *testing.T) {
 	unknown := with(create("t/p/new", ""), func(c *Change) { c.Unknown = append(c.Unknown, "authorization_enabled") })
-	expect(t, newReviewer(Plan, objects{}.node()).under(mustPolicy(t, `require "t" { token = true }`)).plan(t, unknown), "unknown-until-apply t/p/new")
+	expect(t, newGate(t, objects{}.node(), `require "t" { token = true }`).plan(t, unknown), "unknown-until-apply t/p/new")
+}
+
+func TestARequirementCoversANewComponentThatIsAppliedBeforeItsProduct(t *testing.T) {
+	node := objects{"t/q": "hard=30d"}
+	changes := append([]*Change{create("t/q/new", "")}, node.updates(objects{"t/q": ""})...)
+	expect(t, newGate(t, node.node(), `require "t/q" { max_hard_ttl = "90d" }`).plan(t, changes...), "max-hard-ttl t/q", `"t/q/new"`)
 }
