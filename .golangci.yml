@@ -39,7 +39,7 @@ linters:
             - { pkg: terraform-provider-andyx/internal/export, desc: imports run one way }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client knows no schema }
         review:
-          files: ["**/internal/review/*.go", "**/internal/tffile/*.go"]
+          files: ["**/internal/review/*.go", "**/internal/tffile/*.go", "**/internal/format/*.go"]
           deny:
             - { pkg: github.com/hashicorp/terraform-plugin-, desc: the commands use this without the plugin libraries }
             - { pkg: net/http, desc: reach the node through an interface }

@@ -52,12 +52,16 @@ func Main(m *testing.M) {
 	servesProvider = true
 	var err error
 	if provider.StartedByCLI() {
-		if err = provider.Serve(NewProvider()); err == nil {
+		err = provider.Serve(NewProvider())
+		if err == nil {
 			return
 		}
-	} else if err = prepareEnvironment(); err == nil {
-		m.Run()
-		return
+	} else {
+		err = prepareEnvironment()
+		if err == nil {
+			m.Run()
+			return
+		}
 	}
 	fmt.Fprintln(os.Stderr, err)
 	os.Exit(1)

@@ -71,7 +71,8 @@ func (c Contexts) expand(t testing.TB, text string) string {
 // holds evaluates an if: a status function, or one comparison with a string.
 func (c Contexts) holds(t testing.TB, condition string, failed bool) bool {
 	t.Helper()
-	switch condition = strings.TrimSpace(expression.ReplaceAllString(condition, "$1")); condition {
+	condition = strings.TrimSpace(expression.ReplaceAllString(condition, "$1"))
+	switch condition {
 	case "", "success()":
 		return !failed
 	case "failure()":

@@ -44,7 +44,8 @@ func ParsePathWithin(top, bottom Kind, text string) (Path, error) {
 	var p Path
 	for name := range strings.SplitSeq(id, "/") {
 		var err error
-		if p, err = p.Child(p.kind+1, name); err != nil {
+		p, err = p.Child(p.kind+1, name)
+		if err != nil {
 			return Path{}, fmt.Errorf("in %s, %w", Quote(text), err)
 		}
 	}

@@ -79,7 +79,8 @@ func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, [
 	}
 	policy, err := loadPolicy(cmd, failOn)
 	if err == nil && cmd.IsSet("fail-on") {
-		if policy.FailOn, err = review.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ",")); err != nil {
+		policy.FailOn, err = review.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","))
+		if err != nil {
 			err = usageError(cmd, fmt.Errorf("in --fail-on, %w", err))
 		}
 	}

@@ -1,4 +1,4 @@
-// Package cli holds the commands, their flags and their output.
+// Package cli holds the commands: flags in, exit status out.
 package cli
 
 import (

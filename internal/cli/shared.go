@@ -27,7 +27,8 @@ func readAll[File any](cmd *cli.Command, names []string, read func(string, io.Re
 	files := make([]File, len(names))
 	for i, name := range names {
 		var err error
-		if files[i], err = read(name, cmd.Reader); err != nil {
+		files[i], err = read(name, cmd.Reader)
+		if err != nil {
 			return nil, err
 		}
 	}

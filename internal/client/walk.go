@@ -96,7 +96,8 @@ func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) 
 
 func (w *walker) descend(ctx context.Context, level []andyx.Path) (_ *andyx.Snapshot, err error) {
 	for len(level) > 0 {
-		if level, err = w.visitAll(ctx, level); err != nil {
+		level, err = w.visitAll(ctx, level)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -86,7 +86,8 @@ func (o *output) countBySeverity(match func(review.Finding) bool) (text string, 
 				n++
 			}
 		}
-		if total += n; n > 0 {
+		total += n
+		if n > 0 {
 			parts = append(parts, andyx.Count(n, severity.String()))
 		}
 	}

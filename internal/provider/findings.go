@@ -17,7 +17,8 @@ func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag
 	findings := c.CheckProtection()
 	if len(findings) == 0 && d.client != nil && !diags.HasError() {
 		var err error
-		if findings, err = d.gate.Check(ctx, c); err != nil {
+		findings, err = d.gate.Check(ctx, c)
+		if err != nil {
 			diags.Append(failure("plan a change to", cmp.Or(c.To, c.From), err))
 		}
 	}

@@ -143,7 +143,8 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	var err error
 	policy := &review.Policy{}
 	if name := cmp.Or(m.PolicyFile.ValueString(), os.Getenv(review.PolicyEnv)); name != "" {
-		if policy, err = review.LoadPolicy(name, review.Danger); err != nil {
+		policy, err = review.LoadPolicy(name, review.Danger)
+		if err != nil {
 			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
 		}
 	}

@@ -67,7 +67,8 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	patch, _ := m.patch()
 	created, err := r.client.Create(ctx, p, patch)
-	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
+	err = warnIfCompleted(p, err, &resp.Diagnostics)
+	if err != nil {
 		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
 		m.set(protectionName, types.BoolValue(false))
@@ -127,7 +128,8 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 	}
 	planned := m.settings()
 	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
-	if err = warnIfCompleted(p, err, &resp.Diagnostics); err != nil {
+	err = warnIfCompleted(p, err, &resp.Diagnostics)
+	if err != nil {
 		resp.Diagnostics.Append(failure("update", p, err))
 		if seen != nil {
 			resp.Diagnostics.Append(m.save(ctx, *seen, &resp.State)...)

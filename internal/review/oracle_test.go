@@ -35,7 +35,8 @@ func anyNode(t *rapid.T) (node, to objects) {
 		node[id] = ""
 	}
 	for _, id := range allLevels {
-		if node[id] = anyLevel.Draw(t, id); rapid.Bool().Draw(t, id+" changes") {
+		node[id] = anyLevel.Draw(t, id)
+		if rapid.Bool().Draw(t, id+" changes") {
 			to[id] = anyLevel.Draw(t, id+" after")
 		}
 	}

@@ -92,7 +92,8 @@ func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
 func (r *run) lookUp(ctx context.Context, s *step) (err error) {
 	name, names := s.To.Name(), map[string]int(nil)
 	if !r.isNew(s.To.Parent()) && !r.GoesWithAncestor(ctx, s.To) {
-		if names, err = r.node.Names(ctx, s.To.Parent(), s.Kind); unlessMissing(err) != nil {
+		names, err = r.node.Names(ctx, s.To.Parent(), s.Kind)
+		if unlessMissing(err) != nil {
 			return err
 		}
 	}
@@ -129,7 +130,8 @@ func (r *run) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
 func (r *run) check(ctx context.Context, s step, i impact, advice adviceFunc, into *outcome) (in *objectInput, err error) {
 	in = &objectInput{run: r, step: s, effects: i.effects}
 	if s.writes() {
-		if in.version, err = r.node.Version(ctx); err != nil {
+		in.version, err = r.node.Version(ctx)
+		if err != nil {
 			return nil, err
 		}
 		in.limits = in.version.Limits()

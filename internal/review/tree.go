@@ -65,7 +65,10 @@ func (t *tree) chainBefore(ctx context.Context, p andyx.Path) (chain andyx.Chain
 		o := andyx.Object{Path: level}
 		if d, ok := t.deltas.Load(level); ok {
 			o.Settings = d.before
-		} else if o.Settings, err = t.level(ctx, level); err != nil {
+		} else {
+			o.Settings, err = t.level(ctx, level)
+		}
+		if err != nil {
 			return nil, err
 		}
 		chain = append(chain, o)
@@ -116,7 +119,8 @@ func (t *tree) descendants(ctx context.Context, scope andyx.Path, kind andyx.Kin
 
 // standing is what applies to a component before and after all the deltas.
 func (t *tree) standing(ctx context.Context, component andyx.Path) (e Effect, err error) {
-	if e.Before, err = t.chainBefore(ctx, component); err != nil {
+	e.Before, err = t.chainBefore(ctx, component)
+	if err != nil {
 		return e, err
 	}
 	e.Path, e.After = component, t.chainAfter(e.Before)

@@ -46,7 +46,8 @@ func newCall(r *http.Request, fault Fault) (*call, *answer) {
 	// Reading the body first lets a delayed write outlive its client, and lets net/http notice a hang-up.
 	if r.Body != nil {
 		var err error
-		if c.body, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, maxBodyBytes)); err != nil {
+		c.body, err = io.ReadAll(http.MaxBytesReader(nil, r.Body, maxBodyBytes))
+		if err != nil {
 			return nil, empty(http.StatusBadRequest)
 		}
 	}

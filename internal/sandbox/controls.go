@@ -41,7 +41,8 @@ func (n *Node) Connect(kind Kind, parentID, name string) error {
 			return fmt.Errorf("%q cannot hold a %s", parentID, kind)
 		}
 		var err error
-		if parent, err = n.byID(lineages[kind][kind.depth()-2], parentID); err != nil {
+		parent, err = n.byID(lineages[kind][kind.depth()-2], parentID)
+		if err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,8 @@ func (f Fault) preempts() bool { return (f.Status != 0 || f.Drop) && !f.Apply }
 func (f Fault) distort(a *answer) *answer {
 	if f.Status != 0 {
 		a = empty(f.Status)
-		if a.body = []byte(f.Body); json.Valid(a.body) {
+		a.body = []byte(f.Body)
+		if json.Valid(a.body) {
 			a.header.Set("Content-Type", jsonType)
 		}
 	}

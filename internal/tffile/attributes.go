@@ -121,11 +121,13 @@ func (a attributes) patch(kind andyx.Kind) (patch andyx.Patch, unknown []andyx.S
 // token reads a token. What is null or unknown stays zero.
 func (a attributes) token() (token review.Token, err error) {
 	if id := a.text("id"); id != "" {
-		if token.TokenID, err = andyx.ParseTokenID(id); err != nil {
+		token.TokenID, err = andyx.ParseTokenID(id)
+		if err != nil {
 			return token, invalid("id")
 		}
 	} else if !a.isUnknown(scopeArgument) {
-		if token.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Component, a.text(scopeArgument)); err != nil {
+		token.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Component, a.text(scopeArgument))
+		if err != nil {
 			return token, invalid(scopeArgument)
 		}
 	}

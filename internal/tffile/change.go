@@ -127,7 +127,8 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 	case after.isUnknown(c.Kind.ParentArgument()):
 		c.UnknownID = c.Kind.ParentArgument()
 	default:
-		if c.To, err = after.path(c.Kind); err != nil {
+		c.To, err = after.path(c.Kind)
+		if err != nil {
 			return err
 		}
 	}
