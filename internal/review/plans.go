@@ -110,6 +110,8 @@ func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error)
 	i := in.impactOf(ctx, s.delta, func(other *delta) order {
 		resource, _ := in.owners.Load(other.path)
 		switch {
+		case resource.Resource != other.resource: // declared twice, and the references are those of the other resource
+			return eitherOrder
 		case in.refersTo(s.Change, resource):
 			return earlier
 		case in.refersTo(resource, s.Change):
