@@ -59,7 +59,7 @@ func twoTeams(t *testing.T) (n *acctest.Node, orders *acctest.CLI, states string
 func driftFindings(t testing.TB, args string) string {
 	t.Helper()
 	var found []string
-	for _, f := range decode[changedTopicJSON](t, printed(t, 0, "drift --format json --fail-on none "+args)).Findings {
+	for _, f := range decode(t, printed(t, 0, "drift --format json --fail-on none "+args)).Findings {
 		found = append(found, f.Rule+" "+*f.ID)
 	}
 	slices.Sort(found)
@@ -208,12 +208,15 @@ func TestDriftNamesExactlyTheResourcesThatARefreshDoes(t *testing.T) {
 		for _, r := range refresh.Drift {
 			want = append(want, r.Address)
 		}
-		for _, f := range decode[changedTopicJSON](tb, printed(tb, 0, "drift --format json --fail-on none "+stateOf(cli))).Findings {
+		for _, f := range decode(tb, printed(tb, 0, "drift --format json --fail-on none "+stateOf(cli))).Findings {
 			if f.Rule == "changed" || f.Rule == "missing" {
 				got = append(got, *f.Address)
 			}
 		}
-		if drifted += len(want); !slices.Equal(sorted(got), sorted(want)) {
+		drifted += len(want)
+		slices.Sort(got)
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			rt.Fatalf("drift names %q, and Terraform %q", got, want)
 		}
 	})

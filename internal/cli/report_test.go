@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"terraform-provider-andyx/internal/acctest"
-	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -51,7 +51,7 @@ prod  hard 90d  (no token needed)
 func TestReportJSONReadsOnlyTheListsOfATopic(t *testing.T) {
 	n, policy := reportedNode(t)
 	n.ResetRequests()
-	d := decode[reportedTopicJSON](t, printed(t, 0, "report prod --format json"+policy, `"hard_ttl_minutes": 43200`))
+	d := decode(t, printed(t, 0, "report prod --format json"+policy, `"hard_ttl_minutes": 43200`))
 	if len(d.Findings) != 1 || d.Findings[0].Fails || len(d.Findings[0].TopicIDs) != 2 || len(d.Topics) != 3 ||
 		!slices.Equal(d.Topics[1].Connected.Producers, []string{"mailer"}) || d.Topics[1].Subscriptions == nil {
 		t.Errorf("got %+v", d)
@@ -101,12 +101,23 @@ func TestReportShowsDamageAndIsNeverPartial(t *testing.T) {
 	printed(t, 0, "report prod/billing --format json", `"effective": null`)
 }
 
-func TestReportTellsALevelsOwnTokenFromInheritedOnes(t *testing.T) {
-	product, _ := andyx.ParsePath(andyx.Product, "prod/shop")
-	chain := andyx.Chain{{Path: product.Parent()}, {Path: product}}
-	chain[0].Authorization, chain[1].Authorization = true, true
-	want := []fact{inheritedFact("kept for ever"), inheritedFact(`needs a token of "prod"`), ownFact("needs its own token"), problemFact("tenant inactive")}
-	if got := levelFacts(product, chain); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+func TestRequireSeesAComponentsOwnSettings(t *testing.T) {
+	n := startNode(t)
+	state := stateOf(team(t, n, tenantHCL(hardTTL("90d"))))
+	n.Fill("prod/p/closed/t", "prod/p/brief/t")
+	n.OutOfBand(http.MethodPut, harness.Route("prod/p/closed")+"/settings", `{"isAuthorizationEnabled":true}`)
+	n.SetTTLs("prod/p/brief", acctest.TTLs{acctest.Hard: 1})
+	policy := writeFile(t, "require \"prod\" {\ntoken = true\nmin_ttl = \"1d\"\n}")
+	for _, command := range []string{"report prod", "drift --fail-on none " + state, "drift --quick --fail-on none " + state} {
+		var got []string
+		for _, f := range decode(t, printed(t, 0, command+" --format json --policy "+policy)).Findings {
+			if f.Rule != "undeclared" {
+				got = append(got, f.Rule+" "+*f.ID)
+			}
+		}
+		slices.Sort(got)
+		if want := []string{"min-ttl prod/p/brief", "token-required prod/p/brief"}; !slices.Equal(got, want) {
+			t.Errorf("%s found %q, want %q", command, got, want)
+		}
 	}
 }

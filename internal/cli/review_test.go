@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -59,7 +61,25 @@ func printed(t testing.TB, status int, args string, fragments ...string) string 
 	return stdout
 }
 
-func decode[Topic any](t testing.TB, text string) (d document[Topic]) {
+// document is the part of a command's JSON that the tests look at.
+type document struct {
+	Findings []findingJSON
+	Topics   []struct {
+		Address       *string
+		Subscriptions []string
+		Connected     struct{ Producers []string }
+	}
+}
+
+type findingJSON struct {
+	Rule              string
+	Fails             bool
+	ID, Address, File *string
+	TopicIDs          []string `json:"topic_ids"`
+	AcceptBlocks      []string `json:"accept_blocks"`
+}
+
+func decode(t testing.TB, text string) (d document) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &d); err != nil {
 		t.Fatal(err)
@@ -94,7 +114,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 		}
 	}
 	printed(t, 2, "review --format markdown "+plan, secret, "| `prod/billing/ledger` | 1 | hard 90d, from `prod` | **hard 7d, from `prod`** | none |")
-	d := decode[changedTopicJSON](t, printed(t, 2, "review "+plan+" --format json", secret, `"hard_ttl_minutes": 10080`, `"tenant_active": true`, `"mailer"`))
+	d := decode(t, printed(t, 2, "review "+plan+" --format json", secret, `"hard_ttl_minutes": 10080`, `"tenant_active": true`, `"mailer"`))
 	if f := d.Findings[0]; len(d.Findings) != 1 || !f.Fails || *f.Address != "andyx_tenant.prod" || *f.File != plan || len(f.TopicIDs) != 3 || len(d.Topics) != 4 || d.Topics[0].Address != nil {
 		t.Errorf("got %+v", d)
 	}
@@ -182,15 +202,64 @@ func TestReviewFindsWhateverTheProviderFindsInARealPlan(t *testing.T) {
 		tb, tenant := acctest.InProperty(t, rt), fmt.Sprint("t", round)
 		cli := team(tb, n, anyConfig(rt, tenant, false))
 		file, plan := savePlan(cli.Configure(anyConfig(rt, tenant, true)))
-		reviewed := decode[changedTopicJSON](tb, printed(tb, 0, "review --format json --fail-on none "+file)).Findings
+		reviewed := decode(tb, printed(tb, 0, "review --format json --fail-on none "+file)).Findings
 		for _, warning := range plan.Warnings {
 			rule := warning.Summary[strings.LastIndex(warning.Summary, "[")+1 : len(warning.Summary)-1]
-			if found++; !slices.ContainsFunc(reviewed, func(f findingJSON) bool { return f.Rule == rule && *f.Address == warning.Address }) {
+			found++
+			if !slices.ContainsFunc(reviewed, func(f findingJSON) bool { return f.Rule == rule && *f.Address == warning.Address }) {
 				rt.Fatalf("review misses %s", warning)
 			}
 		}
 	})
 	if found == 0 {
 		t.Error("the provider found nothing to compare")
+	}
+}
+
+func TestReviewDoesNotTakeAFailedListForAnEmptyOne(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(hardTTL("90d")))
+	n.Fill("prod/p/c/t")
+	plan, _ := savePlan(cli.Configure(tenantHCL(hardTTL("7d"))))
+	printed(t, 2, "review "+plan, "retention-shortened")
+	for _, list := range []string{"/products$", "/components$", "/topics$"} {
+		n.Inject(sandbox.Fault{Path: list, Status: http.StatusNotFound, Body: `"Not Found"`})
+		printed(t, 1, "review "+plan, "404")
+		n.ClearFaults()
+
+		n.Inject(sandbox.Fault{Path: list, Status: http.StatusNotFound, Body: `"Not Found"`, Times: 1})
+		if status, stdout, _ := run(t.Context(), "review "+plan); status != 1 && !strings.Contains(stdout, "retention-shortened") {
+			t.Errorf("one 404 on %s hid the loss, with status %d:\n%s", list, status, stdout)
+		}
+		n.ClearFaults()
+	}
+}
+
+func TestReviewDoesNotTakeADamagedLevelForAnOpenOne(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL("authorization_enabled = true"))
+	n.Fill("prod/p/c/t")
+	plan, _ := savePlan(cli.Configure(tenantHCL("authorization_enabled = false")))
+	printed(t, 2, "review "+plan, "topics-opened")
+	for _, level := range []string{"prod", "prod/p", "prod/p/c"} {
+		n.Inject(sandbox.Fault{Path: "/" + path.Base(level) + "/settings$", Status: http.StatusNoContent})
+		printed(t, 1, "review "+plan, strconv.Quote(level), "damaged")
+		n.ClearFaults()
+	}
+}
+
+func TestAnUnknownArgumentOfASubscriptionIsNoMismatch(t *testing.T) {
+	n := startNode(t)
+	n.Fill("prod/p/c/t")
+	cli := acctest.NewCLI(t, n)
+	for position, fragment := range map[string]string{"terraform_data.later.output": "!client-mismatch", "null": "client-mismatch"} {
+		plan, _ := savePlan(cli.Configure(`resource "terraform_data" "later" { input = "latest" }
+		resource "andyx_subscription" "it" {
+			topic_id         = "prod/p/c/t"
+			name             = "new"
+			type             = "shared"
+			initial_position = ` + position + `
+		}`))
+		printed(t, 0, "review --fail-on none "+plan, fragment)
 	}
 }

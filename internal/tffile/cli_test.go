@@ -20,28 +20,41 @@ import (
 func TestMain(m *testing.M) { acctest.Main(m) }
 
 // planned saves a plan with the real CLI, and reads it.
-func planned(t *testing.T, cli *acctest.CLI, args ...string) *tffile.Plan {
+func planned(t *testing.T, cli *acctest.CLI, args ...string) *review.Plan {
 	t.Helper()
 	cli.Plan(append(args, "-out=tfplan")...).OK()
-	plan, err := tffile.ReadPlan("-", strings.NewReader(cli.Run("show", "-json", "tfplan").OK().Output), true)
+	plan, err := tffile.ReadPlan("-", strings.NewReader(cli.Run("show", "-json", "tfplan").OK().Output))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return plan
 }
 
+func priorObjects(t *testing.T, plan *review.Plan) []andyx.Object {
+	t.Helper()
+	objects, err := plan.Prior()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return objects
+}
+
+func headline(r review.Resource, action review.Action, from, to andyx.Path) string {
+	return fmt.Sprintf("%s %s %s>%s", r.Address, []string{"no-op", "create", "update", "replace", "delete"}[action], from.ID(), to.ID())
+}
+
 // summary is a change on one line, without its settings.
 func summary(c *review.Change) string {
-	line := fmt.Sprintf("%s %s %s>%s", c.Address, []string{"no-op", "create", "update", "replace", "delete"}[c.Action], c.From.ID(), c.To.ID())
+	line := headline(c.Resource, c.Action, c.From, c.To)
 	for _, mark := range []struct {
 		set  bool
 		text string
 	}{
 		{c.UnknownID != "", "id?" + c.UnknownID},
 		{c.Unknown != nil, fmt.Sprint("unknown", c.Unknown)},
-		{c.UnknownKeys != nil, fmt.Sprint("keys", c.UnknownKeys)},
-		{c.LiteralParent, "literal"},
-		{c.CreateBeforeDestroy, "create-first"},
+		{c.Block.UnknownKeys != nil, fmt.Sprint("keys", c.Block.UnknownKeys)},
+		{c.Block.RefersToParent, "refers"},
+		{c.Block.CreateBeforeDestroy, "create-first"},
 		{c.Protected, "protected"},
 	} {
 		if mark.set {
@@ -51,16 +64,20 @@ func summary(c *review.Change) string {
 	return line
 }
 
-// hasChanges checks every change of a plan, and returns them by address.
-func hasChanges(t *testing.T, plan *tffile.Plan, want ...string) map[string]*review.Change {
+// hasChanges checks every change of a plan, and returns those of objects by address.
+func hasChanges(t *testing.T, plan *review.Plan, want ...string) map[string]*review.Change {
 	t.Helper()
 	var got []string
 	byAddress := map[string]*review.Change{}
-	for _, c := range plan.Changes {
+	for _, c := range plan.Objects {
 		got, byAddress[c.Address] = append(got, summary(c)), c
 	}
+	for _, c := range plan.Tokens {
+		got = append(got, headline(c.Resource, c.Action, c.Prior.Scope, c.Planned.Scope))
+	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Fatalf("got the changes\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 	return byAddress
@@ -108,14 +125,14 @@ module "outer" {
 	plan := planned(t, cli)
 	changes := hasChanges(t, plan,
 		"andyx_tenant.t create >t keys[retention.soft_tll]",
-		"andyx_product.ref create >t/ref unknown[retention]",
-		"andyx_product.var create >t/var unknown[description] literal",
-		"andyx_product.data create > id?name literal",
-		"andyx_component.c create > id?product_id literal",
-		"andyx_subscription.s create >t/ref/c/x/s literal",
+		"andyx_product.ref create >t/ref unknown[retention] refers",
+		"andyx_product.var create >t/var unknown[description]",
+		"andyx_product.data create > id?name",
+		"andyx_component.c create > id?product_id",
+		"andyx_subscription.s create >t/ref/c/x/s",
 		"andyx_token.known create >t",
-		"andyx_token.unknown create > id?scope_id",
-		topic+" create >t/ref/c/x keys[storage.flushes] literal")
+		"andyx_token.unknown create >",
+		topic+" create >t/ref/c/x keys[storage.flushes]")
 	for _, want := range []struct {
 		address string
 		setting andyx.Setting
@@ -134,12 +151,15 @@ module "outer" {
 	} {
 		equal(t, want.address+" "+string(want.setting), changes[want.address].Patch[want.setting], want.value)
 	}
-	equal(t, "a new token", *changes["andyx_token.known"].Token, review.Token{})
-	equal(t, "a token's kind", changes["andyx_token.known"].Kind, andyx.Node)
+	for _, c := range plan.Tokens {
+		equal(t, c.Address+" before", c.Prior.TokenID, andyx.TokenID{})
+		equal(t, c.Address+" key", c.Planned.Key, "")
+		equal(t, c.Address+" expiry", c.Planned.ExpiresAt, time.Time{})
+	}
 	equal(t, "the file", changes[topic].File, "-")
 	equal(t, "incomplete", plan.Incomplete, false)
-	if len(plan.Prior) != 1 || plan.Prior[0].Path.ID() != "old" {
-		t.Errorf("got the prior objects %v, want the data source's", plan.Prior)
+	if prior := priorObjects(t, plan); len(prior) != 1 || prior[0].Path.ID() != "old" {
+		t.Errorf("got the prior objects %v, want the data source's", prior)
 	}
 }
 
@@ -173,7 +193,7 @@ func TestChanges(t *testing.T) {
 		"andyx_tenant.to no-op moved>moved",
 		"andyx_tenant.imported no-op imported>imported",
 		"andyx_token.k no-op kept>kept")
-	cut, token := changes["andyx_tenant.cut"], changes["andyx_token.k"].Token
+	cut, token := changes["andyx_tenant.cut"], plan.Tokens[0].Prior
 	equal(t, "the TTL before", cut.Prior.Retention.Hard, days(90))
 	equal(t, "the TTL after", cut.Patch.Apply(cut.Prior).Retention.Hard, days(7))
 	state := cli.State()["andyx_token.k"]
@@ -181,11 +201,11 @@ func TestChanges(t *testing.T) {
 	equal(t, "its expiry", fmt.Sprintf("%q", token.ExpiresAt.Format(time.RFC3339)), state.Attribute("expires_at"))
 	equal(t, "its life", token.ValidFor, days(9).TTL)
 	var prior []string
-	for _, o := range plan.Prior {
+	for _, o := range priorObjects(t, plan) {
 		prior = append(prior, o.Path.ID())
 	}
 	equal(t, "the prior objects", strings.Join(prior, " "), "a asked cut gone imported kept moved tainted")
-	equal(t, "a prior TTL", plan.Prior[2].Retention.Hard, days(90))
+	equal(t, "a prior TTL", priorObjects(t, plan)[2].Retention.Hard, days(90))
 }
 
 func TestTargeted(t *testing.T) {

@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
 
@@ -25,15 +27,15 @@ func planOf(changes ...string) string {
 }
 
 func changeOf(resourceType, actions, before, after string) string {
-	return fmt.Sprintf(`{"address":"%[1]s.it","mode":"managed","type":%[1]q,"provider_name":"example.com/fork/andyx",`+
+	return fmt.Sprintf(`{"address":"%[1]s.it","mode":"managed","type":%[1]q,"name":"it","provider_name":"example.com/fork/andyx",`+
 		`"change":{"actions":[%s],"before":%s,"after":%s,"after_unknown":{}}}`, resourceType, actions, before, after)
 }
 
 var update = changeOf("andyx_tenant", `"update"`, `{"id":"żółć","retention":{"hard_ttl":"90d"}}`, `{"id":"żółć","active":true,"retention":null}`)
 
-func read(t *testing.T, input string) *tffile.Plan {
+func read(t *testing.T, input string) *review.Plan {
 	t.Helper()
-	plan, err := tffile.ReadPlan("-", strings.NewReader(input), false)
+	plan, err := tffile.ReadPlan("-", strings.NewReader(input))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +52,7 @@ func isRefusal(t *testing.T, err error, name, cause string) {
 
 func refuses(t *testing.T, input, cause string) {
 	t.Helper()
-	_, err := tffile.ReadPlan("-", strings.NewReader(input), true)
+	_, err := tffile.ReadPlan("-", strings.NewReader(input))
 	isRefusal(t, err, "standard input", cause)
 }
 
@@ -66,6 +68,7 @@ func TestSameAsTheCleanFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := read(t, clean)
+	want.Prior = nil // functions cannot be compared
 	hasChanges(t, want, "andyx_tenant.it update żółć>żółć")
 	for name, input := range map[string]string{
 		"BOM":              "\uFEFF" + clean,
@@ -76,16 +79,18 @@ func TestSameAsTheCleanFile(t *testing.T) {
 		"extra attribute":  strings.ReplaceAll(clean, `"id":`, `"new":{"a":1e999},"id":`),
 		"other provider":   planOf(changeOf("other_thing", `"new-action"`, `[1]`, `{"id":`+strings.Repeat("9", 400)+`}`), update),
 		"data source":      planOf(strings.Replace(update, "managed", "data", 1), update),
-		"unread state":     strings.Replace(clean, "{", `{"prior_state":{"values":1},`, 1),
+		"unread state":     strings.Replace(clean, "{", `{"prior_state":{"values":{"root_module":{"resources":[{"type":"andyx_tenant","values":1}]}}},`, 1),
 	} {
-		if got := read(t, input); !reflect.DeepEqual(got, want) {
+		got := read(t, input)
+		got.Prior = nil
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: the plan differs from the clean one", name)
 		}
 	}
 }
 
 func TestAbsentAttributesAreLeftOut(t *testing.T) {
-	c := read(t, planOf(changeOf("andyx_product", `"create"`, `null`, `{"tenant_id":"andyx://t/","name":"p","authorization_enabled":true}`))).Changes[0]
+	c := read(t, planOf(changeOf("andyx_product", `"create"`, `null`, `{"tenant_id":"andyx://t/","name":"p","authorization_enabled":true}`))).Objects[0]
 	equal(t, "the id", c.To.ID(), "t/p")
 	if want := (andyx.Patch{andyx.SettingAuthorization: andyx.Flag(true)}); !reflect.DeepEqual(c.Patch, want) {
 		t.Errorf("got the patch %v, want %v", c.Patch, want)
@@ -103,13 +108,9 @@ func TestActions(t *testing.T) {
 		{deposed(changeOf("andyx_tenant", `"delete"`, a, `null`)), "andyx_tenant.it delete a>"},
 		{deposed(changeOf("andyx_tenant", `"no-op"`, `null`, `null`)), ""},
 		{changeOf("andyx_token", `"delete"`, token, `null`), "andyx_token.it delete a>"},
-		{changeOf("andyx_token", `"create","delete"`, token, `{"scope_id":"b/c"}`), "andyx_token.it replace a>b/c create-first"},
+		{changeOf("andyx_token", `"create","delete"`, token, `{"scope_id":"b/c"}`), "andyx_token.it replace a>b/c"},
 	} {
-		var got string
-		for _, c := range read(t, planOf(test.change)).Changes {
-			got += summary(c)
-		}
-		equal(t, test.change, got, test.want)
+		hasChanges(t, read(t, planOf(test.change)), slices.DeleteFunc([]string{test.want}, func(line string) bool { return line == "" })...)
 	}
 }
 
@@ -160,13 +161,13 @@ func TestFiles(t *testing.T) {
 	if err := errors.Join(os.WriteFile(good, []byte(planOf(update)), 0o600), os.WriteFile(huge, nil, 0o600), os.Truncate(huge, 1<<30+1)); err != nil {
 		t.Fatal(err)
 	}
-	plan, err := tffile.ReadPlan(good, nil, false)
+	plan, err := tffile.ReadPlan(good, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "the file", plan.Changes[0].File, good)
+	equal(t, "the file", plan.Objects[0].File, good)
 	for name, cause := range map[string]string{dir: "a directory", huge: "1 GiB", missing: "cannot be read"} {
-		_, err := tffile.ReadPlan(name, nil, false)
+		_, err := tffile.ReadPlan(name, nil)
 		isRefusal(t, err, name, cause)
 		equal(t, name+" is missing", errors.Is(err, fs.ErrNotExist), name == missing)
 	}

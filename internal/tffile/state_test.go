@@ -20,8 +20,8 @@ func TestAStateIsReadThroughModulesKeysAndOtherProviders(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, c := range declared {
-		got = append(got, fmt.Sprint(c.Address, " ", c.To.ID(), " ", c.Prior.Retention, " ", c.Deposed))
+	for _, c := range declared.Objects {
+		got = append(got, fmt.Sprint(c.Address, " ", c.Value.Path.ID(), " ", c.Value.Retention, " ", c.Deposed))
 	}
 	want := `module.a[0].module.b.andyx_product.p["k"] t/p hard 7d false, module.a[0].module.b.andyx_product.p[3] t/old none true`
 	if strings.Join(got, ", ") != want {
