@@ -115,6 +115,10 @@ func (a attributes) patch(kind andyx.Kind) (patch andyx.Patch, unknown []andyx.S
 		}
 		return value, false
 	})
+	if a.values[string(andyx.SettingRetention)] == nil { // only a null says that there is none
+		delete(patch, andyx.SettingSoftTTL)
+		delete(patch, andyx.SettingHardTTL)
+	}
 	return patch, unknown, err
 }
 

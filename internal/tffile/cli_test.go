@@ -51,7 +51,7 @@ func summary(c *review.Change) string {
 		text string
 	}{
 		{c.UnknownID != "", "id?" + c.UnknownID},
-		{c.Unknown != nil, fmt.Sprint("unknown", c.Unknown)},
+		{len(c.Unknown) > 0, fmt.Sprint("unknown", c.Unknown)},
 		{c.Block.UnknownKeys != nil, fmt.Sprint("keys", c.Block.UnknownKeys)},
 		{c.Block.RefersToParent, "refers"},
 		{c.Block.CreateBeforeDestroy, "create-first"},
