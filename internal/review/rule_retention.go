@@ -47,7 +47,7 @@ func escapesHardTTL(old, next andyx.Chain) bool {
 	return after && !before
 }
 
-var _ = register(Rule{
+var hardTTLLost = register(Rule{
 	Name: "hard-ttl-lost", Severity: Warning,
 	Doc: Doc{
 		Meaning: "Topics lose their hard TTL, or a level's own retention overrides the hard TTL above it. Only the nearest level with a retention applies.",

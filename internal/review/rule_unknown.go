@@ -18,13 +18,39 @@ var unknownUntilApply = register(Rule{
 	},
 }, ChangeCheck(findUnknownRequirement), ChangeCheck(findUnknownEffects))
 
+// failsWithoutTopics reports whether the policy can stop a change to an aspect that affects no existing topic.
+func (p *Policy) failsWithoutTopics(a Aspect) bool {
+	return len(p.requires) > 0 || a == Retention && p.FailOn.Includes(hardTTLLost)
+}
+
+// findUnknownRequirement says that the apply may stop at a level, where findUnknownEffects has no topic to say it of.
 func findUnknownRequirement(_ context.Context, in *objectInput) ([]Finding, error) {
-	unknown := slices.Contains(in.Unknown, andyx.SettingRetention) || slices.Contains(in.Unknown, andyx.SettingAuthorization)
-	if !in.Kind.IsLevel() || len(in.Policy.requires) == 0 || in.UnknownID == "" && (!in.created || !unknown) {
+	if !in.Kind.IsLevel() {
 		return nil, nil
 	}
-	return one(newFinding(fmt.Sprintf("The policy cannot be checked for a new %s until apply", in.Kind), "Its id, retention or "+
-		"authorization is not known in the plan. The apply checks the policy's require blocks, and may stop there."))
+	for a, setting := range []andyx.Setting{Retention: andyx.SettingRetention, Access: andyx.SettingAuthorization} {
+		if !in.Policy.failsWithoutTopics(Aspect(a)) || in.UnknownID == "" && !slices.Contains(in.Unknown, setting) {
+			continue
+		}
+		subject := "a new " + in.Kind.String()
+		if in.UnknownID == "" && !in.created {
+			effects, err := in.effects()
+			if err != nil {
+				return nil, err
+			}
+			if slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Topics) > 0 && e.unknown[a] }) {
+				continue
+			}
+			subject = in.To.String()
+		}
+		checked := "the policy's require blocks"
+		if len(in.Policy.requires) == 0 {
+			checked = hardTTLLost.Name
+		}
+		return one(newFinding(fmt.Sprintf("The policy cannot be checked for %s until apply", subject), "Its id, retention or "+
+			"authorization is not known in the plan. The apply checks "+checked+", and may stop there."))
+	}
+	return nil, nil
 }
 
 func findUnknownEffects(_ context.Context, in *objectInput) (findings []Finding, _ error) {
