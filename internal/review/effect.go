@@ -54,13 +54,14 @@ const (
 // impact is one level's change, with its effects on that level and on each component below it.
 type impact struct {
 	*delta
+	added []andyx.Path // the components below that the node did not have
 	// effects has, for each level, one effect for each set of the other changes that can be in place by then.
 	effects func() ([]Effect, error)
 }
 
-// impactOf reads the effects when they are first needed. added lists components that the node did not have.
+// impactOf reads the effects when they are first needed.
 func (t *tree) impactOf(ctx context.Context, d *delta, orderOf func(other *delta) order, added ...andyx.Path) impact {
-	return impact{d, sync.OnceValues(func() ([]Effect, error) {
+	return impact{d, added, sync.OnceValues(func() ([]Effect, error) {
 		paths, err := t.descendants(ctx, d.path, andyx.Component)
 		if err != nil {
 			return nil, err

@@ -29,6 +29,8 @@ func checkEffects(i impact, advice adviceFunc, into *outcome) {
 			continue
 		}
 		effects, err := i.effects()
+		// The added components are only for the require blocks: review has none here, and could not foretell a stop.
+		effects = slices.DeleteFunc(slices.Clone(effects), func(e Effect) bool { return e.Path != i.path && slices.Contains(i.added, e.Path) })
 		findings := collect(i.path, check.aspect, effects, check.worse, func(e Effect) bool {
 			return len(e.Topics) > 0 && e.worsens(check.aspect, check.worse) || check.also != nil && check.also(e)
 		})
