@@ -46,9 +46,15 @@ testacc:
 	$(foreach name,ANDYX_ENDPOINT ANDYX_USERNAME ANDYX_PASSWORD,$(if $($(name)),,$(error Set $(name) for the node to test)))
 	ACCTEST_LIVE=1 go test -count=1 -timeout 40m -run '^TestAcc' $(TESTFLAGS) ./internal/provider
 
-# The convergence property on new seeds, and the fuzzers.
+# Every property on new seeds, and the fuzzers. The packages are found by their imports, so that a new one is not left out.
+# There is no timeout, because rapid passes with fewer cases when one comes near.
+PROMISE_CASES ?= 50000
+SOAK_CASES    ?= 300
+PROPERTIES     = $(shell go list -f '{{range .TestImports}}{{if eq . "pgregory.net/rapid"}}{{$$.ImportPath}}{{end}}{{end}} \
+	{{range .XTestImports}}{{if eq . "pgregory.net/rapid"}}{{$$.ImportPath}}{{end}}{{end}}' ./...)
 soak:
-	go test -count=1 -timeout 4h -run Converge ./internal/provider -rapid.checks=300 -rapid.seed=0
+	go test -count=1 -timeout 0 ./internal/promise -rapid.checks=$(PROMISE_CASES) -rapid.seed=0
+	go test -count=1 -timeout 0 $(filter-out %/promise,$(sort $(PROPERTIES))) -rapid.checks=$(SOAK_CASES) -rapid.seed=0
 	go test -run '^$$' -fuzz FuzzParsePath -fuzztime 1m ./internal/andyx
 	go test -run '^$$' -fuzz FuzzParseTTL -fuzztime 1m ./internal/andyx
 

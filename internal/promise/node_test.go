@@ -1,0 +1,112 @@
+package promise
+
+import (
+	"bytes"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
+)
+
+var sandboxKinds = []sandbox.Kind{sandbox.Tenant, sandbox.Product, sandbox.Component, sandbox.Topic}
+
+// site is one address and one directory for all the cases of a test, so that neither ports nor files pile up.
+type site struct {
+	server  *httptest.Server
+	dir     string
+	current atomic.Pointer[node]
+}
+
+func newSite(t *testing.T) *site {
+	if acctest.Live() {
+		t.Skip("needs the sandbox")
+	}
+	s := &site{dir: t.TempDir()}
+	s.server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current.Load().serve(w, r) }))
+	s.server.Config.ConnState = func(conn net.Conn, state http.ConnState) {
+		if tcp, ok := conn.(*net.TCPConn); ok && state == http.StateNew {
+			_ = tcp.SetLinger(0) // a closed connection frees its port at once
+		}
+	}
+	s.server.Start()
+	t.Cleanup(func() { harness.Stop(s.server) })
+	for name, value := range map[string]string{"ENDPOINT": s.server.URL, "USERNAME": "admin", "PASSWORD": "admin", "MAX_RETRIES": "0"} {
+		t.Setenv("ANDYX_"+name, value)
+	}
+	return s
+}
+
+// node is the sandbox of one case.
+type node struct {
+	*sandbox.Node
+	t testing.TB
+
+	mu      sync.Mutex
+	history []world // at the start, and after each write
+}
+
+func (s *site) start(t testing.TB, c scenario) *node {
+	n := &node{Node: sandbox.New(sandbox.Options{Behavior: c.behavior}), t: t}
+	for _, r := range c.resources {
+		if r.before != nil {
+			r.seed(n)
+		}
+	}
+	n.history = []world{n.readWorld()}
+	s.current.Store(n)
+	t.Cleanup(s.server.CloseClientConnections)
+	return n
+}
+
+// serve lets the oracle look after each write, before the writer has its answer.
+func (n *node) serve(w http.ResponseWriter, r *http.Request) {
+	n.ServeHTTP(w, r)
+	if r.Method == http.MethodGet {
+		return
+	}
+	var names []string
+	segments := strings.Split(strings.TrimPrefix(r.URL.Path, "/api/v3/"), "/")
+	for kind := 0; kind <= topic && 2*kind+1 < len(segments) && segments[2*kind] == kinds[kind]+"s"; kind++ {
+		names = append(names, segments[2*kind+1])
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.history = append(n.history, n.reread(n.history[len(n.history)-1], strings.Join(names, "/")))
+}
+
+func (n *node) worlds() []world {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.history
+}
+
+func (n *node) now() world {
+	worlds := n.worlds()
+	return worlds[len(worlds)-1]
+}
+
+// call reaches the sandbox without a connection. It returns nil for an object that is not there.
+func (n *node) call(method, route string, body []byte) []byte {
+	r, err := http.NewRequest(method, "/api/v3"+route, bytes.NewReader(body))
+	check(n.t, err)
+	r.SetBasicAuth("admin", "admin")
+	r.Header.Set("Content-Type", "application/json")
+	w := httptest.NewRecorder()
+	n.ServeHTTP(w, r)
+	if w.Code == http.StatusNotFound && method == http.MethodGet {
+		return nil
+	}
+	if w.Code != http.StatusOK {
+		n.t.Errorf("%s %s answered %d %s", method, route, w.Code, w.Body)
+	}
+	return w.Body.Bytes()
+}
+
+func ask[T any](n *node, route string) T { return decode[T](n.t, n.call(http.MethodGet, route, nil)) }

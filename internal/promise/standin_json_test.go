@@ -1,0 +1,71 @@
+package promise
+
+import "maps"
+
+const providerName = "terraform.local/andyx/andyx"
+
+// entry is a resource in any list of a plan or a state.
+func entry(r *resource, fields object) object {
+	maps.Copy(fields, object{"address": r.address(), "mode": "managed", "type": r.resourceType(), "name": r.label})
+	return fields
+}
+
+func module(resources []object) object { return object{"root_module": object{"resources": resources}} }
+
+// values is the "values" of a state, or the "planned_values" of a plan.
+func (s *standIn) values(of func(*resource) instance) object {
+	resources := []object{}
+	for _, r := range s.resources {
+		if values, _ := shown(s.t, of(r).value); values != nil {
+			resources = append(resources, entry(r, object{"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values}))
+		}
+	}
+	return module(resources)
+}
+
+func (s *standIn) stateDocument() object {
+	return object{"format_version": "1.0", "values": s.values(func(r *resource) instance { return s.held[r] })}
+}
+
+func (s *standIn) state() []byte { return encode(s.t, s.stateDocument()) }
+
+func (s *standIn) planJSON() []byte {
+	var changes, blocks []object
+	for _, r := range s.resources {
+		c := s.changes[r]
+		before, _ := shown(s.t, s.held[r].value)
+		after, unknown := shown(s.t, c.planned.value)
+		fields := object{"actions": c.actions, "before": before, "after": after, "after_unknown": unknown}
+		if c.replacePaths != nil {
+			fields["replace_paths"] = c.replacePaths
+		}
+		changes = append(changes, entry(r, object{"provider_name": providerName, "change": fields}))
+		if r.after != nil {
+			blocks = append(blocks, entry(r, object{"provider_config_key": "andyx", "expressions": s.expressions(r)}))
+		}
+	}
+	configuration := module(blocks)
+	configuration["provider_config"] = object{"andyx": object{"name": "andyx", "full_name": providerName}}
+	return encode(s.t, object{
+		"format_version": "1.2", "complete": true, "errored": false, "resource_changes": changes, "configuration": configuration,
+		"prior_state": s.stateDocument(), "planned_values": s.values(func(r *resource) instance { return s.changes[r].planned }),
+	})
+}
+
+func (s *standIn) expressions(r *resource) object {
+	reference := func(address, attribute string) object {
+		return object{"references": []string{address + "." + attribute, address}}
+	}
+	expressions := object{}
+	for name, v := range attributes(s.t, s.config(r, false)) {
+		switch value, _ := shown(s.t, v); {
+		case r.refersToParent() && name == r.parentArgument():
+			expressions[name] = reference(r.parent.address(), "id")
+		case !v.IsFullyKnown():
+			expressions[name] = reference("terraform_data."+r.label, "output")
+		case value != nil:
+			expressions[name] = object{"constant_value": value}
+		}
+	}
+	return expressions
+}
