@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"terraform-provider-andyx/internal/cli"
 	"terraform-provider-andyx/internal/provider"
@@ -15,6 +16,7 @@ var version = "0.2.0"
 
 func main() {
 	if len(os.Args) > 1 || !provider.StartedByCLI() {
+		debug.SetTraceback("crash") // Go otherwise ends a crash with status 2, which means that a finding fails
 		os.Exit(cli.Run(context.Background(), version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
 	if err := provider.Serve(provider.New(version)); err != nil {

@@ -1,17 +1,41 @@
 package andyx
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 )
 
+// Fingerprint tells one node from another that has the same names. It is empty for a node without tenants.
+type Fingerprint string
+
+// NewFingerprint hashes the time at which a node created its oldest tenant.
+func NewFingerprint(created time.Time) Fingerprint {
+	sum := sha256.Sum256([]byte(created.UTC().Format(time.RFC3339Nano)))
+	return Fingerprint(hex.EncodeToString(sum[:6]))
+}
+
+func (f Fingerprint) String() string {
+	if f == "" {
+		return "no fingerprint"
+	}
+	return "fingerprint " + Quote(string(f))
+}
+
 // NodeInfo says which node answered, and which others are in its cluster.
 type NodeInfo struct {
 	ID, Endpoint string
+	Fingerprint  Fingerprint
 	Peers        []string // in order
 	OfflinePeers []string
+}
+
+func (n NodeInfo) String() string {
+	return fmt.Sprintf("node %s at %q (%s)", Quote(n.ID), n.Endpoint, n.Fingerprint)
 }
 
 // Snapshot is what was read of a node, in an order that does not depend on timing.

@@ -9,6 +9,8 @@ type Version string
 type Limits struct {
 	// KeepsDeleted: a deleted object is still served, and its name stays taken.
 	KeepsDeleted bool
+	// TenantStaysLocal: the removal of a tenant's TTL, and a change of its active flag, never reach the node's peers.
+	TenantStaysLocal bool
 	// Fixed settings can never change under the same name.
 	Fixed map[Kind][]Setting
 	// Dropped settings are accepted and forgotten, so they always have their default.
@@ -22,7 +24,7 @@ type Limits struct {
 var (
 	v30       = regexp.MustCompile(`^[vV]?3\.0(\.|$)`)
 	v30Limits = Limits{
-		KeepsDeleted: true,
+		KeepsDeleted: true, TenantStaysLocal: true,
 		Fixed: map[Kind][]Setting{
 			Component:    {SettingDescription},
 			Topic:        {SettingStorage},

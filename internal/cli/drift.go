@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/format"
-
-	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
@@ -30,7 +29,7 @@ input. It covers the tenants that the states touch, or each --scope.
 		Flags: append(findingFlags(review.Warning),
 			&cli.BoolFlag{Name: "quick", Usage: "read the levels, their tokens and their lists of topics, and no single topic"},
 			&cli.StringSliceFlag{Name: "scope", Usage: "cover only what lies at and below `ID`"},
-			&cli.BoolFlag{Name: "allow-missing", Usage: "continue even if none of a state's objects exists on this node"}),
+			&cli.BoolFlag{Name: "allow-missing", Usage: "continue even if none of a state's objects exists on this node; implies --other-nodes include"}),
 		Action: runDrift,
 	}
 }
@@ -45,11 +44,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
-	states, err := readAll(cmd, inputs, tffile.ReadState)
-	if err != nil {
-		return err
-	}
-	declared, err := review.NewDeclared(states, scopes)
+	states, err := readAll(ctx, cmd, inputs, tffile.ReadState)
 	if err != nil {
 		return err
 	}
@@ -59,6 +54,14 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	}
 	stop := showProgress(cmd, node)
 	defer stop()
+	info, err := node.Info(ctx)
+	if err != nil {
+		return err
+	}
+	declared, err := review.NewDeclared(info, otherNodes(cmd), states, scopes)
+	if err != nil {
+		return err
+	}
 	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: declared.NeedNotRead}
 	if cmd.Bool("quick") {
 		walk.List, walk.Read = []andyx.Kind{andyx.Topic}, andyx.Levels

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,16 +29,20 @@ func headerFlag() cli.Flag {
 }
 
 func policyFlag() cli.Flag {
-	return &cli.StringFlag{Name: "policy", Usage: "read the policy from `FILE`", Sources: cli.EnvVars(review.PolicyEnv), TakesFile: true}
+	return &cli.StringFlag{Name: "policy", Usage: "read the policy from `FILE`", Sources: cli.EnvVars(review.PolicyEnv), TakesFile: true, OnlyOnce: true}
 }
 
-// formatFlag defaults to the first format.
 func formatFlag(formats ...string) cli.Flag {
+	return choiceFlag("format", "print the result as `FORMAT`", formats...)
+}
+
+// choiceFlag defaults to the first choice.
+func choiceFlag(name, usage string, choices ...string) cli.Flag {
 	return &cli.StringFlag{
-		Name: "format", Value: formats[0], Usage: "print the result as `FORMAT`: " + strings.Join(formats, ", "),
-		Validator: func(format string) error {
-			if !slices.Contains(formats, strings.ToLower(format)) {
-				return fmt.Errorf("use one of %s", strings.Join(formats, ", "))
+		Name: name, Value: choices[0], Usage: usage + ": " + strings.Join(choices, ", "),
+		Validator: func(choice string) error {
+			if !slices.Contains(choices, strings.ToLower(choice)) {
+				return fmt.Errorf("use one of %s", strings.Join(choices, ", "))
 			}
 			return nil
 		},
@@ -48,11 +53,19 @@ func formatFlag(formats ...string) cli.Flag {
 func findingFlags(failOn review.Severity) []cli.Flag {
 	return []cli.Flag{
 		formatFlag("text", "markdown", "json"), policyFlag(), headerFlag(),
+		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(review.FailOthers), string(review.SkipOthers), string(review.IncludeOthers)),
 		&cli.StringSliceFlag{
 			Name: "fail-on", Usage: "fail on the severities and rules in the comma-separated `LIST`, or on none",
 			DefaultText: "the policy's fail_on, or else " + failOn.String(),
 		},
 	}
+}
+
+func otherNodes(cmd *cli.Command) review.OtherNodes {
+	if !cmd.IsSet("other-nodes") && cmd.Bool("allow-missing") {
+		return review.IncludeOthers
+	}
+	return review.OtherNodes(strings.ToLower(cmd.String("other-nodes")))
 }
 
 // loadPolicy gives an empty policy if none is named.
@@ -98,6 +111,17 @@ func scopeArgument(cmd *cli.Command, deepest andyx.Kind) (scope andyx.Path, err 
 		return scope, usageError(cmd, err)
 	}
 	return scope, nil
+}
+
+// unquotedHeader matches a --header whose value the shell has split off: its name alone, or its name and a scheme.
+var unquotedHeader = regexp.MustCompile(`(?i)\x00--?header[\x00=][^\x00:]*(:(bearer|basic|token|apikey)?)?\x00`)
+
+// checkQuoting runs before the flags are parsed, because an error about a stray argument would print the secret.
+func checkQuoting(args []string) error {
+	if unquotedHeader.MatchString(strings.Join(args, "\x00")) {
+		return errors.New("a --header has no value; put it in quotes, as in --header 'Name: value'")
+	}
+	return nil
 }
 
 func parseHeaders(cmd *cli.Command) (map[string]string, error) {

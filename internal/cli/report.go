@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"terraform-provider-andyx/internal/format"
-
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/format"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -66,7 +65,7 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 	stop()
 	style := newStyle(cmd)
 	if style.Format == format.CSV {
-		for _, note := range report.Notes {
+		for _, note := range append([]string{"This is the " + report.Node.String() + "."}, report.Notes...) {
 			fmt.Fprintln(cmd.ErrWriter, "Note:", format.Printable(note))
 		}
 	}

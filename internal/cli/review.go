@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"terraform-provider-andyx/internal/format"
-
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
@@ -35,12 +34,12 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
-	plans, err := readAll(cmd, inputs, tffile.ReadPlan)
+	plans, err := readAll(ctx, cmd, inputs, tffile.ReadPlan)
 	if err != nil {
 		return err
 	}
 
-	result, err := judgePlans(ctx, cmd, review.Options{Policy: policy, Now: time.Now}, plans)
+	result, err := judgePlans(ctx, cmd, review.Options{Policy: policy, Now: time.Now, OtherNodes: otherNodes(cmd)}, plans)
 	if err != nil {
 		return err
 	}
@@ -57,10 +56,6 @@ func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans [
 		return nil, err
 	}
 	defer showProgress(cmd, node)()
-	// Reading the role proves the login, so that a plan which needs no other read does not pass without a node.
-	if _, err := node.Role(ctx); err != nil {
-		return nil, err
-	}
 	o.Node, o.Adopts = node, node.Adopts()
 	return review.Plans(ctx, o, plans)
 }

@@ -24,6 +24,9 @@ func init() {
 
 // Run runs the command in args, which exclude the program's name, and returns the exit status.
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if err := checkQuoting(args); err != nil {
+		return exitStatus(err, stderr)
+	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	root := rootCommand(version)

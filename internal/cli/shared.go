@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,9 +9,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"terraform-provider-andyx/internal/format"
-
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/format"
 )
 
 // connect returns a client for the node that the ANDYX_ environment variables name.
@@ -22,17 +22,22 @@ func connect(cmd *cli.Command) (*client.Client, error) {
 	return client.New(client.Options{Headers: headers, UserAgent: program + "/" + cmd.Root().Version})
 }
 
-// readAll reads each input file.
-func readAll[File any](cmd *cli.Command, names []string, read func(string, io.Reader) (File, error)) ([]File, error) {
-	files := make([]File, len(names))
-	for i, name := range names {
+// readAll reads each input file. No read can be cancelled, so an interrupt leaves it behind.
+func readAll[File any](ctx context.Context, cmd *cli.Command, names []string, read func(string, io.Reader) (File, error)) ([]File, error) {
+	files, done := make([]File, len(names)), make(chan error, 1)
+	go func() {
 		var err error
-		files[i], err = read(name, cmd.Reader)
-		if err != nil {
-			return nil, err
+		for i := 0; i < len(names) && err == nil; i++ {
+			files[i], err = read(names[i], cmd.Reader)
 		}
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, fmt.Errorf("waiting for the input: %w", ctx.Err())
+	case err := <-done:
+		return files, err
 	}
-	return files, nil
 }
 
 // printResult returns the exit status as an error.

@@ -5,9 +5,10 @@ package client
 import (
 	"cmp"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
+
+	"terraform-provider-andyx/internal/andyx"
 )
 
 const apiRoot = "/api/v3"
@@ -36,12 +37,14 @@ type Client struct {
 	config
 	timeouts Timeouts
 	http     *http.Client
-	redactor *strings.Replacer
+	redactor redactor
 	cache    cache
 	lock     *writeLock
 	halt     *halt
 	history  history
 	reads    atomic.Int64
+
+	fingerprint atomic.Pointer[andyx.Fingerprint]
 }
 
 // New checks the options, failing with OptionErrors. It contacts nothing.

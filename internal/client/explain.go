@@ -2,18 +2,14 @@ package client
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"html"
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -162,32 +158,4 @@ func (c *Client) unansweredHint(err error) string {
 	}
 	return "Check that the node is running, and that endpoint has its scheme, host and port (by default, 6540 for " +
 		"http:// and 6541 for https://)."
-}
-
-// newRedactor hides the secrets that a server may echo, in the forms that it may give them.
-func newRedactor(cfg config) *strings.Replacer {
-	secrets := []string{cfg.password, base64.StdEncoding.EncodeToString([]byte(cfg.username + ":" + cfg.password))}
-	for name := range cfg.headers {
-		value := cfg.headers.Get(name)
-		_, credential, _ := strings.Cut(value, " ") // as in "Bearer credential"
-		// Hiding a value such as "1" would only garble the message.
-		secrets = append(secrets, slices.DeleteFunc([]string{value, credential}, func(s string) bool { return len(s) < 4 })...)
-	}
-	return hiding(secrets...)
-}
-
-func hiding(secrets ...string) *strings.Replacer {
-	var forms []string
-	for _, secret := range secrets {
-		quoted := encode(secret)
-		forms = append(forms, secret, string(quoted[1:len(quoted)-1]), html.EscapeString(secret),
-			url.QueryEscape(secret), andyx.Escape(secret))
-	}
-	// The longest goes first, so that a secret which starts with another is hidden whole.
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, form := range forms {
-		pairs = append(pairs, form, "***")
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -1,10 +1,13 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -49,10 +52,40 @@ func (c *Client) Cluster(ctx context.Context) (Cluster, error) {
 	return readJSON(ctx, c, routeCluster, func(cluster Cluster) string { return cluster.Status })
 }
 
+// Fingerprint identifies the node. It stays the same for the run, also if the run deletes the oldest tenant.
+func (c *Client) Fingerprint(ctx context.Context) (andyx.Fingerprint, error) {
+	if known := c.fingerprint.Load(); known != nil {
+		return *known, nil
+	}
+	var tenants []listedName // the oldest first
+	if err := read(ctx, c, c.cached, target{subroute: listRoute(andyx.Tenant)}, &tenants, decodeList); err != nil {
+		return "", err
+	}
+	for _, name := range tenants {
+		p, err := andyx.Path{}.Child(andyx.Tenant, string(name))
+		if err != nil { // it has no URL
+			continue
+		}
+		oldest := andyx.Object{Path: p}
+		if err := c.readHead(ctx, c.cached, &oldest); err != nil {
+			return "", err
+		}
+		c.fingerprint.CompareAndSwap(nil, new(andyx.NewFingerprint(oldest.CreatedAt)))
+		return *c.fingerprint.Load(), nil
+	}
+	return "", nil
+}
+
 // Info names the node and its peers. It judges each peer by its own flag, because the cluster's status lags behind.
 func (c *Client) Info(ctx context.Context) (andyx.NodeInfo, error) {
-	cluster, err := c.Cluster(ctx)
 	info := andyx.NodeInfo{Endpoint: c.Endpoint()}
+	var identify errgroup.Group
+	identify.Go(func() (err error) {
+		info.Fingerprint, err = c.Fingerprint(ctx)
+		return err
+	})
+	cluster, err := c.Cluster(ctx)
+	err = cmp.Or(err, identify.Wait())
 	for _, replica := range cluster.Replicas() {
 		if replica.Local {
 			info.ID = replica.ID

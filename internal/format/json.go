@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -22,6 +21,7 @@ type document[Topic any] struct {
 type nodeJSON struct {
 	ID          string   `json:"id"`
 	Endpoint    string   `json:"endpoint"`
+	Fingerprint *string  `json:"fingerprint"`
 	UnreadPeers []string `json:"unread_peers"`
 }
 
@@ -29,7 +29,7 @@ func newNodeJSON(info *andyx.NodeInfo) *nodeJSON {
 	if info == nil {
 		return nil
 	}
-	return &nodeJSON{info.ID, info.Endpoint, sorted(info.Peers)}
+	return &nodeJSON{info.ID, info.Endpoint, orNull(string(info.Fingerprint)), sorted(info.Peers)}
 }
 
 type findingJSON struct {
@@ -112,13 +112,11 @@ func connectedJSON(connections andyx.Connections, topic andyx.Path) *andyx.Conne
 func (o *output) document() document[changedTopicJSON] {
 	var topics []changedTopicJSON
 	effective := effectiveCache{}
-	for p, t := range o.Topics {
-		resource, _ := o.Declared(p)
+	for _, t := range o.Topics {
 		topics = append(topics, changedTopicJSON{
-			p.ID(), newResourceJSON(resource), effective.encode(t.Before), effective.encode(t.After), t.AfterUnknown, connectedJSON(o.Connections, p),
+			t.Path.ID(), newResourceJSON(t.Resource), effective.encode(t.Before), effective.encode(t.After), t.AfterUnknown, connectedJSON(o.Connections, t.Path),
 		})
 	}
-	slices.SortFunc(topics, func(a, b changedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
 	d := newDocument(o.Findings, topics, o.Notes)
 	d.Node = newNodeJSON(o.Node)
 	return d

@@ -108,7 +108,7 @@ func prose(text string) string {
 
 func (o *output) writeMarkdown(w *bytes.Buffer) {
 	headline, reach := o.verdict()
-	fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, reach)))
+	fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))))
 	if len(o.Notes) > 0 {
 		fmt.Fprintf(w, "\n%s\n", folded(o.Notes, "note", func(notes []string) string {
 			return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")

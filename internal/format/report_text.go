@@ -24,8 +24,8 @@ func inheritedFact(text string) fact { return fact{"(" + text + ")", color.Faint
 func problemFact(text string) fact   { return fact{"! " + text, color.FgRed} }
 
 func (r *report) writeText(w io.Writer, s Style) {
-	headline := fmt.Sprintf("Andy X: %s in %s, at %s.",
-		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node.Endpoint)
+	headline := fmt.Sprintf("Andy X: %s in %s, on the %s.",
+		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node)
 	fmt.Fprintln(w, s.paint(s.wrap("", headline), color.Bold))
 	if n := len(r.broken); n > 0 {
 		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", andyx.Count(n, "component"), andyx.Plural(n, "breaks", "break"))), color.FgRed))

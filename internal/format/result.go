@@ -117,6 +117,9 @@ func (o *output) verdict() (headline, reach string) {
 	if acceptances > 0 {
 		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", accepted))
 	}
+	if o.Node != nil {
+		sentences = append(sentences, andyx.Sentence(o.Node.String())+".")
+	}
 	return "Andy X: " + headline, strings.Join(slices.Concat(o.affectedTopics(), sentences), " ")
 }
 

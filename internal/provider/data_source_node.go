@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -16,6 +17,7 @@ var _ datasource.DataSourceWithConfigure = (*nodeDataSource)(nil)
 
 type nodeModel struct {
 	Version       string         `tfsdk:"version"`
+	Fingerprint   types.String   `tfsdk:"fingerprint"`
 	Role          string         `tfsdk:"role"`
 	ClusterName   string         `tfsdk:"cluster_name"`
 	ClusterStatus string         `tfsdk:"cluster_status"`
@@ -42,6 +44,7 @@ func (d *nodeDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"returns with its cluster are not written to the state or to logs.",
 		Attributes: map[string]schema.Attribute{
 			"version":        reportedString("The version that the node reports, such as `v3.0.0`."),
+			"fingerprint":    reportedString("Identifies the node, at whichever address. It is null while the node has no tenant, and a copy of a node's data has the same one."),
 			"role":           reportedString("The role of the provider's user: `admin` or `readonly`."),
 			"cluster_name":   reportedString("Name of the cluster."),
 			"cluster_status": reportedString("Status of the cluster as the node reports it, such as `Online`."),
@@ -81,9 +84,10 @@ func (d *nodeDataSource) read(ctx context.Context) (nodeModel, error) {
 	}
 	version, versionErr := d.client.Version(ctx)
 	cluster, clusterErr := d.client.Cluster(ctx)
-	m := nodeModel{string(version), role, cluster.Name, cluster.Status, []replicaModel{}}
+	fingerprint, fingerprintErr := d.client.Fingerprint(ctx)
+	m := nodeModel{string(version), fingerprintValue(fingerprint), role, cluster.Name, cluster.Status, []replicaModel{}}
 	for _, replica := range cluster.Replicas() {
 		m.Nodes = append(m.Nodes, replicaModel(replica))
 	}
-	return m, errors.Join(versionErr, clusterErr)
+	return m, errors.Join(versionErr, clusterErr, fingerprintErr)
 }

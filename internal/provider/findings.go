@@ -33,11 +33,7 @@ func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, d
 
 // mayWrite asks the gate once more, just before an object's write.
 func (d *providerData) mayWrite(ctx context.Context, p andyx.Path, diags *diag.Diagnostics) bool {
-	findings, err := d.gate.Recheck(ctx, p)
-	if err != nil {
-		diags.Append(failure("check the policy for", p, err))
-	}
-	diags.Append(diagnostics(findings)...)
+	diags.Append(diagnostics(d.gate.Recheck(ctx, p))...)
 	return !diags.HasError()
 }
 
@@ -53,7 +49,7 @@ func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
 		}
 		detail = andyx.Paragraphs(detail, f.Acceptance())
 		if f.Fails && f.Rule.Severity != review.Error {
-			detail = andyx.Paragraphs(detail, "The policy file stops this change.")
+			detail = andyx.Paragraphs(detail, fmt.Sprintf("The policy file %q stops this change.", f.PolicyFile))
 		}
 		if len(f.AcceptBlocks) > 0 { // the CLI does not rewrap indented lines
 			detail += " To accept it, add the following to the file, with your reason:\n\n  " +

@@ -2,11 +2,11 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -97,7 +97,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 		client.OptionClientCertificate: "PEM text of the certificate for mutual TLS.",
 		client.OptionClientKey:         "PEM text of the key of `client_certificate`.",
 		optionPolicyFile: "Path of the policy file. With one, a finding that fails is an error in the plan and in the apply. " +
-			"Without one, findings are warnings.",
+			"Without one, findings are warnings. If the environment names another file, a change must pass both.",
 		client.OptionRequestTimeout: "How long one request may take, such as `10s` or `2m`. Defaults to `30s`.",
 	} {
 		attributes[string(option)] = schema.StringAttribute{
@@ -140,14 +140,18 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 			headers[name] = *value
 		}
 	}
-	var err error
-	policy := &review.Policy{}
-	if name := cmp.Or(m.PolicyFile.ValueString(), os.Getenv(review.PolicyEnv)); name != "" {
-		policy, err = review.LoadPolicy(name, review.Danger)
+	var policies []*review.Policy
+	for _, name := range slices.Compact([]string{os.Getenv(review.PolicyEnv), m.PolicyFile.ValueString()}) {
+		if name == "" {
+			continue
+		}
+		policy, err := review.LoadPolicy(name, review.Danger)
 		if err != nil {
 			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
 		}
+		policies = append(policies, policy)
 	}
+	var err error
 	data.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
 		CACertificate: m.CACertificate.ValueString(), ClientCertificate: m.ClientCertificate.ValueString(),
@@ -157,7 +161,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		UserAgent: "terraform-provider-andyx/" + p.Version, Timeouts: p.Timeouts,
 	})
 	if err == nil {
-		data.gate = review.NewGate(review.Options{Node: data.client, Policy: policy, Now: p.Now, Adopts: data.client.Adopts()})
+		data.gate = review.NewGate(review.Options{Node: data.client, Now: p.Now, Adopts: data.client.Adopts()}, policies...)
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {

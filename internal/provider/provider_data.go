@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -18,6 +19,8 @@ type providerData struct {
 	gate   *review.Gate
 	now    func() time.Time
 	open   *openTokens
+
+	warnedOfNode atomic.Bool
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."

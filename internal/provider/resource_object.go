@@ -39,6 +39,7 @@ func (r *objectResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 
 func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: r.doc, Attributes: map[string]schema.Attribute{
+		string(fingerprintName): fingerprintAttribute,
 		string(protectionName): schema.BoolAttribute{
 			MarkdownDescription: "Refuse to destroy or replace this resource until an apply has set this to `false`. It is stored in " +
 				"Terraform's state, not on the node. Defaults to `false`.",
@@ -65,6 +66,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	m.set(fingerprintName, appliedFingerprint(m.text(fingerprintName)))
 	patch, _ := m.patch()
 	created, err := r.client.Create(ctx, p, patch)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
@@ -90,6 +92,10 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	if !r.canRefresh(&resp.Diagnostics) {
+		return
+	}
+	m.set(fingerprintName, r.refreshFingerprint(ctx, m.text(fingerprintName), p, resp))
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	if m.text(createdAtName).IsNull() { // its create was never confirmed
@@ -118,6 +124,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	m.set(fingerprintName, appliedFingerprint(m.text(fingerprintName)))
 	// Protection alone needs no node, so it can be lifted from an object that is damaged.
 	if prior.settings() == m.settings() {
 		resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
@@ -154,6 +161,9 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	// A plan cannot see that a resource is tainted, so it has not always refused by now.
 	if c := (review.Change{Action: review.Delete, From: p, Protected: m.protected()}); c.Protected {
 		resp.Diagnostics.Append(diagnostics(c.CheckProtection())...)
+		return
+	}
+	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
 		return
 	}
 	result, err := r.client.Delete(ctx, p)
@@ -199,6 +209,6 @@ func (r *objectResource) ImportState(ctx context.Context, req resource.ImportSta
 // saveImported writes the state of an object that Terraform has not seen before.
 func (r *objectResource) saveImported(ctx context.Context, o andyx.Object, state *tfsdk.State) diag.Diagnostics {
 	schemaType, _ := state.Schema.Type().(types.ObjectType)
-	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(protectionName): types.BoolValue(false)}}
+	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(protectionName): types.BoolValue(false), string(fingerprintName): types.StringNull()}}
 	return m.save(ctx, o, state)
 }

@@ -41,6 +41,7 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	default:
 		r.describePlan(ctx, req, resp, c)
 	}
+	r.planFingerprint(ctx, req, resp)
 	if c.Action == review.Create {
 		r.planCreate(ctx, req, resp, c)
 	} else {

@@ -32,6 +32,7 @@ type tokenResourceModel struct {
 	KeepPrevious     types.Bool   `tfsdk:"keep_previous"`
 	PreviousKey      types.String `tfsdk:"previous_key"`
 	RotationTriggers types.Map    `tfsdk:"rotation_triggers"`
+	NodeFingerprint  types.String `tfsdk:"node_fingerprint"`
 }
 
 func (r *tokenResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -72,8 +73,9 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"rotation_triggers": schema.MapAttribute{
 				MarkdownDescription: "Any values. A change to them replaces the token.", Optional: true, ElementType: types.StringType,
 			},
-			"id":  schema.StringAttribute{MarkdownDescription: tokenIDDoc, Computed: true},
-			"key": schema.StringAttribute{MarkdownDescription: keyDoc, Computed: true},
+			string(fingerprintName): fingerprintAttribute,
+			"id":                    schema.StringAttribute{MarkdownDescription: tokenIDDoc, Computed: true},
+			"key":                   schema.StringAttribute{MarkdownDescription: keyDoc, Computed: true},
 			"secret": schema.StringAttribute{
 				MarkdownDescription: secretDoc + " It is kept in state. The node returns it only once, so it is null after an import.",
 				Computed:            true, Sensitive: true,
@@ -117,6 +119,7 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 
 // issueAndSave also saves a token that exists despite an error, so that the state does not lose track of it.
 func (r *tokenResource) issueAndSave(ctx context.Context, m tokenResourceModel, state *tfsdk.State, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
+	m.NodeFingerprint = appliedFingerprint(m.NodeFingerprint)
 	id, err := m.issue(ctx, r.providerData)
 	if err != nil {
 		diags.Append(issueFailure(id, err))
@@ -134,6 +137,10 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
 	if !r.canRefresh(&resp.Diagnostics) {
+		return
+	}
+	m.NodeFingerprint = r.refreshFingerprint(ctx, m.NodeFingerprint, id, resp)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	var nextStage importStage
@@ -173,13 +180,14 @@ func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		r.rotate(ctx, m, req, resp)
 		return
 	}
+	m.NodeFingerprint = appliedFingerprint(m.NodeFingerprint)
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, m.ID.ValueString())...)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	m, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
-	if !ok || !r.connected(&resp.Diagnostics) {
+	if !ok || !r.connected(&resp.Diagnostics) || !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
 		return
 	}
 	if previous, ok := m.previous(id); ok {

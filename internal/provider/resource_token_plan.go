@@ -62,6 +62,7 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	default:
 		c.Action = review.Update
 	}
+	r.planFingerprint(ctx, req, resp)
 	r.reviewToken(ctx, c, &resp.Diagnostics)
 }
 

@@ -56,6 +56,7 @@ func (p *Policy) acceptFor(rule *Rule, kind string, t target) *acceptance {
 
 func (p *Policy) decideAll(findings []Finding) {
 	for i := range findings {
+		findings[i].PolicyFile = p.File
 		p.decide(&findings[i])
 	}
 }

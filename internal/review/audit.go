@@ -30,6 +30,7 @@ func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, erro
 	if err := cmp.Or(notesErr, connectionsErr, infoErr); err != nil {
 		return nil, err
 	}
+	r.Notes = append(r.Notes, o.Policy.notes()...)
 	note := func(format string, args ...any) { r.Notes = append(r.Notes, fmt.Sprintf(format, args...)) }
 
 	var broken outcome

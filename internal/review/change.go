@@ -19,8 +19,11 @@ const (
 	Delete
 )
 
-// Resource is where an object is declared. A provider is told neither of the two.
-type Resource struct{ Address, File string }
+// Resource is where an object is declared, and on which node. A provider is told none of it.
+type Resource struct {
+	Address, File string
+	Fingerprint   andyx.Fingerprint // empty if the input does not say
+}
 
 // where names the resource for a reader of several files.
 func (r Resource) where() string { return fmt.Sprintf("%q in %q", r.Address, r.File) }
@@ -87,15 +90,18 @@ type Plan struct {
 	Objects    []*Change
 	Tokens     []*TokenChange
 	Incomplete bool // the plan says that it leaves changes out, because of -target or a deferral
-	// Prior decodes the objects in the prior state, each once.
-	Prior func() ([]andyx.Object, error)
+	Providers  int  // how many configurations of the provider it uses
+	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
+	Prior func() ([]Stored[andyx.Object], error)
 }
 
 // State is what one state holds of Andy X.
 type State struct {
-	File    string
-	Objects []Stored[andyx.Object]
-	Tokens  []Stored[Token]
+	File      string
+	Lineage   string // empty in the output of `show -json`
+	Providers int    // as in a Plan
+	Objects   []Stored[andyx.Object]
+	Tokens    []Stored[Token]
 }
 
 // Stored is one resource instance in a state.

@@ -2,6 +2,8 @@ package review
 
 import (
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,13 +14,19 @@ import (
 type Declared struct {
 	Scopes []andyx.Path // none lies in another
 	states []*State
+	notes  []string
 	// covered has each declared object, each level that has a declared token, and their ancestors.
 	covered map[andyx.Path]bool
 }
 
-// NewDeclared indexes the states. Without scopes, it takes the tenants that they touch.
-func NewDeclared(states []*State, scopes []andyx.Path) (*Declared, error) {
-	d := &Declared{states: states, covered: map[andyx.Path]bool{}}
+// NewDeclared indexes what the states hold of a node. Without scopes, it takes the tenants that they touch.
+func NewDeclared(node andyx.NodeInfo, others OtherNodes, states []*State, scopes []andyx.Path) (*Declared, error) {
+	states, copies := withoutCopies(states)
+	selected, err := selectFor(node, others, states)
+	if err != nil {
+		return nil, err
+	}
+	d := &Declared{states: selected.inputs, notes: append(copies, selected.notes...), covered: map[andyx.Path]bool{}}
 	var tenants []andyx.Path
 	cover := func(p andyx.Path) {
 		for ; known(p) && !d.covered[p]; p = p.Parent() {
@@ -28,7 +36,7 @@ func NewDeclared(states []*State, scopes []andyx.Path) (*Declared, error) {
 			}
 		}
 	}
-	for _, state := range states {
+	for _, state := range d.states {
 		for _, o := range state.Objects {
 			cover(o.Value.Path)
 		}
@@ -45,6 +53,31 @@ func NewDeclared(states []*State, scopes []andyx.Path) (*Declared, error) {
 	}
 	d.Scopes = andyx.Outermost(scopes)
 	return d, nil
+}
+
+// withoutCopies keeps one of the states that hold the same, unless their lineages say that they are two.
+func withoutCopies(states []*State) (distinct []*State, notes []string) {
+	for _, state := range states {
+		i := slices.IndexFunc(distinct, func(first *State) bool {
+			return (first.Lineage == state.Lineage || first.Lineage == "" || state.Lineage == "") && len(state.Objects)+len(state.Tokens) > 0 &&
+				holdTheSame(first.Objects, state.Objects) && holdTheSame(first.Tokens, state.Tokens)
+		})
+		if i < 0 {
+			distinct = append(distinct, state)
+		} else {
+			notes = append(notes, fmt.Sprintf("%q is the same state as %q, and counts once.", state.File, distinct[i].File))
+		}
+	}
+	return distinct, notes
+}
+
+func holdTheSame[T andyx.Object | Token](a, b []Stored[T]) bool {
+	byAddress := func(x, y Stored[T]) int { return strings.Compare(x.Address, y.Address) }
+	return len(a) == len(b) && slices.EqualFunc(slices.SortedStableFunc(slices.Values(a), byAddress), slices.SortedStableFunc(slices.Values(b), byAddress),
+		func(x, y Stored[T]) bool {
+			x.File = y.File
+			return reflect.DeepEqual(x, y)
+		})
 }
 
 // NeedNotRead reports whether no rule looks at the object's settings.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
 // DriftOptions says how the node was read, and what to make of a state that it does not know.
@@ -21,12 +22,13 @@ type comparison struct {
 	DriftOptions
 	*Declared
 	*tree
-	found   *andyx.Snapshot
-	info    andyx.NodeInfo
-	objects []*pair         // the declared ones in scope, or above a scope, but none that is deposed
-	tokens  []Stored[Token] // likewise
-	managed map[andyx.Path]Resource
-	listed  map[andyx.TokenID]andyx.Token
+	found    *andyx.Snapshot
+	info     andyx.NodeInfo
+	objects  []*pair         // the declared ones in scope, or above a scope, but none that is deposed
+	tokens   []Stored[Token] // likewise
+	managed  map[andyx.Path]Resource
+	held     map[andyx.TokenID]andyx.Token // the declared tokens that the node has
+	misfiled int                           // how many of those are live, and not listed by their owner
 }
 
 // pair is a declared object, and what has happened to it on the node.
@@ -41,14 +43,14 @@ func Drift(ctx context.Context, o DriftOptions, declared *Declared, found *andyx
 	if err != nil {
 		return nil, err
 	}
-	result := newResult(o.Policy, len(declared.states))
+	result := newResult(o.Policy, declared.states, declared.notes)
 	result.Node, result.declared = &c.info, c.managed
 	var all outcome
 	runChecks[DriftCheck](ctx, c, &all)
 	for _, p := range c.objects {
 		var effects outcome
 		checkEffects(p.impact, func(EffectCheck, *Finding) string {
-			return fmt.Sprintf("This %s was changed outside Terraform. %s", p.path.Kind(), reapply(p.Resource))
+			return fmt.Sprintf("This %s %s. %s", p.path.Kind(), c.differs(), c.reapply(p.Resource))
 		}, &effects)
 		effects.about(p.Resource, p.path, "")
 		all.findings, all.err = append(all.findings, effects.findings...), cmp.Or(all.err, effects.err)
@@ -81,10 +83,10 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 	}
 	c := &comparison{
 		DriftOptions: o, Declared: declared, tree: treeOf(found), found: found, info: info,
-		managed: map[andyx.Path]Resource{}, listed: map[andyx.TokenID]andyx.Token{},
+		managed: map[andyx.Path]Resource{}, held: map[andyx.TokenID]andyx.Token{},
 	}
-	for _, token := range found.Tokens {
-		c.listed[token.TokenID] = token
+	if err := c.findTokens(ctx); err != nil {
+		return nil, err
 	}
 	for _, state := range declared.states {
 		compared, onThisNode := false, false
@@ -97,8 +99,8 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 			}
 		}
 		for _, token := range state.Tokens {
-			if _, listed := c.listed[token.Value.TokenID]; !token.Deposed && c.inScope(token.Value.Scope) {
-				c.tokens, compared, onThisNode = append(c.tokens, token), true, onThisNode || listed
+			if _, held := c.held[token.Value.TokenID]; !token.Deposed && c.inScope(token.Value.Scope) {
+				c.tokens, compared, onThisNode = append(c.tokens, token), true, onThisNode || held
 			}
 		}
 		if compared && !onThisNode && !o.AllowMissing {
@@ -107,6 +109,35 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 		}
 	}
 	return c, nil
+}
+
+// findTokens reads a declared token by its key if its owner does not list it: a peer can file it under another owner.
+func (c *comparison) findTokens(ctx context.Context) error {
+	for _, token := range c.found.Tokens {
+		c.held[token.TokenID] = token
+	}
+	var unlisted []andyx.TokenID
+	for _, state := range c.states {
+		for _, token := range state.Tokens {
+			if _, listed := c.held[token.Value.TokenID]; !listed && c.inScope(token.Value.Scope) && c.found.Has(token.Value.Scope) {
+				unlisted = append(unlisted, token.Value.TokenID)
+			}
+		}
+	}
+	tokens, err := parallel.FlatMap(ctx, unlisted, func(ctx context.Context, id andyx.TokenID) ([]andyx.Token, error) {
+		token, err := c.Node.Token(ctx, id)
+		if err != nil {
+			return nil, unlessMissing(err)
+		}
+		return []andyx.Token{token}, nil
+	})
+	for _, token := range tokens {
+		c.held[token.TokenID] = token
+		if token.Live(c.Now()) {
+			c.misfiled++
+		}
+	}
+	return err
 }
 
 // treeOf holds a snapshot's levels and topics.
@@ -150,11 +181,23 @@ func (c *comparison) has(p andyx.Path) bool {
 	return c.found.Has(p) || c.Quick && p.Kind().IsLeaf() && c.found.Has(p.Parent())
 }
 
-// reapply says which state undoes a change that was made outside Terraform.
-func reapply(r Resource) string {
+// differs blames nobody on a node that has peers, which may simply have missed the change.
+func (c *comparison) differs() string {
+	if len(c.info.Peers) > 0 {
+		return "differs from the state on this node"
+	}
+	return "was changed outside Terraform"
+}
+
+// reapply says which state undoes a difference.
+func (c *comparison) reapply(r Resource) string {
 	state := fmt.Sprintf("the state %q", r.File)
 	if r.File == "-" {
 		state = "this state"
+	}
+	if len(c.info.Peers) > 0 {
+		return fmt.Sprintf("This node may have missed a change that was applied to a peer. To bring it in line, apply the "+
+			"configuration of %s with endpoint = %q.", state, c.info.Endpoint)
 	}
 	return fmt.Sprintf("To restore it, apply the configuration of %s.", state)
 }

@@ -10,12 +10,16 @@ import (
 
 // addNotes says what drift covered, and what it could not see.
 func (c *comparison) addNotes(ctx context.Context, result *Result) error {
-	note := func(format string, args ...any) { result.Notes = append(result.Notes, fmt.Sprintf(format, args...)) }
+	note := result.note
 	var peers string
 	if len(c.info.Peers) > 0 {
 		peers = fmt.Sprintf(" It did not read the cluster's other nodes, which can differ: %s. Run it against each of them too.", andyx.QuoteAll(c.info.Peers))
 	}
-	note("This covers %s on the node %s at %q.%s", andyx.QuoteAll(andyx.IDs(c.Scopes)), andyx.Quote(c.info.ID), c.info.Endpoint, peers)
+	note("This covers %s.%s", andyx.QuoteAll(andyx.IDs(c.Scopes)), peers)
+	if c.misfiled > 0 {
+		note("This node lists %s under another owner, or under none. Such a token works here, and a revocation on another node will not reach it.",
+			andyx.Count(c.misfiled, "declared token"))
+	}
 	for _, state := range c.states {
 		if len(state.Objects)+len(state.Tokens) == 0 {
 			note("The state %q holds no Andy X resource. Check that it is from the right workspace.", state.File)

@@ -31,6 +31,7 @@ type Finding struct {
 	Overrides []andyx.LevelRetention
 
 	// What the policy makes of it.
+	PolicyFile      string
 	Accepted, Fails bool
 	partlyAccepted  bool
 	acceptedTopics  int // set if partlyAccepted

@@ -12,12 +12,18 @@ import (
 // It is safe for concurrent use.
 type Gate struct {
 	*run
+	policies         []*Policy
 	levels           syncmap.Map[andyx.Path, step]
 	written, deleted syncmap.Map[andyx.Path, bool]
 }
 
-// NewGate starts a run. With an empty Policy no finding fails.
-func NewGate(o Options) *Gate { return &Gate{run: newRun(o)} }
+// NewGate starts a run that must pass each policy on its own, in place of o.Policy. With none, no finding fails.
+func NewGate(o Options, policies ...*Policy) *Gate {
+	if policies == nil {
+		policies = []*Policy{{}}
+	}
+	return &Gate{run: newRun(o), policies: policies}
+}
 
 // Check runs the rules on an object's change. Its error is a failed read of the object itself or of the node's
 // version. Any other failed read is a finding, which names the rules that could not be checked.
@@ -30,17 +36,17 @@ func (g *Gate) Check(ctx context.Context, c *Change) ([]Finding, error) {
 	if c.To.Kind().IsLevel() && s.writes() {
 		g.levels.Store(c.To, s)
 	}
-	return g.checkIn(ctx, g.run, s)
+	return g.checkIn(ctx, g.run, s), nil
 }
 
 // CheckToken is Check for a token.
 func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) []Finding {
-	return g.decide(g.checkToken(ctx, c), c.scope(), andyx.TokenKind)
+	return g.judge(g.run, c.scope(), andyx.TokenKind, func(r *run) outcome { return r.checkToken(ctx, c) })
 }
 
 // Recheck runs the rules on a level once more, just before its write, and returns the findings that fail. Unlike a
 // plan, it does not count on a change above that is planned and not written: that one may come later, or fail.
-func (g *Gate) Recheck(ctx context.Context, p andyx.Path) ([]Finding, error) {
+func (g *Gate) Recheck(ctx context.Context, p andyx.Path) []Finding {
 	s, planned := g.levels.Load(p)
 	pending := slices.DeleteFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
 		above, changed := g.levels.Load(level)
@@ -48,7 +54,7 @@ func (g *Gate) Recheck(ctx context.Context, p andyx.Path) ([]Finding, error) {
 		return !changed || written || above.created
 	})
 	if !planned || len(pending) == 0 {
-		return nil, nil
+		return nil
 	}
 	now := newRun(g.Options)
 	for other, d := range g.deltas.All {
@@ -57,11 +63,10 @@ func (g *Gate) Recheck(ctx context.Context, p andyx.Path) ([]Finding, error) {
 		}
 		now.deltas.Store(other, d)
 	}
-	findings, err := g.checkIn(ctx, now, s)
-	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.Fails }), err
+	return slices.DeleteFunc(g.checkIn(ctx, now, s), func(f Finding) bool { return !f.Fails })
 }
 
-func (g *Gate) checkIn(ctx context.Context, r *run, s step) ([]Finding, error) {
+func (g *Gate) checkIn(ctx context.Context, r *run, s step) []Finding {
 	var added []andyx.Path // a component that names its parent by a literal id can come before the change to that parent
 	if s.touches(Retention) || s.touches(Access) {
 		for p, other := range g.levels.All {
@@ -78,22 +83,33 @@ func (g *Gate) checkIn(ctx context.Context, r *run, s step) ([]Finding, error) {
 		}
 		return eitherOrder
 	}, added...)
-	var o outcome
-	in, err := r.check(ctx, s, i, overrideAdvice, &o)
-	if err != nil {
-		return nil, err
-	}
-	runChecks[GateCheck](ctx, in, &o)
-	return g.decide(o, s.subject(), s.Kind.String()), nil
+	return g.judge(r, s.subject(), s.Kind.String(), func(r *run) (o outcome) {
+		runChecks[GateCheck](ctx, r.check(ctx, s, i, overrideAdvice, &o), &o)
+		return o
+	})
 }
 
-func (g *Gate) decide(o outcome, p andyx.Path, kind string) []Finding {
-	if o.err != nil {
-		o.findings = append(o.findings, readFailure(p, o.unchecked, o.err))
+// judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
+func (g *Gate) judge(r *run, p andyx.Path, kind string, check func(*run) outcome) (findings []Finding) {
+	for _, policy := range g.policies {
+		under := *r
+		under.Policy = policy
+		o := check(&under)
+		if o.err != nil {
+			o.findings = append(o.findings, readFailure(p, o.unchecked, o.err))
+		}
+		o.about(Resource{}, p, kind)
+		policy.decideAll(o.findings)
+		for _, f := range o.findings {
+			switch i := slices.IndexFunc(findings, func(other Finding) bool { return other.Rule == f.Rule && other.Summary == f.Summary }); {
+			case i < 0 || f.Fails && findings[i].Fails:
+				findings = append(findings, f)
+			case f.Fails:
+				findings[i] = f
+			}
+		}
 	}
-	o.about(Resource{}, p, kind)
-	g.Policy.decideAll(o.findings)
-	return o.findings
+	return findings
 }
 
 // overrideAdvice says that an override in the same plan comes too late. A provider cannot see whether there is one,

@@ -17,58 +17,78 @@ type planInput struct {
 	steps     []step // parents first
 	tokens    []*TokenChange
 	destroyed map[andyx.Path]bool
+	ofPeer    bool // the plans were made for another node, which is taken to be a peer
 	offline   bool // the node holds only what the plans do
 }
 
 // Plans checks whole plans together, as if all were applied. Any failed read fails it.
 func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
-	return (&planInput{run: newRun(o)}).review(ctx, plans)
-}
-
-// PlansOffline is Plans with their prior state in place of the Node.
-func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
-	prior := newMemory()
-	for _, plan := range plans {
-		objects, err := plan.Prior()
-		if err != nil {
-			return nil, err
-		}
-		for _, object := range objects {
-			prior.put(object)
-		}
-	}
-	o.Node = prior
-	in := &planInput{run: newRun(o), offline: true}
-	in.unread = prior.implied
-	result, err := in.review(ctx, plans)
+	info, err := o.Node.Info(ctx)
 	if err != nil {
 		return nil, err
 	}
-	result.Notes = append(result.Notes, "This review is offline: it saw only what the plans' own states hold. It cannot see other "+
-		"topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
-		"It assumes Andy X v3.0.x.")
+	selected, err := selectFor(info, o.OtherNodes, plans)
+	if err != nil {
+		return nil, err
+	}
+	result := newResult(o.Policy, plans, selected.notes)
+	result.Node = &info
+	return result, (&planInput{run: newRun(o), ofPeer: selected.ofPeer}).review(ctx, selected.inputs, result)
+}
+
+// PlansOffline is Plans with their prior state in place of the Node. It reviews each node's resources apart.
+func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
+	result := newResult(o.Policy, plans, append(noteAliases(plans), "This review is offline: it saw only what the plans' own states hold. "+
+		"It cannot see other topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
+		"It assumes Andy X v3.0.x."))
+	var resources []Resource
+	for _, plan := range plans {
+		resources = append(resources, plan.resources()...)
+	}
+	nodes := fingerprints(resources)
+	if nodes == nil {
+		nodes = []andyx.Fingerprint{""}
+	}
+	for _, node := range nodes {
+		prior, parts := newMemory(), make([]*Plan, len(plans))
+		for i, plan := range plans {
+			parts[i] = plan.only(node)
+			objects, err := parts[i].Prior()
+			if err != nil {
+				return nil, err
+			}
+			for _, object := range objects {
+				prior.put(object.Value)
+			}
+		}
+		o.Node = prior
+		in := &planInput{run: newRun(o), offline: true}
+		in.unread = prior.implied
+		if err := in.review(ctx, parts, result); err != nil {
+			return nil, err
+		}
+	}
 	return result, nil
 }
 
-func (in *planInput) review(ctx context.Context, plans []*Plan) (*Result, error) {
-	result := newResult(in.Policy, len(plans))
+// review adds to the result what the plans do on one node.
+func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) error {
 	var changes []*Change
 	for _, plan := range plans {
 		changes, in.tokens = append(changes, plan.Objects...), append(in.tokens, plan.Tokens...)
 		if plan.Incomplete {
-			result.Notes = append(result.Notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. "+
-				"Only the changes that it holds were reviewed.", plan.File))
+			result.note("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File)
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
 	in.destroyed = map[andyx.Path]bool{}
 	for _, c := range changes {
 		if err := in.checkExists(ctx, c); err != nil {
-			return nil, err
+			return err
 		}
 		s, err := in.add(ctx, c)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		in.steps, in.destroyed[c.From] = append(in.steps, s), in.destroyed[c.From] || c.destroys()
 		result.declared[c.From], result.declared[c.To] = c.Resource, c.Resource
@@ -80,14 +100,14 @@ func (in *planInput) review(ctx context.Context, plans []*Plan) (*Result, error)
 		return o.findings, o.err
 	})
 	if err := cmp.Or(objectsErr, tokensErr); err != nil {
-		return nil, err
+		return err
 	}
 	var whole outcome
 	runChecks[PlanCheck](ctx, in, &whole)
 	if err := cmp.Or(whole.err, in.listTopics(ctx, result)); err != nil {
-		return nil, err
+		return err
 	}
-	return result, result.finish(ctx, in.Node, slices.Concat(objects, tokens, whole.findings))
+	return result.finish(ctx, in.Node, slices.Concat(objects, tokens, whole.findings))
 }
 
 // checkExists refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
@@ -95,13 +115,18 @@ func (in *planInput) checkExists(ctx context.Context, c *Change) error {
 	if c.Action != Update || !c.Kind.IsLevel() {
 		return nil
 	}
-	_, err := in.node.Get(ctx, c.From)
+	held, err := in.node.Get(ctx, c.From)
 	if errors.Is(err, andyx.ErrMissing) {
 		return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
 			"was made for, or plan again", c.where(), c.From)
 	}
 	if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
 		return nil
+	}
+	// Another cluster can have the same names, and already have what the plan would write.
+	if differs := andyx.Diff(c.Kind, c.Prior, held.Settings).Except([]andyx.Setting{andyx.SettingDescription}); err == nil && in.ofPeer && len(differs) > 0 {
+		return fmt.Errorf("%s was planned on another node, where %s has another %s than here; set ANDYX_ENDPOINT to the node that the "+
+			"plan was made for", c.where(), c.From, differs[0].Setting)
 	}
 	return err
 }
@@ -120,12 +145,12 @@ func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error)
 		return eitherOrder
 	})
 	var o outcome
-	_, err := in.check(ctx, s, i, in.orderAdvice, &o)
+	in.check(ctx, s, i, in.orderAdvice, &o)
 	o.about(s.Resource, s.subject(), s.Kind.String())
 	for j := range o.findings {
 		noteOtherPlans(&o.findings[j])
 	}
-	return o.findings, cmp.Or(err, o.err)
+	return o.findings, o.err
 }
 
 // refersTo reports whether each resource from a child up to its ancestor refers to the next, in one plan.

@@ -17,6 +17,7 @@ type Policy struct {
 	File   string
 	FailOn FailOn
 
+	empty    bool
 	requires []requirement
 	accepts  map[string][]acceptance // by id
 }
@@ -47,6 +48,13 @@ type acceptance struct {
 	ttl    andyx.OptionalTTL
 	kinds  []string
 	reason string
+}
+
+func (p *Policy) notes() []string {
+	if !p.empty {
+		return nil
+	}
+	return []string{fmt.Sprintf("The policy %q is empty: it requires nothing and accepts nothing.", p.File)}
 }
 
 // Includes reports whether a finding of the rule fails, unless it is accepted.

@@ -1,11 +1,13 @@
 package review
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
+	"reflect"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -21,7 +23,10 @@ import (
 // PolicyEnv names the policy file for the provider and the commands alike.
 const PolicyEnv = "ANDYX_POLICY_FILE"
 
-const maxPolicyBytes = 4 << 20
+const (
+	maxPolicyBytes = 4 << 20
+	maxProblems    = 20
+)
 
 // policyFile is the file's fixed set of fields. An attribute is nil when it is left out.
 type policyFile struct {
@@ -62,11 +67,11 @@ func LoadPolicy(name string, failOn Severity) (*Policy, error) {
 	return parsePolicy(name, text, failOn)
 }
 
-// policyParser collects every problem of a file, each with its line.
+// policyParser collects the first problems of a file, each with its line.
 type policyParser struct{ problems []error }
 
 func (p *policyParser) fail(at hcl.Range, err error) {
-	if err != nil {
+	if err != nil && len(p.problems) < maxProblems {
 		p.problems = append(p.problems, fmt.Errorf("%s line %d: %w", at.Filename, at.Start.Line, err))
 	}
 }
@@ -126,10 +131,15 @@ func (b block) id() string {
 func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	var p policyParser
 	var decoded policyFile
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")) // HCL ends no comment at a CR
+	if !p.holdsConstants(name, text) {
+		return nil, errors.Join(p.problems...)
+	}
 	if file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos); !p.ok(diags) || !p.ok(gohcl.DecodeBody(file.Body, nil, &decoded)) {
 		return nil, errors.Join(p.problems...)
 	}
 	policy := &Policy{File: name, FailOn: FailOn{Severity: failOn}, accepts: map[string][]acceptance{}}
+	policy.empty = reflect.ValueOf(decoded).IsZero()
 	if decoded.FailOn != nil {
 		var err error
 		names := p.strings(decoded.FailOn)

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 type Result struct {
 	Findings []Finding // those that fail come first, then by severity
 	// Topics is every topic that is created or destroyed, or whose effective values change.
-	Topics      map[andyx.Path]Topic
+	Topics      []Topic
 	Notes       []string          // what the command covered, and what it could not see
 	Connections andyx.Connections // nil when they were not read
 	Node        *andyx.NodeInfo
@@ -22,17 +23,29 @@ type Result struct {
 	Inputs      int // how many plans or states
 
 	declared map[andyx.Path]Resource
+	topics   map[andyx.Path]Topic // of the node that is being judged
 }
 
 // Topic is what one topic inherits before and after. A chain is nil for a topic that does not exist then.
 type Topic struct {
+	Path andyx.Path
+	Resource
 	Before, After andyx.Chain
 	// AfterUnknown says that After holds today's value for something that is not known until apply.
 	AfterUnknown bool
 }
 
-func newResult(policy *Policy, inputs int) *Result {
-	return &Result{Policy: policy, Inputs: inputs, Topics: map[andyx.Path]Topic{}, declared: map[andyx.Path]Resource{}}
+func newResult[Input any](policy *Policy, inputs []Input, notes []string) *Result {
+	return &Result{
+		Policy: policy, Inputs: len(inputs), Notes: append(notes, policy.notes()...),
+		topics: map[andyx.Path]Topic{}, declared: map[andyx.Path]Resource{},
+	}
+}
+
+func (r *Result) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, text) {
+		r.Notes = append(r.Notes, text)
+	}
 }
 
 // Declared finds the resource that declares an object.
@@ -44,9 +57,16 @@ func (r *Result) Declared(p andyx.Path) (Resource, bool) {
 // Fails reports whether any finding fails.
 func (r *Result) Fails() bool { return len(r.Findings) > 0 && r.Findings[0].Fails }
 
-// finish judges and sorts the findings, and reads who is connected if any topic is concerned.
+// finish judges and adds one node's findings, and reads who is connected if any topic is concerned.
 func (r *Result) finish(ctx context.Context, node Node, findings []Finding) (err error) {
 	r.Policy.decideAll(findings)
+	findings = append(r.Findings, findings...)
+	for p, topic := range r.topics {
+		topic.Path, topic.Resource = p, r.declared[p]
+		r.Topics = append(r.Topics, topic)
+	}
+	clear(r.topics)
+	slices.SortStableFunc(r.Topics, func(a, b Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
 	rank := func(f Finding) int { // failing, then neither, then accepted
 		return slices.Index([]bool{f.Fails, !f.Accepted, true}, true)
 	}
@@ -81,12 +101,12 @@ func (r *Result) addInheriting(ctx context.Context, t *tree) error {
 			return err
 		}
 		for _, e := range effects {
-			topic := Topic{e.Before, e.After, t.hasUnknown(e.Path)}
+			topic := Topic{Before: e.Before, After: e.After, AfterUnknown: t.hasUnknown(e.Path)}
 			if !topic.AfterUnknown && reflect.DeepEqual(e.Before.Effective(), e.After.Effective()) {
 				continue
 			}
 			for _, p := range e.Topics {
-				r.Topics[p] = topic
+				r.topics[p] = topic
 			}
 		}
 	}
@@ -102,7 +122,7 @@ func (r *Result) addTopic(ctx context.Context, t *tree, p andyx.Path, existed, e
 	if exists {
 		topic.After = t.chainAfter(before)
 	}
-	r.Topics[p] = topic
+	r.topics[p] = topic
 	return err
 }
 

@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -44,3 +45,39 @@ func findOfflinePeers(ctx context.Context, node Node, changed andyx.Path) ([]Fin
 	f.Path, f.once = tenant, true
 	return one(f)
 }
+
+var _ = register(Rule{
+	Name: "not-replicated", Severity: Danger,
+	Doc: Doc{
+		Meaning: "A tenant loses a TTL, or its `active` changes, on a v3.0.x node that has peers. The peers never get that change.",
+		Example: "A tenant's `retention` is removed. The peers go on deleting by the old TTL.",
+		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply the same configuration and state once for each peer, with `endpoint` set to it.",
+	},
+}, ChangeCheck(func(ctx context.Context, in *objectInput) ([]Finding, error) {
+	if in.Kind != andyx.Tenant || !in.limits.TenantStaysLocal {
+		return nil, nil
+	}
+	var goOn []string
+	for _, c := range in.changes() {
+		switch {
+		case c.To == andyx.OptionalTTL{}:
+			goOn = append(goOn, fmt.Sprintf("deleting messages by the tenant's %s of %s", c.Setting, c.From))
+		case c.Setting == andyx.SettingActive && in.after.Active:
+			goOn = append(goOn, "refusing the tenant's clients")
+		case c.Setting == andyx.SettingActive:
+			goOn = append(goOn, "serving the tenant's clients")
+		}
+	}
+	if goOn == nil {
+		return nil, nil
+	}
+	info, err := in.node.Info(ctx)
+	if len(info.Peers) == 0 || err != nil {
+		return nil, err
+	}
+	f := newFinding(fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", in.To),
+		fmt.Sprintf("Andy X %s does not replicate it. These nodes go on %s: %s.", in.version, strings.Join(goOn, ", and "), andyx.QuoteAll(info.Peers)),
+		"After this apply, plan and apply the same configuration and state once for each of them, with endpoint or ANDYX_ENDPOINT set to that node.")
+	f.Topics, err = in.descendants(ctx, in.To, andyx.Topic)
+	return []Finding{f}, err
+}))

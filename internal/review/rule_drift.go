@@ -39,8 +39,8 @@ var _ = register(Rule{
 		if err != nil {
 			return nil, err
 		}
-		f := newFinding(fmt.Sprintf("%s was changed outside Terraform", p.path), "These settings differ:\n"+strings.Join(lines, "\n"),
-			reach, reapply(p.Resource)+" To keep the change, edit the configuration first.")
+		f := newFinding(fmt.Sprintf("%s %s", p.path, c.differs()), "These settings differ:\n"+strings.Join(lines, "\n"),
+			reach, c.reapply(p.Resource)+" To keep the change, edit the configuration first.")
 		f.Topics = topics
 		findings = append(findings, f.about(p.Resource, p.path))
 	}
@@ -77,12 +77,12 @@ var _ = register(Rule{
 	for _, p := range c.objects {
 		if !c.has(p.path) {
 			findings = append(findings, newFinding(fmt.Sprintf("%s is missing", p.path),
-				"A state holds it, and the node does not. "+reapply(p.Resource)+" That creates it again, empty.").about(p.Resource, p.path))
+				"A state holds it, and the node does not. "+c.reapply(p.Resource)+" That creates it again, empty.").about(p.Resource, p.path))
 		}
 	}
 	for _, declared := range c.tokens {
 		var state string
-		switch token, listed := c.listed[declared.Value.TokenID]; {
+		switch token, listed := c.held[declared.Value.TokenID]; {
 		case !listed:
 			state = "is not on the node"
 		case token.Expired(c.Now()):
@@ -93,7 +93,7 @@ var _ = register(Rule{
 			continue
 		}
 		findings = append(findings, tokenFinding(declared.Resource, declared.Value.TokenID, state, "The node refuses a client that connects with it. "+
-			reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that."))
+			c.reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that."))
 	}
 	return findings, nil
 }))

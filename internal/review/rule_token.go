@@ -33,7 +33,7 @@ var _ = register(Rule{
 	return findExpiring(ctx, in.Options, in.Resource, token)
 }), DriftCheck(func(ctx context.Context, c *comparison) ([]Finding, error) {
 	return parallel.FlatMap(ctx, c.tokens, func(ctx context.Context, token Stored[Token]) ([]Finding, error) {
-		if !c.listed[token.Value.TokenID].Live(c.Now()) { // a dead one is missing
+		if !c.held[token.Value.TokenID].Live(c.Now()) { // a dead one is missing
 			return nil, nil
 		}
 		return findExpiring(ctx, c.Options, token.Resource, token.Value)

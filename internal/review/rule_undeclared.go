@@ -81,14 +81,14 @@ var _ = register(Rule{
 		Fix:     "Import it into an `andyx_token` resource. To revoke it, destroy that resource.",
 	},
 }, DriftCheck(func(ctx context.Context, c *comparison) ([]Finding, error) {
-	declared := map[andyx.TokenID]bool{}
+	declared := map[string]bool{} // by key, because a peer can list a token under another owner
 	for _, state := range c.states {
 		for _, stored := range state.Tokens {
 			token := stored.Value
-			declared[token.TokenID], declared[andyx.TokenID{Scope: token.Scope, Key: token.PreviousKey}] = true, true
+			declared[token.Key], declared[token.PreviousKey] = true, true
 		}
 	}
-	undeclared := slices.DeleteFunc(slices.Clone(c.found.Tokens), func(token andyx.Token) bool { return declared[token.TokenID] || !token.Live(c.Now()) })
+	undeclared := slices.DeleteFunc(slices.Clone(c.found.Tokens), func(token andyx.Token) bool { return declared[token.Key] || !token.Live(c.Now()) })
 	return parallel.Map(ctx, undeclared, func(ctx context.Context, listed andyx.Token) (Finding, error) {
 		token, err := c.Node.Token(ctx, listed.TokenID) // a list has no roles
 		facts := fmt.Sprintf("Anyone who has its secret can connect:\n  description: %s\n  roles:       %s\n  expires at:  %s",

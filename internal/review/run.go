@@ -13,28 +13,32 @@ import (
 
 // Options is what every caller needs.
 type Options struct {
-	Node   Node
-	Policy *Policy
-	Now    func() time.Time
-	Adopts bool // adopt_existing is known to be on
+	Node       Node
+	Policy     *Policy
+	Now        func() time.Time
+	OtherNodes OtherNodes
+	Adopts     bool // adopt_existing is known to be on
 }
 
 // run is the planned changes that are known so far, laid over the node. It is safe for concurrent use.
 type run struct {
 	Options
 	*tree
-	owners   syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
-	newNames syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
+	owners   *syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
+	newNames *syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
 }
 
-func newRun(o Options) *run { return &run{Options: o, tree: &tree{node: o.Node}} }
+func newRun(o Options) *run {
+	return &run{o, &tree{node: o.Node}, &syncmap.Map[andyx.Path, *Change]{}, &syncmap.Map[andyx.Path, string]{}}
+}
 
 // step is a planned change, with what the node holds of its object.
 type step struct {
 	*Change
 	*delta
-	caseTwin  string // a sibling whose name differs from a new one only in letter case
-	recreated bool   // the apply that plans this create again has just deleted the same object
+	version   andyx.Version // empty unless the change writes, so that a plan without changes makes no further request
+	caseTwin  string        // a sibling whose name differs from a new one only in letter case
+	recreated bool          // the apply that plans this create again has just deleted the same object
 }
 
 // writes reports whether the apply sends anything to the node.
@@ -46,7 +50,6 @@ func (s step) writes() bool {
 type objectInput struct {
 	*run
 	step
-	version andyx.Version // empty unless the change writes, so that a plan without changes makes no further request
 	limits  andyx.Limits
 	effects func() ([]Effect, error)
 }
@@ -63,14 +66,17 @@ type tokenInput struct {
 // that, so the apply compares the same two things as the plan did.
 func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
 	s = step{Change: c, delta: &delta{resource: c.Resource, path: c.To, before: c.Prior, after: c.Prior, unknown: c.Unknown}}
-	if !known(c.To) {
+	if known(c.To) {
+		r.owners.LoadOrStore(c.To, c)
+		s.after, s.replaced = c.Patch.Apply(c.Prior), c.Action == Replace && c.From == c.To
+	}
+	if !s.writes() {
 		return s, nil
 	}
-	r.owners.LoadOrStore(c.To, c)
-	s.after, s.replaced = c.Patch.Apply(c.Prior), c.Action == Replace && c.From == c.To
+	s.version, err = r.node.Version(ctx)
 	switch {
-	case !s.writes():
-		return s, nil
+	case err != nil || !known(c.To):
+		return s, err
 	case c.creates():
 		err = r.lookUp(ctx, &s)
 		s.after = c.Patch.Apply(s.before)
@@ -126,20 +132,13 @@ func (r *run) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
 	})
 }
 
-// check runs what a provider and a review both run on a planned change. Its error is a node that does not say its version.
-func (r *run) check(ctx context.Context, s step, i impact, advice adviceFunc, into *outcome) (in *objectInput, err error) {
-	in = &objectInput{run: r, step: s, effects: i.effects}
-	if s.writes() {
-		in.version, err = r.node.Version(ctx)
-		if err != nil {
-			return nil, err
-		}
-		in.limits = in.version.Limits()
-	}
+// check runs what a provider and a review both run on a planned change.
+func (r *run) check(ctx context.Context, s step, i impact, advice adviceFunc, into *outcome) *objectInput {
+	in := &objectInput{run: r, step: s, effects: i.effects, limits: s.version.Limits()}
 	checkEffects(i, advice, into)
 	r.checkChangedComponents(r.Policy, i, into)
 	runChecks[ChangeCheck](ctx, in, into)
-	return in, nil
+	return in
 }
 
 func (r *run) checkToken(ctx context.Context, c *TokenChange) (o outcome) {

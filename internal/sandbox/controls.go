@@ -75,6 +75,26 @@ func (n *Node) PresentExpired(key string) error {
 	return nil
 }
 
+// MisfileToken lists a token under another owner of the same kind, or with "" under none, as a peer does whose
+// numeric ids differ from those of the node that issued it.
+func (n *Node) MisfileToken(key, ownerID string) (err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	t := n.store.tokens[strings.ToLower(key)]
+	if t == nil {
+		return fmt.Errorf("there is no token %q", key)
+	}
+	owner := &object{kind: t.owner.kind}
+	if ownerID != "" {
+		owner, err = n.byID(t.owner.kind, ownerID)
+	}
+	if err == nil {
+		t.owner.tokens = slices.DeleteFunc(t.owner.tokens, func(listed *token) bool { return listed == t })
+		t.owner, owner.tokens = owner, append(owner.tokens, t)
+	}
+	return err
+}
+
 // Restart drops what the node holds only in memory, which makes it safe to write again after an empty 500.
 func (n *Node) Restart() {
 	n.mu.Lock()

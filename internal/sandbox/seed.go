@@ -1,5 +1,10 @@
 package sandbox
 
+import (
+	"math/rand/v2"
+	"time"
+)
+
 // seed adds what every node starts with.
 func (n *Node) seed() {
 	add := func(parent *object, kind Kind, name string) *object {
@@ -7,7 +12,8 @@ func (n *Node) seed() {
 		o.description = new("initial")
 		return n.store.insert(parent, o)
 	}
-	add(n.store.root, Tenant, "default")
+	// Clients know a node by this time, and a coarse clock could give two sandboxes the same.
+	add(n.store.root, Tenant, "default").CreatedDate = timestamp{now().time.Add(-rand.N(time.Second))}
 	add(n.store.root, Tenant, "public")
 	system := add(n.store.root, Tenant, "system")
 

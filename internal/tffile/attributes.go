@@ -72,6 +72,10 @@ func (a attributes) text(name string) (text string) {
 	return text
 }
 
+func (a attributes) fingerprint() andyx.Fingerprint {
+	return andyx.Fingerprint(a.text("node_fingerprint"))
+}
+
 func (a attributes) isUnknown(name string) bool { return isTrue(a.unknown[name]) }
 
 // path reads the id. Where that is unknown or missing, it joins the parent's id and the name.

@@ -86,7 +86,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	if action != review.NoOp {
 		after, afterErr = parseAttributes(r.Change.After, r.Change.AfterUnknown)
 	}
-	declaration := review.Resource{Address: r.Address, File: plan.File}
+	declaration := review.Resource{Address: r.Address, File: plan.File, Fingerprint: cmp.Or(after.fingerprint(), before.fingerprint())}
 	switch err := cmp.Or(actionErr, beforeErr, afterErr); {
 	case err != nil:
 		return err

@@ -17,6 +17,7 @@ type configuration struct {
 type configModule struct {
 	Resources []struct {
 		resource
+		Provider    string `json:"provider_config_key"`
 		Expressions fields `json:"expressions"`
 	} `json:"resources"`
 	ModuleCalls map[string]struct {
@@ -31,6 +32,7 @@ type expression struct {
 
 // block is what a resource block says about all of its instances.
 type block struct {
+	provider         string
 	parentReferences []string
 	computed         []andyx.Setting // the arguments whose expressions can be unknown in a plan
 	unknownKeys      []string
@@ -56,7 +58,7 @@ func (b blocks) add(prefix string, module configModule) {
 			e, _ := unmarshal[expression](r.Expressions[argument]) // the argument may be left out
 			return e.References
 		}
-		found := block{parentReferences: references(r.kind().ParentArgument()), unknownKeys: unknownKeys(r.kind(), r.Expressions)}
+		found := block{provider: r.Provider, parentReferences: references(r.kind().ParentArgument()), unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
 			// The root module's variables are always known.
 			if slices.ContainsFunc(references(string(argument)), func(to string) bool { return prefix != "" || !strings.HasPrefix(to, "var.") }) {
@@ -68,6 +70,14 @@ func (b blocks) add(prefix string, module configModule) {
 	for name, call := range module.ModuleCalls {
 		b.add(prefix+"module."+name+".", call.Module)
 	}
+}
+
+func (b blocks) providers() int {
+	keys := map[string]bool{}
+	for _, found := range b {
+		keys[found.provider] = true
+	}
+	return len(keys)
 }
 
 var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)

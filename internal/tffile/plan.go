@@ -82,8 +82,9 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		resources[r.Address] = r.resource
 	}
 	blocks.markReferences(plan.Objects, resources)
+	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
-	plan.Prior = func() ([]andyx.Object, error) {
+	plan.Prior = func() ([]review.Stored[andyx.Object], error) {
 		objects, err := prior.objects()
 		if err != nil {
 			return nil, inputError(name, err, planAdvice)

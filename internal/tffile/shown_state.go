@@ -7,6 +7,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 )
 
 // shownState is a state as `show -json` prints it, alone or in a plan.
@@ -35,28 +36,20 @@ func (m stateModule) all() []stateResource {
 	return all
 }
 
-// objects lists each object once. Where there is a choice, the resource that manages it now is believed.
-func (m stateModule) objects() ([]andyx.Object, error) {
-	var managed, others []andyx.Object
+// objects lists the resources that manage an object now after the data sources and the deposed ones.
+func (m stateModule) objects() ([]review.Stored[andyx.Object], error) {
+	var managed, others review.State
 	for _, r := range m.all() {
-		kind := r.kind()
-		if kind == andyx.Node {
+		into := &others
+		if r.Mode == tfjson.ManagedResourceMode && r.DeposedKey == "" {
+			into = &managed
+		}
+		if r.kind() == andyx.Node {
 			continue
 		}
-		a, err := parseAttributes(r.Values, nil)
-		if err != nil {
+		if err := r.addTo(into); err != nil {
 			return nil, r.failure(err)
-		}
-		switch o, err := a.object(kind); {
-		case err != nil:
-			return nil, r.failure(err)
-		case r.Mode == tfjson.ManagedResourceMode && r.DeposedKey == "":
-			managed = append(managed, o)
-		default:
-			others = append(others, o)
 		}
 	}
-	objects := slices.Concat(managed, others)
-	slices.SortStableFunc(objects, func(a, b andyx.Object) int { return a.Path.Compare(b.Path) })
-	return slices.CompactFunc(objects, func(a, b andyx.Object) bool { return a.Path == b.Path }), nil
+	return append(others.Objects, managed.Objects...), nil
 }

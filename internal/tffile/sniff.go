@@ -18,6 +18,9 @@ var (
 	errSeveral   = errors.New("the input holds more than one JSON document, and each needs a file of its own")
 	errWrapped   = errors.New("there is other text around the JSON, from a wrapper or from standard error " +
 		"(with hashicorp/setup-terraform, set `terraform_wrapper: false`)")
+	errBackend  = errors.New("this is .terraform/terraform.tfstate, which only names the backend and holds no resources")
+	errRedacted = errors.New("this is HCP Terraform's redacted plan, which lacks the configuration and the prior state " +
+		"(its API has the whole plan at json-output, in place of json-output-redacted)")
 	errNotJSON = errors.New("the input is not JSON")
 )
 
@@ -34,20 +37,26 @@ type header struct {
 	FormatVersion string  `json:"format_version"`
 	PlannedValues present `json:"planned_values"` // a plan
 	Values        present `json:"values"`         // a state from `show -json`
-	Lineage       present `json:"lineage"`        // a raw state
+	Lineage       string  `json:"lineage"`        // a raw state
+	Backend       present `json:"backend"`
+	PlanFormat    present `json:"plan_format_version"`
 	EncryptedData present `json:"encrypted_data"`
 	Level         present `json:"@level"` // a line of a log
 }
 
-func (h *header) isState() bool { return bool(h.Values || h.Lineage) }
+func (h *header) isState() bool { return bool(h.Values) || h.Lineage != "" }
 
-func (h *header) isFile() bool { return h.FormatVersion != "" || bool(h.Lineage) }
+func (h *header) isFile() bool { return h.FormatVersion != "" || h.Lineage != "" }
 
 // check refuses the JSON files that no command reads.
 func (h *header) check() error {
 	switch {
 	case bool(h.EncryptedData):
 		return errEncrypted
+	case bool(h.Backend):
+		return errBackend
+	case bool(h.PlanFormat):
+		return errRedacted
 	case bool(h.Level):
 		return errStream
 	}

@@ -16,7 +16,11 @@ import (
 	"terraform-provider-andyx/internal/review"
 )
 
-const stateAdvice = "To make the right input, run `terraform state pull > state.json`, or the same with `tofu`"
+const (
+	stateAdvice      = "To make the right input, run `terraform state pull > state.json`, or the same with `tofu`"
+	emptyStateAdvice = "Terraform also prints nothing for a workspace that has no state yet. Check the directory, the backend and the " +
+		"workspace, and leave out a state that has never been applied"
+)
 
 var (
 	errPlan         = errors.New("this is a plan, not a state")
@@ -37,6 +41,7 @@ type stateDocument struct {
 type rawResource struct {
 	resource
 	ModulePath string `json:"module"`
+	Provider   string `json:"provider"`
 	Instances  []struct {
 		IndexKey   json.RawMessage `json:"index_key"`
 		Deposed    string          `json:"deposed"`
@@ -51,7 +56,7 @@ func (d *stateDocument) check() error {
 	switch {
 	case bool(d.PlannedValues):
 		return errPlan
-	case d.FormatVersion == "" && !bool(d.Lineage):
+	case d.FormatVersion == "" && d.Lineage == "":
 		return errNoState
 	case d.FormatVersion == "" && d.Version != 4, d.FormatVersion != "" && (&tfjson.State{FormatVersion: d.FormatVersion}).Validate() != nil:
 		return errStateVersion
@@ -78,6 +83,9 @@ func (d *stateDocument) instances() []stateResource {
 // ReadState reads a raw state or the output of `show -json`. The name "-" is stdin. An error starts with the name.
 func ReadState(name string, stdin io.Reader) (*review.State, error) {
 	declared, err := readState(name, stdin)
+	if errors.Is(err, errEmpty) {
+		return nil, inputError(name, err, emptyStateAdvice)
+	}
 	if err != nil {
 		return nil, inputError(name, err, stateAdvice)
 	}
@@ -105,7 +113,13 @@ func readState(name string, stdin io.Reader) (*review.State, error) {
 		}
 		return part, nil
 	})
-	state := &review.State{File: name}
+	providers := map[string]bool{}
+	for _, r := range doc.Resources {
+		if r.ours() {
+			providers[r.Provider] = true
+		}
+	}
+	state := &review.State{File: name, Lineage: doc.Lineage, Providers: len(providers)}
 	for _, part := range parts {
 		state.Objects, state.Tokens = append(state.Objects, part.Objects...), append(state.Tokens, part.Tokens...)
 	}
@@ -113,8 +127,8 @@ func readState(name string, stdin io.Reader) (*review.State, error) {
 }
 
 func (r stateResource) addTo(state *review.State) error {
-	declaration, deposed := review.Resource{Address: r.Address, File: state.File}, r.DeposedKey != ""
 	a, err := parseAttributes(r.Values, nil)
+	declaration, deposed := review.Resource{Address: r.Address, File: state.File, Fingerprint: a.fingerprint()}, r.DeposedKey != ""
 	switch {
 	case err != nil:
 		return err
