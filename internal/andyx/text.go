@@ -88,6 +88,9 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// ShellQuote makes users' text one word of a command.
+func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
 // QuoteAll quotes each text, with commas between them.
 func QuoteAll[T ~string](texts []T) string {
 	quoted := make([]string, len(texts))

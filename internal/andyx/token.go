@@ -1,6 +1,7 @@
 package andyx
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -63,6 +64,16 @@ func (t TokenID) ID() string { return t.Scope.ID() + "/" + t.Key }
 
 func (t TokenID) String() string { return fmt.Sprintf("token %q", t.ID()) }
 
+// HowToRevoke gives the commands for a token that no state holds. They go through the provider, because a request
+// made by hand takes no write lock.
+func (t TokenID) HowToRevoke() string {
+	return fmt.Sprintf("To revoke it, run this in a directory that uses this provider and this node:\n"+
+		"  echo 'resource \"andyx_token\" \"revoke_%[1]s\" {}' > revoke_%[1]s.tf\n"+
+		"  terraform import andyx_token.revoke_%[1]s %[2]s\n"+
+		"  rm revoke_%[1]s.tf\n"+
+		"  terraform destroy -target=andyx_token.revoke_%[1]s", t.Key[:8], ShellQuote(t.ID()))
+}
+
 // Grant is what a token is issued with. None of it can change afterwards.
 type Grant struct {
 	Roles       []Role // as ParseRoles returns them
@@ -75,6 +86,19 @@ type Grant struct {
 func (g Grant) Equal(other Grant) bool {
 	return slices.Equal(g.Roles, other.Roles) && g.ExpiresAt.Equal(other.ExpiresAt) &&
 		g.Description == other.Description && g.IssuedFor == other.IssuedFor
+}
+
+// Purpose says who may do what, such as `produce, only for "web"`.
+func (g Grant) Purpose() string {
+	roles := make([]string, len(g.Roles))
+	for i, role := range g.Roles {
+		roles[i] = string(role)
+	}
+	text := cmp.Or(strings.Join(roles, " and "), "no role")
+	if g.IssuedFor != "" {
+		text += ", only for " + Quote(g.IssuedFor)
+	}
+	return text
 }
 
 // Expired reports whether the time is up.

@@ -11,6 +11,8 @@ type Limits struct {
 	KeepsDeleted bool
 	// TenantStaysLocal: the removal of a tenant's TTL, and a change of its active flag, never reach the node's peers.
 	TenantStaysLocal bool
+	// IgnoresTokenOwner: any tenant, product or component accepts a token of any other of its kind.
+	IgnoresTokenOwner bool
 	// Fixed settings can never change under the same name.
 	Fixed map[Kind][]Setting
 	// Dropped settings are accepted and forgotten, so they always have their default.
@@ -24,7 +26,7 @@ type Limits struct {
 var (
 	v30       = regexp.MustCompile(`^[vV]?3\.0(\.|$)`)
 	v30Limits = Limits{
-		KeepsDeleted: true, TenantStaysLocal: true,
+		KeepsDeleted: true, TenantStaysLocal: true, IgnoresTokenOwner: true,
 		Fixed: map[Kind][]Setting{
 			Component:    {SettingDescription},
 			Topic:        {SettingStorage},

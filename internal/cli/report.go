@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -20,15 +22,16 @@ func reportCommand() *cli.Command {
 		ArgsUsage: "[ID]",
 		Description: `  ` + program + ` report --format csv default/shop > topics.csv
 
-Shows the node, or what lies at and below ID. With a policy, it marks each
-component that breaks a require block. On Andy X v3.0.x, the node's lists
-include what was deleted, and so does the report.
+Shows the node, or what lies at and below ID, with the live tokens that open
+it. With a policy, it marks each component and token that breaks a require
+block. Andy X v3.0.x goes on listing what was deleted. The report marks such
+producers and subscriptions, and cannot recognise the other kinds.
 
 ` + connectionHelp + `
 
 The exit status is 0, even if the policy is broken. If any read fails, it is 1
 and nothing is printed.`,
-		Flags:  []cli.Flag{formatFlag("text", "csv", "json"), policyFlag(), headerFlag()},
+		Flags:  []cli.Flag{formatFlag("text", "csv", "json"), choiceFlag("table", "print this `TABLE` as CSV", "topics", "tokens"), policyFlag(), headerFlag()},
 		Action: runReport,
 	}
 }
@@ -38,6 +41,11 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	style := newStyle(cmd)
+	if cmd.IsSet("table") && style.Format != format.CSV {
+		return usageError(cmd, errors.New("--table applies only to CSV; add --format csv"))
+	}
+	style.TokenTable = strings.EqualFold(cmd.String("table"), "tokens")
 	policy, err := loadPolicy(cmd, review.Danger)
 	if err != nil {
 		return err
@@ -49,7 +57,7 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 	}
 	stop := showProgress(cmd, node)
 	defer stop()
-	found, err := node.Snapshot(ctx, []andyx.Path{scope}, client.WalkOptions{List: andyx.Kinds, Read: andyx.Levels})
+	found, err := node.Snapshot(ctx, []andyx.Path{scope}, client.WalkOptions{List: andyx.Kinds, Read: append([]andyx.Kind{andyx.Producer, andyx.Subscription}, andyx.Levels...), Once: true})
 	if err != nil {
 		return err
 	}
@@ -63,9 +71,8 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 	}
 
 	stop()
-	style := newStyle(cmd)
 	if style.Format == format.CSV {
-		for _, note := range append([]string{"This is the " + report.Node.String() + "."}, report.Notes...) {
+		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", report.Node, format.Instant(report.GeneratedAt))}, report.Notes...) {
 			fmt.Fprintln(cmd.ErrWriter, "Note:", format.Printable(note))
 		}
 	}

@@ -38,8 +38,8 @@ func (e *RequestError) Unwrap() error { return e.class }
 
 // Advice says what probably caused an error and what to do about it, where the client can tell.
 func Advice(err error) string {
-	if orphan, ok := errors.AsType[possibleOrphanError](err); ok {
-		return andyx.Paragraphs(orphan.advice(), causeAdvice(err))
+	if orphan, ok := errors.AsType[orphanError](err); ok {
+		return andyx.Paragraphs(causeAdvice(err), orphan.advice())
 	}
 	return causeAdvice(err)
 }

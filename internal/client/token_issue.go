@@ -34,17 +34,21 @@ func (c *Client) Issue(ctx context.Context, scope andyx.Path, grant andyx.Grant,
 	return i.Issued, err
 }
 
-// possibleOrphanError is a failure after which the node may hold a live token that no state knows.
-type possibleOrphanError struct {
+// orphanError is a failure after which the node holds a live token that no state knows. Without a Key, it only may.
+type orphanError struct {
 	error
 	token andyx.Token
 }
 
-func (e possibleOrphanError) Unwrap() error { return e.error }
+func (e orphanError) Unwrap() error { return e.error }
 
-func (e possibleOrphanError) advice() string {
-	return fmt.Sprintf("The node may have issued the token anyway. If %s has a live token that expires at %s and is in no state, "+
-		"revoke it. `terraform-provider-andyx drift` lists such tokens.", e.token.Scope, e.token.ExpiresAt.Format(time.RFC3339))
+func (e orphanError) advice() string {
+	if e.token.Key != "" {
+		return fmt.Sprintf("No state holds %s, and it is valid. %s", e.token.TokenID, e.token.HowToRevoke())
+	}
+	return fmt.Sprintf("The node may have issued the token anyway, and its key is not known. If so, this command shows a token that "+
+		"expires at %s, with the commands that revoke it:\n  terraform show -json | terraform-provider-andyx drift --quick --allow-missing --scope=%s",
+		e.token.ExpiresAt.Format(time.RFC3339), andyx.ShellQuote(e.token.Scope.ID()))
 }
 
 type issuer struct {
@@ -67,7 +71,7 @@ func (i *issuer) issue(ctx context.Context, c lockedClient) error {
 		})
 		switch {
 		case err != nil && out.uncertain:
-			return possibleOrphanError{err, i.Token}
+			return orphanError{err, i.unknownOrphan()}
 		case err != nil || !out.uncertain:
 			return err
 		case out.accepted:
@@ -77,8 +81,8 @@ func (i *issuer) issue(ctx context.Context, c lockedClient) error {
 			}
 		}
 		if out.crashed {
-			return fmt.Errorf("%w. The node issued %s anyway, and its secret is lost. Revoke it after you have restarted the node",
-				out.failed500, i.orphans[0])
+			return orphanError{fmt.Errorf("%w. The node issued %s anyway, and its secret is lost. Revoke it after you have restarted the node",
+				out.failed500, i.orphans[0]), andyx.Token{TokenID: i.orphans[0]}}
 		}
 		if err := i.revokeOrphan(ctx, c); err != nil || out.accepted {
 			return err
@@ -90,6 +94,10 @@ func (i *issuer) issue(ctx context.Context, c lockedClient) error {
 			return errors.New("in every attempt, the response with the secret was lost. The provider has revoked each token that the node issued")
 		}
 	}
+}
+
+func (i *issuer) unknownOrphan() andyx.Token {
+	return andyx.Token{TokenID: andyx.TokenID{Scope: i.Scope}, Grant: i.Grant}
 }
 
 func (i *issuer) request() request {
@@ -146,11 +154,11 @@ func (i *issuer) revokeOrphan(ctx context.Context, c lockedClient) error {
 		for _, orphan := range i.orphans {
 			keys = append(keys, orphan.Key)
 		}
-		return fmt.Errorf("the response with the secret was lost, and %s has %d new tokens with the same fields, so none was revoked: %s. "+
-			"Revoke the one that no client uses, then apply again", i.Scope, len(keys), strings.Join(keys, ", "))
+		return orphanError{fmt.Errorf("the response with the secret was lost, and %s has %d new tokens with the same fields, so none was revoked: %s. "+
+			"Revoke the one that no client uses, then apply again", i.Scope, len(keys), strings.Join(keys, ", ")), i.unknownOrphan()}
 	}
 	if err := c.revoke(ctx, i.orphans[0], i.now); err != nil {
-		return fmt.Errorf("the response with the secret of %s was lost, so revoke it by hand: %w", i.orphans[0], err)
+		return orphanError{fmt.Errorf("the response with the secret of %s was lost, and it could not be revoked: %w", i.orphans[0], err), andyx.Token{TokenID: i.orphans[0]}}
 	}
 	return nil
 }

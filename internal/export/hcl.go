@@ -26,6 +26,12 @@ func Write(found *andyx.Snapshot, stdout, stderr io.Writer) error {
 	declared := map[andyx.Path]bool{}
 	for _, p := range found.Paths {
 		o, whole := found.Objects[p]
+		if o.Deleted {
+			reason := fmt.Sprintf("%s is left out: it was deleted, and Andy X v3.0.x goes on listing it\n", p)
+			fmt.Fprint(stderr, "Note: ", reason)
+			emit(comment(reason))
+			continue
+		}
 		if !whole {
 			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
 		}

@@ -122,7 +122,7 @@ func (o *output) document() document[changedTopicJSON] {
 	return d
 }
 
-func writeJSON[Topic any](w *bytes.Buffer, d document[Topic]) {
+func writeJSON[Document any](w *bytes.Buffer, d Document) {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -2,6 +2,8 @@ package format
 
 import (
 	"bytes"
+	"slices"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -10,14 +12,15 @@ import (
 // report is a node's tree on its way to a reader.
 type report struct {
 	*review.Report
-	children map[andyx.Path][]andyx.Path     // by parent
-	chains   map[andyx.Path]andyx.Chain      // by level; nil if a level on the path has no settings
-	broken   map[andyx.Path][]review.Finding // by component
+	children map[andyx.Path][]andyx.Path  // by parent
+	chains   map[andyx.Path]andyx.Chain   // by level; nil if a level on the path has no settings
+	broken   map[string][]review.Finding  // by the id of a component or token
+	tokens   map[andyx.Path][]andyx.Token // by level
 }
 
 // Report renders what a node holds. CSV has no place for the notes.
 func Report(found *review.Report, s Style) []byte {
-	r := &report{found, map[andyx.Path][]andyx.Path{}, map[andyx.Path]andyx.Chain{}, map[andyx.Path][]review.Finding{}}
+	r := &report{found, map[andyx.Path][]andyx.Path{}, map[andyx.Path]andyx.Chain{}, map[string][]review.Finding{}, map[andyx.Path][]andyx.Token{}}
 	for _, p := range r.Paths {
 		r.children[p.Parent()] = append(r.children[p.Parent()], p)
 		if p.Kind().IsLevel() {
@@ -25,14 +28,21 @@ func Report(found *review.Report, s Style) []byte {
 		}
 	}
 	for _, f := range r.Findings {
-		r.broken[f.Path] = append(r.broken[f.Path], f)
+		r.broken[f.ID()] = append(r.broken[f.ID()], f)
+	}
+	for _, token := range r.LiveTokens {
+		r.tokens[token.Scope] = append(r.tokens[token.Scope], token)
 	}
 	var w bytes.Buffer
 	switch s.Format {
 	case JSON:
 		writeJSON(&w, r.document())
 	case CSV:
-		r.writeCSV(&w)
+		if s.TokenTable {
+			writeCSV(&w, r.tokenRows())
+		} else {
+			writeCSV(&w, r.topicRows())
+		}
 	default:
 		r.writeText(&w, s)
 	}
@@ -50,9 +60,25 @@ func (r *report) names(topic andyx.Path, kind andyx.Kind) []string {
 	return names
 }
 
-// brokenRules names the rules that a component breaks, and says which of them the policy accepts.
-func (r *report) brokenRules(component andyx.Path) (rules []string) {
-	for _, f := range r.broken[component] {
+// deleted lists those of the names that were deleted, and are still served.
+func (r *report) deleted(topic andyx.Path, kind andyx.Kind) []string {
+	return slices.DeleteFunc(r.names(topic, kind), func(name string) bool {
+		p, _ := topic.Child(kind, name) // it comes from a path
+		return !r.Objects[p].Deleted
+	})
+}
+
+// softTTLBlocked reports whether a topic's soft TTL waits for a subscription that was deleted.
+func (r *report) softTTLBlocked(topic andyx.Path) bool {
+	return r.chains[topic.Parent()].Retention().Soft.Set && len(r.deleted(topic, andyx.Subscription)) > 0
+}
+
+// Instant writes a time in RFC 3339 and UTC.
+func Instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// brokenRules names the rules that a component or token breaks, and says which of them the policy accepts.
+func (r *report) brokenRules(id string) (rules []string) {
+	for _, f := range r.broken[id] {
 		if f.Accepted {
 			rules = append(rules, f.Rule.Name+" (accepted)")
 		} else {

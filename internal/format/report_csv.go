@@ -20,26 +20,45 @@ var (
 	formulaStart = regexp.MustCompile(`(^|;)([\s\p{Zs}"]*[-=+@])`)
 )
 
-func (r *report) writeCSV(w *bytes.Buffer) {
+func writeCSV(w *bytes.Buffer, rows [][]string) {
 	const bom = "\uFEFF" // without it, Excel does not read the file as UTF-8
 	w.WriteString(bom)
-	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules"})}
-	for _, p := range r.Of(andyx.Topic) {
-		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
-		for _, list := range [][]string{
-			r.names(p, andyx.Producer), r.names(p, andyx.Subscription),
-			r.Connections[p].Producers, r.Connections[p].Subscriptions, r.brokenRules(p.Parent()),
-		} {
-			row = append(row, strings.Join(list, ", "))
-		}
+	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = formulaStart.ReplaceAllString(oneLine(cell), "${1}'${2}")
 		}
-		rows = append(rows, row)
 	}
 	table := csv.NewWriter(w)
 	table.UseCRLF = true
 	_ = table.WriteAll(rows) // w is a buffer
+}
+
+// topicRows gets a new column only at the end, so that a script can count columns.
+func (r *report) topicRows() [][]string {
+	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked"})}
+	for _, p := range r.Of(andyx.Topic) {
+		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
+		for _, list := range [][]string{
+			r.names(p, andyx.Producer), r.names(p, andyx.Subscription),
+			r.Connections[p].Producers, r.Connections[p].Subscriptions, r.brokenRules(p.Parent().ID()),
+			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription),
+		} {
+			row = append(row, strings.Join(list, ", "))
+		}
+		rows = append(rows, append(row, strconv.FormatBool(r.softTTLBlocked(p))))
+	}
+	return rows
+}
+
+func (r *report) tokenRows() [][]string {
+	rows := [][]string{{"id", "scope_id", "key", "description", "roles", "issued_for", "expires_at", "elsewhere", "broken_rules", "generated_at"}}
+	for i, t := range tokensJSON(slices.Concat(r.LiveTokens, r.TokensElsewhere)) {
+		rows = append(rows, []string{
+			t.ID, t.ScopeID, t.Key, t.Description, strings.Join(t.Roles, ", "), t.IssuedFor, t.ExpiresAt,
+			strconv.FormatBool(i >= len(r.LiveTokens)), strings.Join(r.brokenRules(t.ID), ", "), Instant(r.GeneratedAt),
+		})
+	}
+	return rows
 }
 
 // effectiveCells says "unknown" for a damaged level, because empty cells mean that nothing is set.

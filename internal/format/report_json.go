@@ -9,24 +9,56 @@ import (
 )
 
 type reportedTopicJSON struct {
-	ID            string           `json:"id"`
-	Effective     json.RawMessage  `json:"effective"` // null if a level on the path has no settings
-	Producers     []string         `json:"producers"`
-	Subscriptions []string         `json:"subscriptions"`
-	Connected     *andyx.Connected `json:"connected"`
+	ID                   string           `json:"id"`
+	Effective            json.RawMessage  `json:"effective"` // null if a level on the path has no settings
+	Producers            []string         `json:"producers"`
+	Subscriptions        []string         `json:"subscriptions"`
+	Connected            *andyx.Connected `json:"connected"`
+	DeletedProducers     []string         `json:"deleted_producers"`
+	DeletedSubscriptions []string         `json:"deleted_subscriptions"`
+	SoftTTLBlocked       bool             `json:"soft_ttl_blocked"`
 }
 
-func (r *report) document() document[reportedTopicJSON] {
+type reportJSON struct {
+	document[reportedTopicJSON]
+	GeneratedAt     string      `json:"generated_at"`
+	Tokens          []tokenJSON `json:"tokens"`
+	TokensElsewhere []tokenJSON `json:"tokens_elsewhere"`
+}
+
+type tokenJSON struct {
+	ID          string   `json:"id"`
+	ScopeID     string   `json:"scope_id"`
+	Key         string   `json:"key"`
+	Description string   `json:"description"`
+	Roles       []string `json:"roles"`
+	IssuedFor   string   `json:"issued_for"`
+	ExpiresAt   string   `json:"expires_at"`
+}
+
+func tokensJSON(tokens []andyx.Token) []tokenJSON {
+	list := make([]tokenJSON, len(tokens))
+	for i, t := range tokens {
+		list[i] = tokenJSON{t.ID(), t.Scope.ID(), t.Key, t.Description, []string{}, t.IssuedFor, Instant(t.ExpiresAt)}
+		for _, role := range t.Roles {
+			list[i].Roles = append(list[i].Roles, string(role))
+		}
+	}
+	return list
+}
+
+func (r *report) document() reportJSON {
 	var topics []reportedTopicJSON
 	effective := effectiveCache{}
 	for _, p := range r.Of(andyx.Topic) {
 		topics = append(topics, reportedTopicJSON{
 			p.ID(), effective.encode(r.chains[p.Parent()]),
 			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.Connections, p),
+			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription), r.softTTLBlocked(p),
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
 	d := newDocument(r.Findings, topics, r.Notes)
 	d.Node = newNodeJSON(&r.Node)
-	return d
+	return reportJSON{d, Instant(r.GeneratedAt), tokensJSON(r.LiveTokens), tokensJSON(r.TokensElsewhere)}
 }

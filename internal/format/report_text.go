@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -24,20 +25,49 @@ func inheritedFact(text string) fact { return fact{"(" + text + ")", color.Faint
 func problemFact(text string) fact   { return fact{"! " + text, color.FgRed} }
 
 func (r *report) writeText(w io.Writer, s Style) {
-	headline := fmt.Sprintf("Andy X: %s in %s, on the %s.",
-		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node)
+	headline := fmt.Sprintf("Andy X: %s in %s, on the %s, read at %s.",
+		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node, Instant(r.GeneratedAt))
 	fmt.Fprintln(w, s.paint(s.wrap("", headline), color.Bold))
 	if n := len(r.broken); n > 0 {
-		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", andyx.Count(n, "component"), andyx.Plural(n, "breaks", "break"))), color.FgRed))
+		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", r.countBroken(), andyx.Plural(n, "breaks", "break"))), color.FgRed))
 	}
 	fmt.Fprintln(w, s.wrap("", "Values in parentheses are inherited. A topic has the retention and the tokens of its component."))
 	for _, tenant := range r.children[andyx.Path{}] {
 		fmt.Fprintln(w)
 		r.writeBranch(w, s, tenant, "", "")
 	}
+	if len(r.TokensElsewhere) > 0 {
+		fmt.Fprintf(w, "\n%s\n", s.paint("Live tokens elsewhere that open these topics:", color.Bold))
+	}
+	for _, token := range r.TokensElsewhere {
+		fmt.Fprintln(w, s.wrap("  ", oneLine(andyx.Quote(token.Scope.ID())+" has "+describeToken(token))))
+	}
 	for _, note := range r.Notes {
 		fmt.Fprintf(w, "\n%s\n", s.wrap("", "Note: "+note))
 	}
+}
+
+func (r *report) countBroken() string {
+	counts := map[string]int{}
+	for _, findings := range r.broken {
+		counts[findings[0].Kind()]++
+	}
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, andyx.Count(counts[kind], kind))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func describeToken(token andyx.Token) string {
+	text := fmt.Sprintf("token %s: %s, until %s", token.Key, token.Purpose(), Instant(token.ExpiresAt))
+	if token.Description != "" {
+		text += ", " + andyx.Quote(token.Description)
+	}
+	if token.Useless {
+		text += " (it never works, because it was issued without issuedFor)"
+	}
+	return text
 }
 
 // writeBranch starts the object's own line with first, and every line below it with rest.
@@ -67,6 +97,13 @@ func (r *report) writeBranch(w io.Writer, s Style, p andyx.Path, first, rest str
 		}
 	}
 	fmt.Fprintln(w)
+	for _, token := range r.tokens[p] {
+		line := describeToken(token)
+		if rules := r.brokenRules(token.ID()); rules != nil {
+			line += "  ! breaks " + strings.Join(rules, ", ")
+		}
+		fmt.Fprintln(w, s.wrap(margin+gap, oneLine(line)))
+	}
 	for i, child := range children {
 		if i < len(children)-1 {
 			r.writeBranch(w, s, child, rest+"├─ ", rest+"│  ")
@@ -85,7 +122,7 @@ func (r *report) facts(p andyx.Path) (facts []fact) {
 	if r.Damaged[p] != nil {
 		facts = append(facts, problemFact("damaged"))
 	}
-	if rules := r.brokenRules(p); rules != nil {
+	if rules := r.brokenRules(p.ID()); rules != nil {
 		facts = append(facts, problemFact("breaks "+strings.Join(rules, ", ")))
 	}
 	return facts
@@ -120,8 +157,11 @@ func levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
 func (r *report) clientFacts(topic andyx.Path) (facts []fact) {
 	for i, connected := range [][]string{r.Connections[topic].Producers, r.Connections[topic].Subscriptions} {
 		kind := andyx.Topic.Children()[i]
-		names := r.names(topic, kind)
+		names, deleted := r.names(topic, kind), r.deleted(topic, kind)
 		for j, name := range names {
+			if slices.Contains(deleted, name) {
+				names[j] += " [deleted]"
+			}
 			if slices.Contains(connected, name) {
 				names[j] += " [connected]"
 			}
@@ -129,6 +169,9 @@ func (r *report) clientFacts(topic andyx.Path) (facts []fact) {
 		if len(names) > 0 {
 			facts = append(facts, fact{fmt.Sprintf("%s%s: %s", kind, andyx.Plural(len(names), "", "s"), strings.Join(names, ", ")), color.Reset})
 		}
+	}
+	if r.softTTLBlocked(topic) {
+		facts = append(facts, problemFact("the soft TTL deletes nothing, because it waits for a deleted subscription"))
 	}
 	return facts
 }

@@ -15,9 +15,10 @@ import (
 
 // Style is how a result fits its destination. Only text has colour and a width.
 type Style struct {
-	Format Format
-	Colour bool
-	Width  int
+	Format     Format
+	Colour     bool
+	Width      int
+	TokenTable bool // a report's CSV lists tokens in place of topics
 }
 
 func (s Style) paint(text string, attributes ...color.Attribute) string {

@@ -59,6 +59,14 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("previous_key"), types.StringNull())...)
 	case r.planChange(ctx, req, resp, m, prior, c.Prior.TokenID):
 		c.Action = review.Replace
+		var replacing []string
+		for _, attribute := range resp.RequiresReplace {
+			replacing = append(replacing, attribute.String())
+		}
+		if replacing == nil { // a rotation under keep_previous
+			replacing = []string{"key"}
+		}
+		c.Explain(replacing)
 	default:
 		c.Action = review.Update
 	}
@@ -72,6 +80,8 @@ func (m *tokenResourceModel) token() (token review.Token) {
 	token.Key, token.PreviousKey = m.Key.ValueString(), m.PreviousKey.ValueString()
 	token.ExpiresAt, _ = andyx.ParseInstant(m.ExpiresAt.ValueString())
 	token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
+	token.Roles, _, _ = parseRoles(m.Roles)
+	token.Description, token.IssuedFor, token.Imported = m.Description.ValueString(), m.IssuedFor.ValueString(), m.Secret.IsNull()
 	return token
 }
 

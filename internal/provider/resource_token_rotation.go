@@ -68,7 +68,7 @@ func (r *tokenResource) warnOfPrevious(ctx context.Context, m tokenResourceModel
 		diags.Append(failure("read", previous, err))
 	case err == nil && token.Live(r.now()):
 		diags.AddWarning(fmt.Sprintf("The previous %s is still valid, and is removed from the state", previous), fmt.Sprintf("The token that "+
-			"replaced it is revoked or missing, so Terraform stops managing both. It stays valid until %s. To revoke it sooner, import it into an "+
-			"andyx_token resource and destroy that.", instant(token.ExpiresAt).ValueString()))
+			"replaced it is revoked or missing, so Terraform stops managing both. It stays valid until %s. %s",
+			instant(token.ExpiresAt).ValueString(), previous.HowToRevoke()))
 	}
 }

@@ -20,6 +20,9 @@ type target struct {
 }
 
 func (f *Finding) targets() (targets []target) {
+	if f.TokenKey != "" {
+		return []target{{path: f.Path, key: f.TokenKey}}
+	}
 	for _, e := range f.Effects {
 		for _, topic := range e.Topics {
 			targets = append(targets, target{path: topic, ttl: e.ttl})
@@ -34,7 +37,7 @@ func (f *Finding) targets() (targets []target) {
 		}
 	}
 	if targets == nil {
-		return []target{{path: f.Path, key: f.TokenKey}}
+		return []target{{path: f.Path}}
 	}
 	return targets
 }

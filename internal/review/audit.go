@@ -7,8 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
 // Report is what a node holds at and below a scope, and the levels above that.
@@ -18,16 +20,19 @@ type Report struct {
 	Notes       []string
 	Connections andyx.Connections
 	Node        andyx.NodeInfo
+	GeneratedAt time.Time
+	// LiveTokens is those of the levels in the snapshot. TokensElsewhere is the others that open its topics.
+	LiveTokens, TokensElsewhere []andyx.Token
 }
 
 // Audit holds a snapshot against the policy's require blocks. Any failed read fails it.
 func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, error) {
-	r := &Report{Snapshot: found}
+	r := &Report{Snapshot: found, GeneratedAt: o.Now()}
 	var notesErr, connectionsErr, infoErr error
 	r.Notes, notesErr = o.Policy.unmatchedRequirements(ctx, o.Node)
 	r.Connections, connectionsErr = o.Node.Connections(ctx)
 	r.Node, infoErr = o.Node.Info(ctx)
-	if err := cmp.Or(notesErr, connectionsErr, infoErr); err != nil {
+	if err := cmp.Or(notesErr, connectionsErr, infoErr, r.readTokens(ctx, o)); err != nil {
 		return nil, err
 	}
 	r.Notes = append(r.Notes, o.Policy.notes()...)
@@ -43,11 +48,12 @@ func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, erro
 		}
 		checkComponent(o.Policy, Effect{Path: component, Topics: topicsAmong(found.Below(component)), Before: chain, After: chain}, &broken)
 	}
+	checkLiveTokens(o, r.LiveTokens, &broken)
 	r.Findings = broken.findings
 	reporting := *o.Policy
 	reporting.FailOn = FailOn{}
 	reporting.decideAll(r.Findings)
-	slices.SortFunc(r.Findings, func(a, b Finding) int {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
 	})
 
@@ -64,6 +70,37 @@ func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, erro
 		note("The %s is left out, because %s.", skipped, skipped.Reason())
 	}
 	return r, nil
+}
+
+// readTokens reads, beyond the snapshot, only the kinds of level whose tokens its topics need.
+func (r *Report) readTokens(ctx context.Context, o Options) (err error) {
+	reader := &tokenReader{node: o.Node, now: o.Now}
+	levels := slices.DeleteFunc(slices.Clone(r.Paths), func(p andyx.Path) bool { return !p.Kind().IsLevel() })
+	r.LiveTokens, err = parallel.FlatMap(ctx, levels, reader.live)
+	needed := map[andyx.Kind]bool{}
+	for _, component := range r.Of(andyx.Component) {
+		for _, level := range r.Chain(component).RequiredTokens() {
+			needed[level.Kind()] = needed[level.Kind()] || len(r.Below(component)) > 1
+		}
+	}
+	maps.DeleteFunc(needed, func(_ andyx.Kind, hasTopics bool) bool { return !hasTopics })
+	if len(needed) == 0 || err != nil {
+		return err
+	}
+	version, err := o.Node.Version(ctx)
+	if !version.Limits().IgnoresTokenOwner {
+		return err
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("Andy X %s does not check whose token a client brings: a token of any tenant opens every tenant, "+
+		"and likewise for products and components.", version))
+	others, err := parallel.FlatMap(ctx, slices.Sorted(maps.Keys(needed)), func(ctx context.Context, kind andyx.Kind) ([]andyx.Path, error) {
+		return (&tree{node: o.Node}).descendants(ctx, andyx.Path{}, kind)
+	})
+	if err != nil {
+		return err
+	}
+	r.TokensElsewhere, err = parallel.FlatMap(ctx, slices.DeleteFunc(others, r.Has), reader.live)
+	return err
 }
 
 func topicsAmong(paths []andyx.Path) []andyx.Path {

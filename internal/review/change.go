@@ -3,6 +3,8 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -72,6 +74,7 @@ type Token struct {
 	andyx.Grant
 	PreviousKey string    // of the token that a rotation has left valid
 	ValidFor    andyx.TTL // zero with a fixed expiry
+	Imported    bool      // the state has no secret
 }
 
 // TokenChange is what a plan does to one token.
@@ -80,6 +83,32 @@ type TokenChange struct {
 	Action Action
 	// Prior is zero for a create, and Planned for a delete. What is not known until apply is zero in Planned.
 	Prior, Planned Token
+	// Forcing is the arguments whose change forces a replacement.
+	Forcing []string
+	// Rotation says that the replacement is only the rotation that the configuration asks for.
+	Rotation bool
+}
+
+// revokes reports whether the apply revokes the prior token at once.
+func (c *TokenChange) revokes() bool {
+	return c.Action == Delete || c.Action == Replace && c.Planned.PreviousKey != c.Prior.Key
+}
+
+func (c *TokenChange) issues() bool { return c.Action == Create || c.Action == Replace }
+
+// life is how long the planned token is valid, or zero if that is not known until apply.
+func (c *TokenChange) life(now time.Time) time.Duration {
+	if c.Planned.ValidFor != 0 || c.Planned.ExpiresAt.IsZero() {
+		return c.Planned.ValidFor.Duration()
+	}
+	return c.Planned.ExpiresAt.Sub(now)
+}
+
+// Explain sets Forcing and Rotation from the attributes that make Terraform replace a token. The provider names
+// "key" for a rotation that is due.
+func (c *TokenChange) Explain(attributes []string) {
+	c.Forcing = slices.DeleteFunc(slices.Sorted(slices.Values(attributes)), func(name string) bool { return name == "key" || name == "rotation_triggers" })
+	c.Rotation = len(c.Forcing) == 0 && len(attributes) > 0
 }
 
 func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prior.Scope) }

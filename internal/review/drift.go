@@ -22,13 +22,14 @@ type comparison struct {
 	DriftOptions
 	*Declared
 	*tree
-	found    *andyx.Snapshot
-	info     andyx.NodeInfo
-	objects  []*pair         // the declared ones in scope, or above a scope, but none that is deposed
-	tokens   []Stored[Token] // likewise
-	managed  map[andyx.Path]Resource
-	held     map[andyx.TokenID]andyx.Token // the declared tokens that the node has
-	misfiled int                           // how many of those are live, and not listed by their owner
+	found          *andyx.Snapshot
+	info           andyx.NodeInfo
+	objects        []*pair         // the declared ones in scope, or above a scope, but none that is deposed
+	tokens         []Stored[Token] // likewise
+	managed        map[andyx.Path]Resource
+	held           map[andyx.TokenID]andyx.Token // the declared tokens that the node has
+	tokenResources map[string]Resource           // by key, also of a previous token
+	misfiled       int                           // how many of those are live, and not listed by their owner
 }
 
 // pair is a declared object, and what has happened to it on the node.
@@ -58,12 +59,18 @@ func Drift(ctx context.Context, o DriftOptions, declared *Declared, found *andyx
 			all.err = cmp.Or(all.err, result.addTopic(ctx, c.tree, p.path, true, false))
 		}
 	}
+	checkLiveTokens(o.Options, found.Tokens, &all)
 	for _, component := range found.Of(andyx.Component) {
 		e, err := c.standing(ctx, component)
 		var broken outcome
 		checkComponent(o.Policy, e, &broken)
 		broken.about(c.managed[component], component, "")
 		all.findings, all.err = append(all.findings, broken.findings...), cmp.Or(all.err, err)
+	}
+	for i, f := range all.findings {
+		if resource, declared := c.tokenResources[f.TokenKey]; declared && f.Address == "" {
+			all.findings[i].Resource = resource
+		}
 	}
 	if err := cmp.Or(all.err, result.addInheriting(ctx, c.tree), c.addNotes(ctx, result)); err != nil {
 		return nil, err
@@ -83,8 +90,9 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 	}
 	c := &comparison{
 		DriftOptions: o, Declared: declared, tree: treeOf(found), found: found, info: info,
-		managed: map[andyx.Path]Resource{}, held: map[andyx.TokenID]andyx.Token{},
+		managed: map[andyx.Path]Resource{}, held: map[andyx.TokenID]andyx.Token{}, tokenResources: map[string]Resource{},
 	}
+	c.tree.tokens = &tokenReader{node: o.Node, now: o.Now}
 	if err := c.findTokens(ctx); err != nil {
 		return nil, err
 	}
@@ -119,6 +127,10 @@ func (c *comparison) findTokens(ctx context.Context) error {
 	var unlisted []andyx.TokenID
 	for _, state := range c.states {
 		for _, token := range state.Tokens {
+			c.tokenResources[token.Value.Key] = token.Resource
+			if token.Value.PreviousKey != "" {
+				c.tokenResources[token.Value.PreviousKey] = token.Resource
+			}
 			if _, listed := c.held[token.Value.TokenID]; !listed && c.inScope(token.Value.Scope) && c.found.Has(token.Value.Scope) {
 				unlisted = append(unlisted, token.Value.TokenID)
 			}

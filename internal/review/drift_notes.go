@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -41,6 +42,14 @@ func (c *comparison) addNotes(ctx context.Context, result *Result) error {
 	}
 	if slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
 		note("The tokens of the levels above a scope were not read.")
+	}
+	if slices.ContainsFunc(c.found.Of(andyx.Component), func(p andyx.Path) bool { return len(c.found.Chain(p).RequiredTokens()) > 0 }) {
+		version, versionErr := c.Node.Version(ctx)
+		err = cmp.Or(err, versionErr)
+		if version.Limits().IgnoresTokenOwner {
+			note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+
+				"what this covers were not read; `terraform-provider-andyx report ID` lists them.", version)
+		}
 	}
 	if c.Quick {
 		note("This quick run read no single topic. It did not compare the descriptions and storage of topics, look for " +

@@ -57,6 +57,8 @@ type impact struct {
 	added []andyx.Path // the components below that the node did not have
 	// effects has, for each level, one effect for each set of the other changes that can be in place by then.
 	effects func() ([]Effect, error)
+	// tokens is those that the level has afterwards.
+	tokens func() (tokenSet, error)
 }
 
 // impactOf reads the effects when they are first needed.
@@ -80,7 +82,7 @@ func (t *tree) impactOf(ctx context.Context, d *delta, orderOf func(other *delta
 			}
 			return effects, err
 		})
-	})}
+	}), func() (tokenSet, error) { return t.tokens.after(ctx, d.path) }}
 }
 
 // extend adds one level to the chains of each effect. Where a change to it may or may not be in place, it returns both.

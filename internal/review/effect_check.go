@@ -14,7 +14,7 @@ type EffectCheck struct {
 	// also matches further effects than those which make existing topics worse off. It may be nil.
 	also func(Effect) bool
 	// describe writes the finding, which holds the effects that match.
-	describe func(*delta, *Finding)
+	describe func(impact, *Finding) error
 	// override is what keeps a lower level unaffected, if something does.
 	override string
 }
@@ -36,7 +36,7 @@ func checkEffects(i impact, advice adviceFunc, into *outcome) {
 		})
 		for j := range findings {
 			f := &findings[j]
-			check.describe(i.delta, f)
+			err = check.describe(i, f)
 			f.Detail = andyx.Paragraphs(f.Detail, advice(check, f))
 		}
 		into.add(rule, findings, err)

@@ -44,6 +44,7 @@ type Finding struct {
 
 	once       bool         // many changes give this same finding, and one of them stands for all
 	narrow     bool         // a block for Path would accept too much, so the blocks cover Topics
+	newToken   bool         // it is about a token that has no key yet
 	noBlock    bool         // no block is worth printing
 	kind       string       // of the change, for when Path is not known
 	unaffected []andyx.Path // the components below Path whose topics it does not affect
@@ -52,7 +53,7 @@ type Finding struct {
 // Kind is the kind of object that causes the finding, or andyx.TokenKind.
 func (f Finding) Kind() string {
 	switch {
-	case f.TokenKey != "":
+	case f.TokenKey != "" || f.newToken:
 		return andyx.TokenKind
 	case !known(f.Path):
 		return f.kind

@@ -57,6 +57,7 @@ func (g *Gate) Recheck(ctx context.Context, p andyx.Path) []Finding {
 		return nil
 	}
 	now := newRun(g.Options)
+	now.tokens = g.tokens
 	for other, d := range g.deltas.All {
 		if slices.Contains(pending, other) {
 			d = &delta{path: other, before: d.before, after: d.before}

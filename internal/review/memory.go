@@ -51,6 +51,15 @@ func (m *memory) Token(_ context.Context, id andyx.TokenID) (andyx.Token, error)
 	return find(m.tokens, id)
 }
 
+func (m *memory) Tokens(_ context.Context, level andyx.Path) (tokens []andyx.Token, _ error) {
+	for id, token := range m.tokens {
+		if id.Scope == level {
+			tokens = append(tokens, token)
+		}
+	}
+	return tokens, nil
+}
+
 func (m *memory) Names(_ context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
 	names := map[string]int{}
 	for _, child := range m.children[parent] {

@@ -15,5 +15,7 @@ type Node interface {
 	// Names counts how often a parent lists each name.
 	Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error)
 	Token(context.Context, andyx.TokenID) (andyx.Token, error)
+	// Tokens lists a level's tokens, dead ones too, without their roles and whom they were issued for.
+	Tokens(ctx context.Context, level andyx.Path) ([]andyx.Token, error)
 	Connections(context.Context) (andyx.Connections, error)
 }

@@ -15,7 +15,6 @@ import (
 type planInput struct {
 	*run
 	steps     []step // parents first
-	tokens    []*TokenChange
 	destroyed map[andyx.Path]bool
 	ofPeer    bool // the plans were made for another node, which is taken to be a peer
 	offline   bool // the node holds only what the plans do
@@ -39,7 +38,7 @@ func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
 // PlansOffline is Plans with their prior state in place of the Node. It reviews each node's resources apart.
 func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
 	result := newResult(o.Policy, plans, append(noteAliases(plans), "This review is offline: it saw only what the plans' own states hold. "+
-		"It cannot see other topics or levels, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
+		"It cannot see other topics, levels or tokens, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
 		"It assumes Andy X v3.0.x."))
 	var resources []Resource
 	for _, plan := range plans {
@@ -60,6 +59,9 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 			for _, object := range objects {
 				prior.put(object.Value)
 			}
+			for _, c := range parts[i].Tokens {
+				prior.tokens[c.Prior.TokenID] = andyx.Token{TokenID: c.Prior.TokenID, Grant: c.Prior.Grant, Active: true}
+			}
 		}
 		o.Node = prior
 		in := &planInput{run: newRun(o), offline: true}
@@ -75,7 +77,7 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) error {
 	var changes []*Change
 	for _, plan := range plans {
-		changes, in.tokens = append(changes, plan.Objects...), append(in.tokens, plan.Tokens...)
+		changes, in.tokens.changes = append(changes, plan.Objects...), append(in.tokens.changes, plan.Tokens...)
 		if plan.Incomplete {
 			result.note("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File)
 		}
@@ -95,7 +97,7 @@ func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) 
 	}
 
 	objects, objectsErr := parallel.FlatMap(ctx, in.steps, in.checkObject)
-	tokens, tokensErr := parallel.FlatMap(ctx, in.tokens, func(ctx context.Context, c *TokenChange) ([]Finding, error) {
+	tokens, tokensErr := parallel.FlatMap(ctx, in.tokens.changes, func(ctx context.Context, c *TokenChange) ([]Finding, error) {
 		o := in.checkToken(ctx, c)
 		return o.findings, o.err
 	})

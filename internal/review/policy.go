@@ -38,8 +38,8 @@ type block struct {
 
 type requirement struct {
 	block
-	maxHardTTL, minTTL andyx.OptionalTTL
-	token              bool
+	maxHardTTL, minTTL, maxTokenLife andyx.OptionalTTL
+	token                            bool
 }
 
 type acceptance struct {

@@ -32,11 +32,12 @@ const (
 type policyFile struct {
 	FailOn  *hcl.Attribute `hcl:"fail_on"`
 	Require []struct {
-		ID         string         `hcl:"id,label"`
-		Range      hcl.Range      `hcl:",def_range"`
-		MaxHardTTL *hcl.Attribute `hcl:"max_hard_ttl"`
-		MinTTL     *hcl.Attribute `hcl:"min_ttl"`
-		Token      bool           `hcl:"token,optional"`
+		ID           string         `hcl:"id,label"`
+		Range        hcl.Range      `hcl:",def_range"`
+		MaxHardTTL   *hcl.Attribute `hcl:"max_hard_ttl"`
+		MinTTL       *hcl.Attribute `hcl:"min_ttl"`
+		MaxTokenLife *hcl.Attribute `hcl:"max_token_life"`
+		Token        bool           `hcl:"token,optional"`
 	} `hcl:"require,block"`
 	Accept []acceptBlock `hcl:"accept,block"`
 }
@@ -153,6 +154,7 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 		r := requirement{
 			block:      p.block(fmt.Sprintf("require %q", b.ID), b.ID, b.Range, andyx.Component),
 			maxHardTTL: p.ttl(b.MaxHardTTL, andyx.ParseTTL), minTTL: p.ttl(b.MinTTL, andyx.ParseTTL), token: b.Token,
+			maxTokenLife: p.ttl(b.MaxTokenLife, andyx.ParseTTL),
 		}
 		if r.minTTL.Set && r.maxHardTTL.ShorterThan(r.minTTL) {
 			p.fail(b.Range, errors.New("min_ttl is longer than max_hard_ttl, so no retention meets both; shorten min_ttl"))

@@ -48,19 +48,22 @@ type (
 	GateCheck ChangeCheck
 	// TokenCheck looks at one planned change of a token.
 	TokenCheck func(context.Context, *tokenInput) ([]Finding, error)
+	// LiveTokenCheck looks at one live token on the node, and the policy.
+	LiveTokenCheck func(Options, andyx.Token) []Finding
 	// PlanCheck looks at all the planned changes.
 	PlanCheck func(context.Context, *planInput) ([]Finding, error)
 	// DriftCheck looks at the states' objects beside the node's.
 	DriftCheck func(context.Context, *comparison) ([]Finding, error)
 )
 
-func (ChangeCheck) isCheck()  {}
-func (GateCheck) isCheck()    {}
-func (TokenCheck) isCheck()   {}
-func (PlanCheck) isCheck()    {}
-func (DriftCheck) isCheck()   {}
-func (EffectCheck) isCheck()  {}
-func (RequireCheck) isCheck() {}
+func (ChangeCheck) isCheck()    {}
+func (GateCheck) isCheck()      {}
+func (TokenCheck) isCheck()     {}
+func (LiveTokenCheck) isCheck() {}
+func (PlanCheck) isCheck()      {}
+func (DriftCheck) isCheck()     {}
+func (EffectCheck) isCheck()    {}
+func (RequireCheck) isCheck()   {}
 
 var rules []*Rule
 

@@ -31,7 +31,7 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Access, worse: opens, override: "turn its own authorization on",
-	describe: func(d *delta, f *Finding) {
+	describe: func(d impact, f *Finding) error {
 		// Two changes can open a component together. Naming the place, not the change, reads the same whichever comes last.
 		scope := f.Effects[0].Path
 		for !scope.Contains(f.Effects[len(f.Effects)-1].Path) {
@@ -40,6 +40,7 @@ var _ = register(Rule{
 		f.write(fmt.Sprintf("Topics in %s %s open to any client", scope, d.tense("will be", "are")),
 			"No level above these topics requires a token any more, so anyone who reaches the node can produce and consume. "+
 				"To keep them closed, keep authorization_enabled on at one level at least.")
+		return nil
 	},
 })
 
@@ -52,14 +53,20 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Access, worse: locksOut,
-	describe: func(d *delta, f *Finding) {
+	describe: func(d impact, f *Finding) error {
 		if d.before.Active && !d.after.Active {
 			f.Setting = andyx.SettingActive
 			f.write(fmt.Sprintf("Clients of %s %s refused", d.path, d.tense("will be", "are")), "The node lets no client connect to a tenant that is not active.")
-			return
+			return nil
 		}
-		f.write(fmt.Sprintf("Clients of %s %s one more token", d.path, d.tense("will need", "need")), fmt.Sprintf("The node refuses a client that "+
-			"connects without a token of this %s. Issue the tokens and deploy them to the clients before you turn authorization on.", d.path.Kind()))
+		tokens, err := d.tokens()
+		summary := fmt.Sprintf("Clients of %s %s one more token", d.path, d.tense("will need", "need"))
+		if roles := tokens.lacking(); roles != "" {
+			summary = fmt.Sprintf("No live token of %s lets a client %s, and its clients %s one more token", d.path, roles, d.tense("will need", "need"))
+		}
+		f.write(summary, fmt.Sprintf("The node refuses a client that connects without a token of this %s. Issue the tokens and deploy "+
+			"them to the clients before you turn authorization on. Its live tokens:\n%s", d.path.Kind(), tokens.byRole()))
+		return err
 	},
 })
 
@@ -72,8 +79,9 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Access, worse: dropsToken,
-	describe: func(d *delta, f *Finding) {
+	describe: func(d impact, f *Finding) error {
 		f.write(fmt.Sprintf("Clients %s a token of %s", d.tense("will no longer need", "no longer need"), d.path),
 			"After this change alone, another level still requires a token. If that one is turned off too, topics-opened reports it.")
+		return nil
 	},
 })

@@ -20,7 +20,7 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Retention, worse: deletesSooner, override: "give it a retention of its own",
-	describe: func(d *delta, f *Finding) {
+	describe: func(d impact, f *Finding) error {
 		for i, e := range f.Effects {
 			f.Effects[i].ttl = e.After.Retention().ShortenedTo(e.Before.Retention().Retention)
 		}
@@ -33,6 +33,7 @@ var _ = register(Rule{
 				"consumed. On a topic without subscriptions, that is all the older ones.")
 		}
 		f.write(fmt.Sprintf("Messages in %s %s", d.path, d.tense("will be deleted sooner", "are deleted sooner than declared")), strings.Join(losses, " ")+" They cannot be restored.")
+		return nil
 	},
 })
 
@@ -57,7 +58,7 @@ var hardTTLLost = register(Rule{
 }, EffectCheck{
 	aspect: Retention, worse: losesHardTTL,
 	also: func(e Effect) bool { return e.worsens(Retention, escapesHardTTL) },
-	describe: func(d *delta, f *Finding) {
+	describe: func(d impact, f *Finding) error {
 		summary, advice := fmt.Sprintf("Topics in %s %s their hard TTL", d.path, d.tense("lose", "have lost")), "To keep a limit, set hard_ttl."
 		if above, escapes := f.Effects[0].After.Escaped(); escapes {
 			own := f.Effects[0].After.Retention()
@@ -75,5 +76,6 @@ var hardTTLLost = register(Rule{
 			advice = "With no TTL at all, messages are kept for ever. " + advice
 		}
 		f.write(summary, advice)
+		return nil
 	},
 })

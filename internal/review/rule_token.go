@@ -3,10 +3,8 @@ package review
 import (
 	"context"
 	"fmt"
-	"math"
 	"time"
 
-	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/parallel"
 )
 
@@ -62,6 +60,6 @@ func findExpiring(ctx context.Context, o Options, resource Resource, token Token
 	if left > life/expiringShare {
 		return nil, nil
 	}
-	return one(tokenFinding(resource, token.TokenID, fmt.Sprintf("expires in %s", andyx.TTL(math.Ceil(left.Minutes()))),
+	return one(tokenFinding(resource, token.TokenID, fmt.Sprintf("expires in %s", roundUp(left)),
 		fmt.Sprintf("From %s on, the node refuses a client that connects with it. %s", expiry, remedy)))
 }

@@ -36,7 +36,7 @@ var _ = register(Rule{
 			origin = "A client may have created it by connecting, because auto-creation is on there."
 		}
 		f := newFinding(summary, strings.TrimSpace(c.describeContents(p)+" "+origin), "To manage it, generate its configuration and import blocks:\n"+
-			"  terraform-provider-andyx export -- '"+strings.ReplaceAll(p.ID(), "'", `'\''`)+"'")
+			"  terraform-provider-andyx export -- "+andyx.ShellQuote(p.ID()))
 		f.Path, f.Topics = p, topicsAmong(c.found.Below(p))
 		findings = append(findings, f)
 	}
@@ -78,17 +78,13 @@ var _ = register(Rule{
 	Doc: Doc{
 		Meaning: "A token on the node is still valid, but is in no state.",
 		Example: "Someone issued a token by hand for a test.",
-		Fix:     "Import it into an `andyx_token` resource. To revoke it, destroy that resource.",
+		Fix:     "Import it into an `andyx_token` resource, or revoke it with the commands that the finding prints.",
 	},
 }, DriftCheck(func(ctx context.Context, c *comparison) ([]Finding, error) {
-	declared := map[string]bool{} // by key, because a peer can list a token under another owner
-	for _, state := range c.states {
-		for _, stored := range state.Tokens {
-			token := stored.Value
-			declared[token.Key], declared[token.PreviousKey] = true, true
-		}
-	}
-	undeclared := slices.DeleteFunc(slices.Clone(c.found.Tokens), func(token andyx.Token) bool { return declared[token.Key] || !token.Live(c.Now()) })
+	undeclared := slices.DeleteFunc(slices.Clone(c.found.Tokens), func(token andyx.Token) bool {
+		_, declared := c.tokenResources[token.Key] // a peer can list it under another owner
+		return declared || !token.Live(c.Now())
+	})
 	return parallel.Map(ctx, undeclared, func(ctx context.Context, listed andyx.Token) (Finding, error) {
 		token, err := c.Node.Token(ctx, listed.TokenID) // a list has no roles
 		facts := fmt.Sprintf("Anyone who has its secret can connect:\n  description: %s\n  roles:       %s\n  expires at:  %s",
@@ -97,6 +93,6 @@ var _ = register(Rule{
 			facts += "\n  issued for:  " + andyx.Quote(token.IssuedFor)
 		}
 		return tokenFinding(Resource{}, listed.TokenID, "is valid, and no state holds it", facts, "To manage it, import it into an andyx_token "+
-			"resource by that id. To revoke it, import it and then destroy that resource."), err
+			"resource by that id. "+listed.HowToRevoke()), err
 	})
 }))

@@ -16,7 +16,18 @@ var unknownUntilApply = register(Rule{
 		Example: "`hard_ttl` comes from a resource that the same plan creates.",
 		Fix:     "First apply what the value depends on, with `-target`. After a failed read, plan again.",
 	},
-}, ChangeCheck(findUnknownRequirement), ChangeCheck(findUnknownEffects))
+}, ChangeCheck(findUnknownRequirement), ChangeCheck(findUnknownEffects), TokenCheck(findUnknownLife))
+
+func findUnknownLife(_ context.Context, in *tokenInput) ([]Finding, error) {
+	limit, life := in.Policy.tokenLimit(in.Planned.Scope).maxTokenLife, in.life(in.Now())
+	if !in.issues() || !limit.Set || life != 0 && (known(in.Planned.Scope) || life <= limit.TTL.Duration()) {
+		return nil, nil
+	}
+	f := newFinding("The policy cannot be checked for a new token until apply", "Its scope or its expiry is not known in the plan. "+
+		"The apply checks max_token_life, and may stop there.")
+	f.newToken = true
+	return one(f)
+}
 
 // failsWithoutTopics reports whether the policy can stop a change to an aspect that affects no existing topic.
 func (p *Policy) failsWithoutTopics(a Aspect) bool {

@@ -25,11 +25,12 @@ type run struct {
 	Options
 	*tree
 	owners   *syncmap.Map[andyx.Path, *Change] // the first resource that declares each object
+	givenUp  *syncmap.Map[andyx.Path, bool]    // destroyed, or replaced under another id
 	newNames *syncmap.Map[andyx.Path, string]  // by the path with the name in lower case
 }
 
 func newRun(o Options) *run {
-	return &run{o, &tree{node: o.Node}, &syncmap.Map[andyx.Path, *Change]{}, &syncmap.Map[andyx.Path, string]{}}
+	return &run{o, &tree{node: o.Node, tokens: &tokenReader{node: o.Node, now: o.Now}}, &syncmap.Map[andyx.Path, *Change]{}, &syncmap.Map[andyx.Path, bool]{}, &syncmap.Map[andyx.Path, string]{}}
 }
 
 // step is a planned change, with what the node holds of its object.
@@ -72,6 +73,9 @@ func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
 	}
 	if !s.writes() {
 		return s, nil
+	}
+	if c.destroys() && c.From != c.To && c.UnknownID == "" {
+		r.givenUp.Store(c.From, true)
 	}
 	s.version, err = r.node.Version(ctx)
 	switch {
@@ -129,6 +133,15 @@ func (r *run) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
 		}
 		version, err := r.node.Version(ctx)
 		return err == nil && !version.Limits().KeepsDeleted
+	})
+}
+
+// isGivenUp reports whether the changes destroy an object or a level above it, and none declares that again.
+func (r *run) isGivenUp(p andyx.Path) bool {
+	return slices.ContainsFunc(p.Lineage(), func(level andyx.Path) bool {
+		_, destroyed := r.givenUp.Load(level)
+		_, declared := r.owners.Load(level)
+		return destroyed && !declared
 	})
 }
 

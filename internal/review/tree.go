@@ -41,6 +41,7 @@ func (d *delta) tense(planned, happened string) string {
 type tree struct {
 	node   Node
 	deltas syncmap.Map[andyx.Path, *delta]
+	tokens *tokenReader
 	unread map[andyx.Path]bool // the levels whose settings the node does not know
 }
 

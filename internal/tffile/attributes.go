@@ -139,7 +139,10 @@ func (a attributes) token() (token review.Token, err error) {
 			return token, invalid(scopeArgument)
 		}
 	}
-	token.PreviousKey = a.text("previous_key")
+	token.PreviousKey, token.Imported = a.text("previous_key"), isNull(a.values["secret"])
+	token.Description, token.IssuedFor = a.text("description"), a.text("issued_for")
+	roles, _ := unmarshal[[]string](a.values["roles"])
+	token.Roles, _ = andyx.ParseRoles(roles)
 	token.ExpiresAt, _ = andyx.ParseInstant(a.text("expires_at"))
 	token.ValidFor, _ = andyx.ParseTTL(a.text("valid_for"))
 	return token, nil

@@ -55,11 +55,14 @@ func (r resource) failure(err error) error {
 type resourceChange struct {
 	resource
 	Change struct {
-		Actions      tfjson.Actions  `json:"actions"`
-		Before       json.RawMessage `json:"before"`
-		After        json.RawMessage `json:"after"`
-		AfterUnknown json.RawMessage `json:"after_unknown"`
+		Actions         tfjson.Actions      `json:"actions"`
+		Before          json.RawMessage     `json:"before"`
+		After           json.RawMessage     `json:"after"`
+		AfterUnknown    json.RawMessage     `json:"after_unknown"`
+		BeforeSensitive json.RawMessage     `json:"before_sensitive"`
+		ReplacePaths    [][]json.RawMessage `json:"replace_paths"`
 	} `json:"change"`
+	ActionReason string `json:"action_reason"`
 }
 
 // action leaves out that a resource is forgotten, because its object stays on the node.
@@ -95,7 +98,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case r.Type == tokenType:
 		c := &review.TokenChange{Resource: declaration, Action: action}
 		plan.Tokens = append(plan.Tokens, c)
-		return describeToken(c, before, after)
+		return r.describeToken(c, before, after)
 	case r.kind() == andyx.Node:
 		return errType
 	}
@@ -138,9 +141,21 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 	return err
 }
 
-func describeToken(c *review.TokenChange, before, after attributes) error {
-	if c.Action == review.Update && after.isUnknown("key") { // a rotation under keep_previous
-		c.Action = review.Replace
+func (r resourceChange) describeToken(c *review.TokenChange, before, after attributes) error {
+	var replacing []string
+	for _, steps := range r.Change.ReplacePaths {
+		if len(steps) > 0 {
+			name, _ := unmarshal[string](steps[0]) // the first step is an attribute
+			replacing = append(replacing, name)
+		}
+	}
+	// The first is a rotation under keep_previous.
+	if c.Action == review.Update && after.isUnknown("key") || r.ActionReason == "replace_by_triggers" {
+		c.Action, replacing = review.Replace, append(replacing, "key")
+	}
+	c.Explain(replacing)
+	if marks, _ := parseFields(r.Change.BeforeSensitive); isTrue(marks["description"]) {
+		delete(before.values, "description")
 	}
 	var priorErr, plannedErr error
 	if c.Action != review.Create {

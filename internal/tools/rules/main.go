@@ -41,6 +41,8 @@ func checkedBy(rule *review.Rule) string {
 			plan = true
 		case review.PlanCheck:
 			reviewed = true
+		case review.LiveTokenCheck:
+			drift, report = true, true
 		case review.DriftCheck:
 			drift = true
 		}
