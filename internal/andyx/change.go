@@ -2,6 +2,7 @@ package andyx
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -89,7 +90,7 @@ func Merge(kind Kind, prior, planned, current Settings) (merged Settings, confli
 type Patch map[Setting]Value
 
 // NewPatch collects the settings of one kind. lookUp gives a nil Value for one that is null or unknown. A TTL that is
-// null is known to be none, and a retention is known only as a whole. unknown lists the arguments with an unknown part.
+// null is known to be none, unless the other is unknown. unknown lists the arguments with an unknown part.
 func NewPatch(kind Kind, lookUp func(Setting) (value Value, isUnknown bool)) (patch Patch, unknown []Setting) {
 	patch = Patch{}
 	for _, setting := range kind.Settings() {
@@ -104,8 +105,7 @@ func NewPatch(kind Kind, lookUp func(Setting) (value Value, isUnknown bool)) (pa
 		}
 	}
 	if slices.Contains(unknown, SettingRetention) {
-		delete(patch, SettingSoftTTL)
-		delete(patch, SettingHardTTL)
+		maps.DeleteFunc(patch, func(_ Setting, value Value) bool { return value == OptionalTTL{} })
 	}
 	return patch, slices.Compact(unknown)
 }

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
+	"os"
 	"slices"
 	"strings"
 
@@ -68,9 +69,9 @@ func otherNodes(cmd *cli.Command) review.OtherNodes {
 	return review.OtherNodes(strings.ToLower(cmd.String("other-nodes")))
 }
 
-// loadPolicy gives an empty policy if none is named.
+// loadPolicy gives an empty policy if none is named. A --policy "$UNSET" does not switch the environment's off.
 func loadPolicy(cmd *cli.Command, failOn review.Severity) (*review.Policy, error) {
-	if name := cmd.String("policy"); name != "" {
+	if name := cmp.Or(cmd.String("policy"), os.Getenv(review.PolicyEnv)); name != "" {
 		return review.LoadPolicy(name, failOn)
 	}
 	return &review.Policy{FailOn: review.FailOn{Severity: failOn}}, nil
@@ -90,6 +91,13 @@ func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, [
 			return nil, nil, usageError(cmd, fmt.Errorf("%q is given twice; name each input once", name))
 		}
 	}
+	var seen []os.FileInfo
+	inputs = slices.DeleteFunc(inputs, func(name string) bool { // another spelling of a path
+		file, err := os.Stat(name)
+		again := err == nil && slices.ContainsFunc(seen, func(earlier os.FileInfo) bool { return os.SameFile(earlier, file) })
+		seen = append(seen, file)
+		return again
+	})
 	policy, err := loadPolicy(cmd, failOn)
 	if err == nil && cmd.IsSet("fail-on") {
 		policy.FailOn, err = review.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","))
@@ -111,27 +119,4 @@ func scopeArgument(cmd *cli.Command, deepest andyx.Kind) (scope andyx.Path, err 
 		return scope, usageError(cmd, err)
 	}
 	return scope, nil
-}
-
-// unquotedHeader matches a --header whose value the shell has split off: its name alone, or its name and a scheme.
-var unquotedHeader = regexp.MustCompile(`(?i)\x00--?header[\x00=][^\x00:]*(:(bearer|basic|token|apikey)?)?\x00`)
-
-// checkQuoting runs before the flags are parsed, because an error about a stray argument would print the secret.
-func checkQuoting(args []string) error {
-	if unquotedHeader.MatchString(strings.Join(args, "\x00")) {
-		return errors.New("a --header has no value; put it in quotes, as in --header 'Name: value'")
-	}
-	return nil
-}
-
-func parseHeaders(cmd *cli.Command) (map[string]string, error) {
-	headers := map[string]string{}
-	for _, header := range cmd.StringSlice("header") {
-		name, value, ok := strings.Cut(header, ":")
-		if !ok { // the text is not repeated, because it may be a secret
-			return nil, usageError(cmd, errors.New("a --header has no colon; write it as 'Name: value'"))
-		}
-		headers[strings.TrimSpace(name)] = value
-	}
-	return headers, nil
 }

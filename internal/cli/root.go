@@ -25,7 +25,7 @@ func init() {
 // Run runs the command in args, which exclude the program's name, and returns the exit status.
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err := checkQuoting(args); err != nil {
-		return exitStatus(err, stderr)
+		return exitStatus(err, nil, stderr)
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -40,7 +40,7 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 		cmd.CommandNotFound = func(ctx context.Context, cmd *cli.Command, _ string) { _ = showHelp(ctx, root, cmd.Name) }
 		return nil
 	})
-	return exitStatus(root.Run(ctx, append([]string{program}, args...)), stderr)
+	return exitStatus(root.Run(ctx, append([]string{program}, args...)), args, stderr)
 }
 
 func rootCommand(version string) *cli.Command {

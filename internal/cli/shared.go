@@ -53,13 +53,13 @@ func usageError(cmd *cli.Command, err error) error {
 }
 
 // exitStatus prints a command's error. A command that has printed its own result returns cli.Exit("", 2).
-func exitStatus(err error, stderr io.Writer) int {
+func exitStatus(err error, args []string, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok && exit.Error() == "" {
 		return exit.ExitCode()
 	}
-	fmt.Fprintln(stderr, "Error:", format.Printable(strings.TrimSpace(err.Error()+"\n"+client.Advice(err))))
+	fmt.Fprintln(stderr, "Error:", format.Printable(hideStrayArguments(strings.TrimSpace(err.Error()+"\n"+client.Advice(err)), args)))
 	return 1
 }

@@ -63,12 +63,26 @@ func withoutCopies(states []*State) (distinct []*State, notes []string) {
 				holdTheSame(first.Objects, state.Objects) && holdTheSame(first.Tokens, state.Tokens)
 		})
 		if i < 0 {
+			notes = append(notes, noteVersions(distinct, state)...)
 			distinct = append(distinct, state)
 		} else {
 			notes = append(notes, fmt.Sprintf("%q is the same state as %q, and counts once.", state.File, distinct[i].File))
 		}
 	}
 	return distinct, notes
+}
+
+// noteVersions does not choose between them: a state that was split by copying keeps its lineage.
+func noteVersions(earlier []*State, state *State) []string {
+	i := slices.IndexFunc(earlier, func(other *State) bool {
+		return other.Lineage == state.Lineage && state.Lineage != "" && len(state.Objects) > 0 &&
+			slices.ContainsFunc(other.Objects, func(o Stored[andyx.Object]) bool { return o.Value.Path == state.Objects[0].Value.Path })
+	})
+	if i < 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%q and %q have the same lineage, so they may be two versions of one state. If so, give only the "+
+		"newer one, and remove nothing from it.", earlier[i].File, state.File)}
 }
 
 func holdTheSame[T andyx.Object | Token](a, b []Stored[T]) bool {

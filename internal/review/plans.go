@@ -16,8 +16,6 @@ type planInput struct {
 	*run
 	steps     []step // parents first
 	destroyed map[andyx.Path]bool
-	ofPeer    bool // the plans were made for another node, which is taken to be a peer
-	offline   bool // the node holds only what the plans do
 }
 
 // Plans checks whole plans together, as if all were applied. Any failed read fails it.
@@ -32,7 +30,34 @@ func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
 	}
 	result := newResult(o.Policy, plans, selected.notes)
 	result.Node = &info
-	return result, (&planInput{run: newRun(o), ofPeer: selected.ofPeer}).review(ctx, selected.inputs, result)
+	in := &planInput{run: newRun(o)}
+	if err := in.review(ctx, selected.inputs, result); err != nil {
+		return nil, err
+	}
+	// Nothing tells a peer from a node of another cluster, where the same plan can be harmless.
+	if risky := in.risky(); selected.ofPeer && !result.Fails() && len(risky) > 0 {
+		return nil, fmt.Errorf("the plan was made for another node than the %s, and whether these changes do harm depends on the node:\n%s\n"+
+			"Set ANDYX_ENDPOINT to the node that the plan was made for. If this node is a peer of that one, use --other-nodes include", info, addresses(risky))
+	}
+	return result, nil
+}
+
+// risky lists the changes that can do harm on some node, going by the plans alone.
+func (in *planInput) risky() (resources []Resource) {
+	for _, s := range in.steps {
+		old, next := s.Prior, s.Patch.Apply(s.Prior)
+		lengthens := old.Retention.IsSet() && next.Retention.IsSet() && !next.Retention.DeletesSoonerThan(old.Retention)
+		if s.destroys() || s.Kind.IsLevel() && s.Action == Update && (len(s.Unknown) > 0 || old.Authorization != next.Authorization ||
+			old.Active != next.Active || old.Retention != next.Retention && !lengthens) {
+			resources = append(resources, s.Resource)
+		}
+	}
+	for _, c := range in.tokens.changes {
+		if c.revokes() && !c.Rotation {
+			resources = append(resources, c.Resource)
+		}
+	}
+	return resources
 }
 
 // PlansOffline is Plans with their prior state in place of the Node. It reviews each node's resources apart.
@@ -64,7 +89,7 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 			}
 		}
 		o.Node = prior
-		in := &planInput{run: newRun(o), offline: true}
+		in := &planInput{run: newRun(o)}
 		in.unread = prior.implied
 		if err := in.review(ctx, parts, result); err != nil {
 			return nil, err
@@ -117,18 +142,13 @@ func (in *planInput) checkExists(ctx context.Context, c *Change) error {
 	if c.Action != Update || !c.Kind.IsLevel() {
 		return nil
 	}
-	held, err := in.node.Get(ctx, c.From)
+	_, err := in.node.Get(ctx, c.From)
 	if errors.Is(err, andyx.ErrMissing) {
 		return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
 			"was made for, or plan again", c.where(), c.From)
 	}
 	if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
 		return nil
-	}
-	// Another cluster can have the same names, and already have what the plan would write.
-	if differs := andyx.Diff(c.Kind, c.Prior, held.Settings).Except([]andyx.Setting{andyx.SettingDescription}); err == nil && in.ofPeer && len(differs) > 0 {
-		return fmt.Errorf("%s was planned on another node, where %s has another %s than here; set ANDYX_ENDPOINT to the node that the "+
-			"plan was made for", c.where(), c.From, differs[0].Setting)
 	}
 	return err
 }
@@ -137,7 +157,7 @@ func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error)
 	i := in.impactOf(ctx, s.delta, func(other *delta) order {
 		resource, _ := in.owners.Load(other.path)
 		switch {
-		case resource.Resource != other.resource: // declared twice, and the references are those of the other resource
+		case resource == nil || resource.Resource != other.resource: // its id is not known, or another resource declares it too
 			return eitherOrder
 		case in.refersTo(s.Change, resource):
 			return earlier

@@ -9,8 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-const maxNesting = 8
-
 var (
 	errExpression = errors.New(`a policy holds only constants: a string, true, false, or a list of strings. Write the value out; for a literal "${", write "$${"`)
 	plainNumber   = regexp.MustCompile(`^[0-9.]{1,20}$`) // 1e999999999 would be written out in full
@@ -22,18 +20,20 @@ func (p *policyParser) holdsConstants(name string, text []byte) bool {
 	if !p.ok(diags) {
 		return false
 	}
-	depth, afterValue := 0, false
+	var inBlock, inList, afterValue bool
 	for _, token := range tokens {
-		constant := true
+		constant, nested := true, false
 		switch token.Type {
 		case hclsyntax.TokenComment, hclsyntax.TokenNewline:
 			continue
 		case hclsyntax.TokenOBrace:
-			depth++
+			nested, inBlock = inBlock || inList, true
 		case hclsyntax.TokenOBrack:
-			depth, constant = depth+1, !afterValue
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack:
-			depth = max(depth-1, 0)
+			nested, inList, constant = inList, true, !afterValue
+		case hclsyntax.TokenCBrace:
+			inBlock = false
+		case hclsyntax.TokenCBrack:
+			inList = false
 		case hclsyntax.TokenNumberLit:
 			constant = plainNumber.Match(token.Bytes)
 		case hclsyntax.TokenIdent, hclsyntax.TokenEqual, hclsyntax.TokenComma, hclsyntax.TokenEOF, hclsyntax.TokenOQuote, hclsyntax.TokenCQuote,
@@ -41,8 +41,8 @@ func (p *policyParser) holdsConstants(name string, text []byte) bool {
 		default:
 			constant = false
 		}
-		if depth > maxNesting {
-			p.fail(token.Range, fmt.Errorf("brackets are nested more than %d deep, and a policy needs only 2; check that this is the right file", maxNesting))
+		if nested {
+			p.fail(token.Range, errors.New("brackets are nested too deep: the limit is a list in a block. Check that each bracket above this one is closed"))
 			return false
 		}
 		if !constant {

@@ -53,6 +53,10 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Access, worse: locksOut,
+	// Authorization adds up, so no unknown value at another level can undo this.
+	also: func(e Effect) bool {
+		return len(e.Topics) > 0 && locksOut(e.Before, e.After) && locksOut(e.without, e.After)
+	},
 	describe: func(d impact, f *Finding) error {
 		if d.before.Active && !d.after.Active {
 			f.Setting = andyx.SettingActive

@@ -75,9 +75,9 @@ var _ = register(Rule{
 	if len(info.Peers) == 0 || err != nil {
 		return nil, err
 	}
-	f := newFinding(fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", in.To),
+	f := newFinding(fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", in.path),
 		fmt.Sprintf("Andy X %s does not replicate it. These nodes go on %s: %s.", in.version, strings.Join(goOn, ", and "), andyx.QuoteAll(info.Peers)),
 		"After this apply, plan and apply the same configuration and state once for each of them, with endpoint or ANDYX_ENDPOINT set to that node.")
-	f.Topics, err = in.descendants(ctx, in.To, andyx.Topic)
+	f.Topics, err = in.descendants(ctx, in.path, andyx.Topic)
 	return []Finding{f}, err
 }))

@@ -103,7 +103,7 @@ var _ = register(Rule{
 		Fix:     "Correct the id, or remove the block.",
 	},
 }, PlanCheck(func(ctx context.Context, in *planInput) ([]Finding, error) {
-	if in.offline {
+	if in.unread != nil {
 		return nil, nil
 	}
 	var blocks []block

@@ -20,6 +20,11 @@ var _ = register(Rule{
 	},
 }, EffectCheck{
 	aspect: Retention, worse: deletesSooner, override: "give it a retention of its own",
+	// One TTL of this level can be known to be shorter while the other is not known.
+	also: func(e Effect) bool {
+		own := e.After.Retention().Source.Kind() - 1
+		return len(e.Topics) > 0 && deletesSooner(e.Before, e.After) && deletesSooner(e.without, e.After) && e.After[own].Retention != e.without[own].Retention
+	},
 	describe: func(d impact, f *Finding) error {
 		for i, e := range f.Effects {
 			f.Effects[i].ttl = e.After.Retention().ShortenedTo(e.Before.Retention().Retention)

@@ -39,6 +39,11 @@ func findUnknownRequirement(_ context.Context, in *objectInput) ([]Finding, erro
 	if !in.Kind.IsLevel() {
 		return nil, nil
 	}
+	if in.UnknownID != "" && in.Adopts {
+		return one(newFinding(fmt.Sprintf("It is not known until apply which %s this resource adopts", in.Kind), "With adopt_existing, "+
+			"it takes over one that has the same id, and overwrites its retention and authorization. To review that, first apply "+
+			"what the id depends on, with -target."))
+	}
 	for a, setting := range []andyx.Setting{Retention: andyx.SettingRetention, Access: andyx.SettingAuthorization} {
 		if !in.Policy.failsWithoutTopics(Aspect(a)) || in.UnknownID == "" && !slices.Contains(in.Unknown, setting) {
 			continue
@@ -52,7 +57,7 @@ func findUnknownRequirement(_ context.Context, in *objectInput) ([]Finding, erro
 			if slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Topics) > 0 && e.unknown[a] }) {
 				continue
 			}
-			subject = in.To.String()
+			subject = in.path.String()
 		}
 		checked := "the policy's require blocks"
 		if len(in.Policy.requires) == 0 {
@@ -74,7 +79,7 @@ func findUnknownEffects(_ context.Context, in *objectInput) (findings []Finding,
 		if err != nil {
 			return nil, err
 		}
-		found := collect(in.To, aspect, effects, deletesSooner, func(e Effect) bool {
+		found := collect(in.path, aspect, effects, deletesSooner, func(e Effect) bool {
 			return len(e.Topics) > 0 && (e.unknown[aspect] || aspect == Access && slices.Contains(in.Unknown, andyx.SettingActive))
 		})
 		var offline string
@@ -82,11 +87,11 @@ func findUnknownEffects(_ context.Context, in *objectInput) (findings []Finding,
 			offline = "It may also depend on a level that no plan holds, which an offline review cannot see."
 		}
 		if found != nil {
-			found[0].write(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.To), "It depends on a "+
+			found[0].write(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.path), "It depends on a "+
 				"value that the plan does not have. To review it, first apply what that value depends on, with -target.", offline)
 			findings = append(findings, found...)
 		} else if in.unread != nil && !in.created {
-			findings = append(findings, newFinding(fmt.Sprintf("The %s of %s changes, and not all of its topics are known", name, in.To),
+			findings = append(findings, newFinding(fmt.Sprintf("The %s of %s changes, and not all of its topics are known", name, in.path),
 				"An offline review cannot see the topics that no plan holds. Review this change against the node before you approve it."))
 		}
 	}

@@ -79,8 +79,15 @@ func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
 	}
 	s.version, err = r.node.Version(ctx)
 	switch {
-	case err != nil || !known(c.To):
+	case err != nil:
 		return s, err
+	case c.UnknownID != "" && c.Action == Replace && c.Kind.IsLevel():
+		// The id can turn out to be the same, and a node that keeps what is deleted then serves the old topics under the new settings.
+		s.path = c.From
+		s.before, err = r.level(ctx, c.From)
+		s.after = c.Patch.Apply(s.before)
+	case !known(c.To):
+		return s, nil
 	case c.creates():
 		err = r.lookUp(ctx, &s)
 		s.after = c.Patch.Apply(s.before)
@@ -93,7 +100,7 @@ func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
 		}
 	}
 	if err == nil {
-		r.deltas.Store(c.To, s.delta)
+		r.deltas.Store(s.path, s.delta)
 	}
 	return s, err
 }

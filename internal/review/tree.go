@@ -42,7 +42,7 @@ type tree struct {
 	node   Node
 	deltas syncmap.Map[andyx.Path, *delta]
 	tokens *tokenReader
-	unread map[andyx.Path]bool // the levels whose settings the node does not know
+	unread map[andyx.Path]bool // the levels whose settings are not known; nil unless the review is offline
 }
 
 func (t *tree) isNew(p andyx.Path) bool {
