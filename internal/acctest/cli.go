@@ -126,6 +126,7 @@ func (c *CLI) Apply(args ...string) Result {
 type Instance struct {
 	Status     string                     `json:"status"` // "tainted" or empty
 	Attributes map[string]json.RawMessage `json:"attributes"`
+	Sensitive  json.RawMessage            `json:"sensitive_attributes"`
 }
 
 // Attribute is a value as compact JSON.

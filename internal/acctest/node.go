@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"strings"
 	"testing"
 
+	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -63,7 +65,10 @@ func StartSandbox(t testing.TB, behavior sandbox.Behavior) *Node {
 			t.Errorf("the node was harmed: %s", harm)
 		}
 	})
-	return &Node{node, harness.RawClient{Endpoint: server.URL, Username: "admin", Password: "admin"}, freshName(), t}
+	// Every port gets five digits, so that a text which names the endpoint always wraps in the same places.
+	address := netip.MustParseAddrPort(server.Listener.Addr().String())
+	endpoint := fmt.Sprintf("%s:%05d", server.URL[:strings.LastIndex(server.URL, ":")], address.Port())
+	return &Node{node, harness.RawClient{Endpoint: endpoint, Username: "admin", Password: "admin"}, freshName(), t}
 }
 
 func freshName() string { return "acc-" + strings.ToLower(rand.Text()[:10]) }
@@ -151,4 +156,21 @@ func (n *Node) Writes() []string {
 		}
 	}
 	return writes
+}
+
+// Fingerprint is what the provider and the commands know this node by.
+func (n *Node) Fingerprint() string {
+	n.t.Helper()
+	c, err := client.New(client.Options{Endpoint: n.Endpoint, Username: n.Username, Password: n.Password})
+	n.Check(err)
+	fingerprint, err := c.Fingerprint(n.t.Context())
+	n.Check(err)
+	return string(fingerprint)
+}
+
+// OtherAddress serves the sandbox at a second endpoint.
+func (n *Node) OtherAddress() string {
+	server := httptest.NewServer(n.Node)
+	n.t.Cleanup(func() { harness.Stop(server) })
+	return server.URL
 }

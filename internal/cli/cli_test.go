@@ -147,3 +147,24 @@ func TestAnAddressWithoutAHostMeansLoopback(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondPolicyIsRefusedAndTheFlagReplacesTheVariable(t *testing.T) {
+	startNode(t)
+	empty, strict := writeFile(t, ""), writeFile(t, `require "default" { token = true }`)
+	for _, command := range []string{"review -", "drift -", "report"} {
+		printed(t, 1, command+" --policy "+strict+" --policy "+empty, "-policy", "duplicate")
+	}
+	t.Setenv("ANDYX_POLICY_FILE", strict)
+	printed(t, 0, "report --format json", "!is empty")
+	printed(t, 0, "report --format json --policy "+empty, "is empty")
+}
+
+func TestAnUnquotedHeaderIsRefusedWithoutItsSecret(t *testing.T) {
+	startNode(t)
+	for _, command := range []string{"review", "drift", "report", "export"} {
+		for _, header := range []string{"--header X-Key: Bearer", "--header X-Key:", "--header=X-Key:", "-header X-Key:Bearer", "--header X-Key"} {
+			printed(t, 1, command+" "+header+" s3cret", "in quotes", "!s3cret")
+		}
+	}
+	printed(t, 0, "report --header X-Key:s3cret default", "!s3cret")
+}

@@ -119,7 +119,11 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
 	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 warning", `accept "undeclared" "prod/orders/c/extra"`)
 
-	twice := driftFindings(t, states+" "+writeFile(t, orders.ReadFile("terraform.tfstate")))
+	state := orders.ReadFile("terraform.tfstate")
+	for _, same := range []string{orders.Dir + "/./terraform.tfstate", writeFile(t, state), writeFile(t, orders.Run("show", "-json").OK().Output)} {
+		printed(t, 2, "drift --format json "+states+" "+same, "!declared-twice", "counts once")
+	}
+	twice := driftFindings(t, states+" "+writeFile(t, strings.Replace(state, `"lineage": "`, `"lineage": "another-`, 1)))
 	if got := strings.Count(twice, "declared-twice"); got != 6 {
 		t.Errorf("%d of 6 resources are found twice: %s", got, twice)
 	}
@@ -132,6 +136,10 @@ func TestDriftFindsATokenThatIsExpiringOrDead(t *testing.T) {
 	cli.Apply().OK()
 	key := n.ActiveKeys("default")[0]
 	wantFindings(t, stateOf(cli), "token-expiring default/"+key)
+	n.Check(n.MisfileToken(key, "public"))
+	wantFindings(t, "--scope default --scope public "+stateOf(cli), "token-expiring default/"+key)
+	printed(t, 2, "drift "+stateOf(cli), "lists 1 declared token under another owner")
+	n.Check(n.MisfileToken(key, "default"))
 	n.OutOfBand(http.MethodPut, harness.Route("default")+"/tokens/"+key+"/revoke", "")
 	wantFindings(t, stateOf(cli), "missing default/"+key)
 }

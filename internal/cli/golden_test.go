@@ -148,7 +148,7 @@ func newGolden(t *testing.T) *golden {
 	n := acctest.StartSandbox(t, sandbox.Recorded)
 	dir, err := filepath.Abs(filepath.Join("testdata", "golden"))
 	n.Check(err)
-	g := &golden{t, n, dir, []string{strings.TrimPrefix(n.Endpoint, "http://"), "NODE"}}
+	g := &golden{t, n, dir, []string{strings.TrimPrefix(n.Endpoint, "http://"), "NODE", n.Fingerprint(), "FINGERPRINT"}}
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"policy.hcl", "report-policy.hcl"} {
 		text, err := os.ReadFile(filepath.Join(dir, name))

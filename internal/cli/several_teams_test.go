@@ -52,10 +52,10 @@ func (g teamsGuide) states() string {
 	return strings.Join([]string{stateOf(g.platform), stateOf(g.orders), stateOf(g.billing)}, " ")
 }
 
-// shows checks that the guide embeds what a command printed, apart from the endpoint and the policy's path.
+// shows checks that the guide embeds what a command printed, apart from the endpoint, the fingerprint and the policy's path.
 func (g teamsGuide) shows(name, output string) {
 	g.Helper()
-	output = strings.ReplaceAll(output, g.node.Endpoint, "http://127.0.0.1:6540")
+	output = strings.NewReplacer(g.node.Endpoint, "http://127.0.0.1:6540", g.node.Fingerprint(), "5f1c09be73a2").Replace(output)
 	output = regexp.MustCompile(`to\s+"[^"]+",\s+with\s+your\s+reason`).ReplaceAllString(output, `to "andyx-policy.hcl", with your reason`)
 	if name = "output/" + name; *updateSeveralTeams {
 		g.node.Check(os.WriteFile(severalTeams+name, []byte(output), 0o600))

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/harness"
@@ -184,4 +185,22 @@ func TestAReadThatBeganBeforeAWriteIsNotKeptAfterIt(t *testing.T) {
 		check(t, err)
 		equal(t, "description", o.Description, want)
 	}
+}
+
+func TestASecretIsHiddenHoweverMuchOfItIsPercentEncoded(t *testing.T) {
+	n, node := start(t, client.Options{Headers: map[string]string{"X-Key": "Bearer ab+cd/é="}})
+	for _, echo := range []string{"Bearer%20ab%2Bcd/%C3%A9%3D", "Bearer+ab%2bcd%2f%c3%a9=", "ab%252Bcd/é%253D"} {
+		n.ClearFaults()
+		n.Inject(sandbox.Fault{Status: 400, Body: "got " + echo + " here"})
+		_, err := node.Version(t.Context())
+		says(t, err, "got *** here")
+	}
+}
+
+func TestEachSandboxHasAFingerprintOfItsOwnThatANewTenantKeeps(t *testing.T) {
+	first, second := acctest.StartSandbox(t, sandbox.Recorded), acctest.StartSandbox(t, sandbox.Recorded)
+	before := first.Fingerprint()
+	first.Fill("a")
+	equal(t, "the fingerprint", first.Fingerprint(), before)
+	equal(t, "the two are the same", second.Fingerprint() == before, false)
 }

@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -21,6 +22,9 @@ func TestTheStateOfEveryReleaseOpensWholeAndPlansClean(t *testing.T) {
 	}
 }
 
+// Terraform 1.5.7 does not record that the secret is sensitive. Without a refresh, a later CLI plans an update to record it.
+var unmarkedSecret = regexp.MustCompile(`("secret": [^}]*\},\s*"sensitive_attributes": )\[\]`)
+
 func checkStateFixture(t *testing.T, dir, file string) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	fixture, err := os.ReadFile(dir + "/" + file)
@@ -37,6 +41,7 @@ func checkStateFixture(t *testing.T, dir, file string) {
 	cli.Write("terraform.tfstate", "")
 	cli.Apply().OK()
 	node := cli.State()
+	fixture = unmarkedSecret.ReplaceAll(fixture, append([]byte("${1}"), node[token].Sensitive...))
 	cli.Write("terraform.tfstate", strings.ReplaceAll(string(fixture), oldKey, stateText(t, cli, "key")))
 	want := cli.State()
 	for address, instance := range want {
@@ -44,6 +49,11 @@ func checkStateFixture(t *testing.T, dir, file string) {
 			instance.Attributes["created_at"] = node[address].Attributes["created_at"]
 		}
 	}
-	cli.Apply().Empty()
+	cli.Plan("-refresh=false").Empty()
+	original := cli.ReadFile("main.tf")
+	respelt := strings.NewReplacer(`"168h"`, `"7d"`, `"2w"`, `"14d"`, `"90d"`, `"2160h"`, `"Multiple"`, `"multiple"`, "andyx_tenant.it.uri", "andyx_tenant.it.id")
+	cli.Configure(respelt.Replace(original)).Plan("-refresh=false").Empty()
+	cli.Configure(original).Apply().Empty()
 	sameState(t, cli.State(), want)
+	allOn(t, cli, n)
 }

@@ -65,6 +65,19 @@ func TestAPlanThatPassedThePolicyApplies(t *testing.T) {
 	n.ResetRequests()
 	cli.ReadOnlyPlan().Empty()
 	const levels, topics = 3, 1
-	equal(t, "requests of a plan without changes", len(n.Requests()), 3*levels+2*topics)
+	equal(t, "requests of a plan without changes", len(n.Requests()), 3*levels+2*topics+fingerprintReads)
 	cli.Plan("-replace=" + topic).Fails("[destroyed]")
+}
+
+func TestALaxPolicyFileDoesNotSwitchOffThePipelines(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{andyx.Tenant: hard("90d")}.downTo(n, andyx.Tenant))
+	n.Fill(stackID(n, andyx.Topic))
+	cli.Write("policy.hcl", "fail_on = []")
+	cli.Write("pipeline.hcl", "")
+	cli.Setenv("ANDYX_POLICY_FILE", "pipeline.hcl")
+	cli.Configure(n.Provider(withPolicy), `resource "terraform_data" "ttl" { input = "1m" }`,
+		stack{andyx.Tenant: "retention = { hard_ttl = terraform_data.ttl.output }"}.downTo(n, andyx.Tenant))
+	cli.Apply().Warns("[unknown-until-apply]").Fails("[retention-shortened]", `"pipeline.hcl" stops this change`)
+	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 90 * 1440})())
 }

@@ -7,6 +7,9 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
+// fingerprintReads is the list of tenants, and the first of them.
+const fingerprintReads = 2
+
 func TestARefreshReadsEachRouteOnce(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, everything.hcl(n), dataSources(), `
@@ -27,7 +30,7 @@ func TestARefreshReadsEachRouteOnce(t *testing.T) {
 		seen[request] = true
 	}
 	const levels, topics, leaves = 3, 21, 2
-	equal(t, "requests", len(seen), 3*levels+2*topics+leaves)
+	equal(t, "requests", len(seen), 3*levels+2*topics+leaves+fingerprintReads)
 }
 
 func TestNewTopicsCostOneRequestToPlanAndFourEachToCreate(t *testing.T) {
@@ -40,8 +43,8 @@ func TestNewTopicsCostOneRequestToPlanAndFourEachToCreate(t *testing.T) {
 	}`)
 	const versionClusterAndList = 3
 	cli.ReadOnlyPlan("-out=saved").OK()
-	equal(t, "requests to plan", len(n.Requests()), versionClusterAndList)
+	equal(t, "requests to plan", len(n.Requests()), versionClusterAndList+fingerprintReads)
 	n.ResetRequests()
 	cli.Apply("saved").OK()
-	equal(t, "requests to apply", len(n.Requests()), versionClusterAndList+20*4)
+	equal(t, "requests to apply", len(n.Requests()), versionClusterAndList+fingerprintReads+20*4)
 }

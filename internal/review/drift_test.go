@@ -3,7 +3,7 @@ package review
 import (
 	"fmt"
 	"maps"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,11 +31,7 @@ func (m *memory) holding(tokens ...andyx.Token) *memory {
 func (o objects) state(tokens ...andyx.Token) *State {
 	state, all := &State{File: "state"}, objects{"t/p/c/x": ""}
 	maps.Copy(all, o)
-	for _, id := range slices.Sorted(maps.Keys(all)) {
-		state.Objects = append(state.Objects, Stored[andyx.Object]{
-			Resource: Resource{Address: "the." + at(id).Name(), File: state.File}, Value: andyx.Object{Path: at(id), Settings: settingsOf(id, all[id])},
-		})
-	}
+	state.Objects = all.stored(Resource{File: state.File})
 	for _, token := range tokens {
 		state.Tokens = append(state.Tokens, Stored[Token]{Value: Token{TokenID: token.TokenID, Grant: token.Grant}})
 	}
@@ -44,7 +40,7 @@ func (o objects) state(tokens ...andyx.Token) *State {
 
 func driftOf(t *testing.T, node *memory, found *andyx.Snapshot, policy string, states ...*State) *Result {
 	t.Helper()
-	declared, err := NewDeclared(states, nil)
+	declared, err := NewDeclared(node.info, FailOthers, states, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,4 +104,22 @@ func TestAReportJudgesAComponentByItsOwnSettingsToo(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, report.Findings, "min-ttl t/p/c, token-required t/p/d")
+}
+
+func TestATokenThatIsListedUnderAnotherOwnerIsReadByItsKey(t *testing.T) {
+	live := token("t/p", 1, 30*day)
+	for _, c := range []struct {
+		held        andyx.Token
+		want, notes string
+	}{{live, "", "lists 1 declared token under another owner"}, {revoked(live), "missing t/p", "!another owner"}} {
+		node, misfiled := objects{}.node().holding(c.held), c.held
+		misfiled.Scope = at("t/q")
+		for _, listed := range [][]andyx.Token{nil, {misfiled}} {
+			found := node.snapshot()
+			found.Tokens = listed
+			result := driftOf(t, node, found, "", objects{}.state(live))
+			expect(t, result.Findings, c.want)
+			holds(t, strings.Join(result.Notes, "\n"), c.notes)
+		}
+	}
 }

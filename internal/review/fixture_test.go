@@ -94,7 +94,7 @@ func with(c *Change, edit func(*Change)) *Change {
 // inFile makes changes look as a plan file shows them.
 func inFile(file string, changes ...*Change) []*Change {
 	for _, c := range changes {
-		c.Resource, c.Block = Resource{Address: "the." + c.subject().Name(), File: file}, cmp.Or(c.Block, &Block{RefersToParent: true})
+		c.Address, c.File, c.Block = "the."+c.subject().Name(), file, cmp.Or(c.Block, &Block{RefersToParent: true})
 	}
 	return changes
 }
@@ -112,7 +112,9 @@ func options(t *testing.T, node Node, policy string) Options {
 	return Options{Node: node, Policy: mustPolicy(t, policy), Now: func() time.Time { return now }}
 }
 
-func newGate(t *testing.T, node Node, policy string) *Gate { return NewGate(options(t, node, policy)) }
+func newGate(t *testing.T, node Node, policy string) *Gate {
+	return NewGate(options(t, node, ""), mustPolicy(t, policy))
+}
 
 // plan checks each change as a provider does: without knowing of those that follow.
 func (g *Gate) plan(t *testing.T, changes ...*Change) (all []Finding) {
@@ -178,9 +180,23 @@ func expect(t *testing.T, findings []Finding, want string, fragments ...string) 
 	if slices.Sort(got); strings.Join(got, ", ") != want {
 		t.Fatalf("found %q, want %q:\n%s", got, want, text)
 	}
+	holds(t, text, fragments...)
+}
+
+func holds(t *testing.T, text string, fragments ...string) {
+	t.Helper()
 	for _, fragment := range fragments {
 		if absent, isAbsent := strings.CutPrefix(fragment, "!"); strings.Contains(text, absent) == isAbsent {
 			t.Errorf("%q does not hold for:\n%s", fragment, text)
 		}
 	}
+}
+
+// stored is the objects as a state holds them.
+func (o objects) stored(r Resource) (held []Stored[andyx.Object]) {
+	for _, id := range slices.Sorted(maps.Keys(o)) {
+		r.Address = "the." + at(id).Name()
+		held = append(held, Stored[andyx.Object]{Resource: r, Value: andyx.Object{Path: at(id), Settings: settingsOf(id, o[id])}})
+	}
+	return held
 }

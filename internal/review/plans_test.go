@@ -53,8 +53,8 @@ func TestAPolicyIDThatMatchesNothingIsAWarning(t *testing.T) {
 func TestTopicsListsWhatIsCreatedDestroyedOrInheritsSomethingElse(t *testing.T) {
 	node := objects{"t/p/c/old": "", "t/q/c/same": ""}
 	var got []string
-	for p, topic := range reviewAll(t, node.node(), "", append(node.updates(objects{"t/p": "hard=1d", "t/q": "text"}), create("t/q/c/new", ""), destroy("t/p/c/old"))...).Topics {
-		got = append(got, fmt.Sprint(p.ID(), " ", len(topic.Before), len(topic.After), " ", topic.After.Retention().Hard))
+	for _, topic := range reviewAll(t, node.node(), "", append(node.updates(objects{"t/p": "hard=1d", "t/q": "text"}), create("t/q/c/new", ""), destroy("t/p/c/old"))...).Topics {
+		got = append(got, fmt.Sprint(topic.Path.ID(), " ", len(topic.Before), len(topic.After), " ", topic.After.Retention().Hard))
 	}
 	slices.Sort(got)
 	if want := "t/p/c/old 3 0 none, t/p/c/x 3 3 1d, t/q/c/new 0 3 none"; strings.Join(got, ", ") != want {
@@ -84,12 +84,7 @@ func TestAPlanForAnotherNodeIsRefused(t *testing.T) {
 func TestWhatAnOfflineReviewCannotSeeIsUnknown(t *testing.T) {
 	offline := func(prior, to objects) []Finding {
 		plans := planOf(prior.updates(to)...)
-		plans[0].Prior = func() (held []andyx.Object, _ error) {
-			for id, words := range prior {
-				held = append(held, andyx.Object{Path: at(id), Settings: settingsOf(id, words)})
-			}
-			return held, nil
-		}
+		plans[0].Prior = func() ([]Stored[andyx.Object], error) { return prior.stored(Resource{}), nil }
 		result, err := PlansOffline(t.Context(), options(t, nil, ""), plans)
 		if err != nil {
 			t.Fatal(err)

@@ -50,7 +50,7 @@ func TestAPolicyReadsTheSameAsWindowsSavesIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		node := objects{"t/p": "auth"}
-		if f := NewGate(Options{Node: node.node(), Policy: policy, Now: time.Now}).plan(t, node.updates(objects{"t/p": ""})...)[0]; f.Fails || f.Acceptance() != `The policy accepts this. Reason: "Öffentlich"` {
+		if f := NewGate(Options{Node: node.node(), Now: time.Now}, policy).plan(t, node.updates(objects{"t/p": ""})...)[0]; f.Fails || f.Acceptance() != `The policy accepts this. Reason: "Öffentlich"` {
 			t.Errorf("%q gives %q", content, f.Acceptance())
 		}
 	}
@@ -137,11 +137,7 @@ func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
 	apply := newGate(t, node.node(), "")
 	expect(t, apply.plan(t, node.updates(objects{"t": "hard=90d", "t/p": ""})...), "")
 	for _, want := range []string{"retention-shortened t/p", ""} {
-		findings, err := apply.Recheck(t.Context(), at("t/p"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		expect(t, findings, want)
+		expect(t, apply.Recheck(t.Context(), at("t/p")), want)
 		apply.Written(at("t"))
 	}
 }
@@ -155,4 +151,26 @@ func TestARequirementCoversANewComponentThatIsAppliedBeforeItsProduct(t *testing
 	node := objects{"t/q": "hard=30d"}
 	changes := append([]*Change{create("t/q/new", "")}, node.updates(objects{"t/q": ""})...)
 	expect(t, newGate(t, node.node(), `require "t/q" { max_hard_ttl = "90d" }`).plan(t, changes...), "max-hard-ttl t/q", `"t/q/new"`)
+}
+
+func TestTheGateEnforcesEachPolicyOnItsOwn(t *testing.T) {
+	const lax, accepts, requires = "fail_on = []", `accept "retention-shortened" "t" { ttl = "7d" }`, `require "t" { min_ttl = "9d" }`
+	node := objects{"t": "hard=90d"}
+	for texts, want := range map[[2]string]string{
+		{"", lax}: "retention-shortened a", {accepts, ""}: "retention-shortened b", {"", ""}: "retention-shortened a, retention-shortened b",
+		{accepts, lax}: "", {accepts, accepts + "\n" + requires}: "min-ttl b",
+	} {
+		a, b := mustPolicy(t, texts[0]), mustPolicy(t, texts[1])
+		a.File, b.File = "a", "b"
+		var failing []string
+		findings := NewGate(options(t, node.node(), ""), a, b).plan(t, node.updates(objects{"t": "hard=7d"})...)
+		for _, f := range findings {
+			if f.Fails {
+				failing = append(failing, f.Rule.Name+" "+f.PolicyFile)
+			}
+		}
+		if strings.Join(failing, ", ") != want || want == "" && len(findings) != 1 {
+			t.Errorf("under %q, of %d findings %q fail, want %q", texts, len(findings), failing, want)
+		}
+	}
 }

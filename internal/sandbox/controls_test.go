@@ -119,3 +119,17 @@ func TestRequestsListsEscapedPathsSinceTheReset(t *testing.T) {
 		t.Errorf("got %v, want %v", f.Requests(), want)
 	}
 }
+
+func TestAMisfiledTokenIsListedElsewhereAndStillReadByItsKey(t *testing.T) {
+	f := serve(t, Options{}).populate()
+	key := f.issue(tenant, `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"]}`)
+	must(t, f.MisfileToken(key, "public"))
+	f.wantRead(tenants+"/public/tokens", key)
+	must(t, f.MisfileToken(key, ""))
+	f.wantRead(tenants+"/public/tokens", "[]")
+	f.wantRead(tenant+"/tokens", "[]")
+	f.wantRead(tenant+"/tokens/"+key, `"isActive":true`)
+	if f.MisfileToken(key, "none") == nil || f.MisfileToken("none", "") == nil {
+		t.Error("an owner or a token that does not exist was accepted")
+	}
+}

@@ -2,6 +2,7 @@ package tffile_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,11 +33,15 @@ func planned(t *testing.T, cli *acctest.CLI, args ...string) *review.Plan {
 
 func priorObjects(t *testing.T, plan *review.Plan) []andyx.Object {
 	t.Helper()
-	objects, err := plan.Prior()
+	stored, err := plan.Prior()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return objects
+	believed := map[andyx.Path]andyx.Object{}
+	for _, o := range stored {
+		believed[o.Value.Path] = o.Value
+	}
+	return slices.SortedFunc(maps.Values(believed), func(a, b andyx.Object) int { return a.Path.Compare(b.Path) })
 }
 
 func headline(r review.Resource, action review.Action, from, to andyx.Path) string {

@@ -137,6 +137,8 @@ func TestRefusedInput(t *testing.T) {
 		{`{"@level":"info","type":"version"}`, "`plan -json`"},
 		{`{"meta":{},"encrypted_data":"` + secret + `","encryption_version":"v0"}`, "encrypted"},
 		{strings.Replace(plan, "{", `{"errored":true,`, 1), "the plan failed"},
+		{`{"plan_format_version":"1.2","resource_changes":[],"provider_format_version":"1.0"}`, "HCP Terraform's redacted plan"},
+		{`{"version":3,"backend":{"type":"s3"}}`, "only names the backend"},
 		{secret, "not JSON"},
 		{`["` + secret + `"]`, "not a plan"},
 		{`null`, "not a plan"},

@@ -31,13 +31,20 @@ func TestAStateIsReadThroughModulesKeysAndOtherProviders(t *testing.T) {
 
 func TestWhatIsNoStateIsRefusedWithTheCommandThatMakesOne(t *testing.T) {
 	for input, want := range map[string]string{
-		"": "empty", `{"version":4,"line`: "cut off", `{"format_version":"1.2","planned_values":{}}`: "this is a plan",
+		`{"version":4,"line`: "cut off", `{"format_version":"1.2","planned_values":{}}`: "this is a plan",
 		`{"lineage":"x","encrypted_data":"s3cret"}`: "encrypted", `{"version":3,"lineage":"x"}`: "version", `{"a":1}`: "not a state",
-		`{"lineage":"x"}{"lineage":"y"}`: "more than one",
+		`{"lineage":"x"}{"lineage":"y"}`: "more than one", `{"version":3,"serial":1,"lineage":"x","backend":{"config":{"key":"s3cret"}}}`: "only names the backend",
 	} {
 		_, err := tffile.ReadState("-", strings.NewReader(input))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "state pull") || strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("%q: got %v, want %q", input, err, want)
 		}
+	}
+}
+
+func TestAnEmptyStateIsNotAnsweredWithTheCommandThatMadeIt(t *testing.T) {
+	_, err := tffile.ReadState("-", strings.NewReader("\n"))
+	if err == nil || !strings.Contains(err.Error(), "no state yet") || strings.Contains(err.Error(), "state pull") {
+		t.Errorf("got %v", err)
 	}
 }
