@@ -166,5 +166,6 @@ func TestAnUnquotedHeaderIsRefusedWithoutItsSecret(t *testing.T) {
 			printed(t, 1, command+" "+header+" s3cret", "in quotes", "!s3cret")
 		}
 	}
+	printed(t, 1, "report --header s3cret", "no colon", "!s3cret")
 	printed(t, 0, "report --header X-Key:s3cret default", "!s3cret")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -123,7 +124,7 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	for _, same := range []string{orders.Dir + "/./terraform.tfstate", writeFile(t, state), writeFile(t, orders.Run("show", "-json").OK().Output)} {
 		printed(t, 2, "drift --format json "+states+" "+same, "!declared-twice", "counts once")
 	}
-	twice := driftFindings(t, states+" "+writeFile(t, strings.Replace(state, `"lineage": "`, `"lineage": "another-`, 1)))
+	twice := driftFindings(t, states+" "+writeFile(t, regexp.MustCompile(`"lineage": ?"`).ReplaceAllString(state, "${0}another-")))
 	if got := strings.Count(twice, "declared-twice"); got != 6 {
 		t.Errorf("%d of 6 resources are found twice: %s", got, twice)
 	}

@@ -129,7 +129,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	printed(t, 2, "review --format json "+partly, `ledger\": 1 topic (accepted)`, "!2 topics (accepted)")
 	printed(t, 1, "review --fail-on danger,tpoics-opened "+plan, `did you mean "topics-opened"`)
 	printed(t, 1, "review "+plan+" "+plan, "given twice")
-	printed(t, 1, "review --header s3cret "+plan, "no colon", "!s3cret")
+	printed(t, 1, "review --header s3cret "+plan, "in quotes", "!s3cret")
 	for _, route := range []string{"/ledger/topics$", "/clusters$", "/activities/"} {
 		n.ClearFaults()
 		n.Inject(sandbox.Fault{Path: route, Status: 502})
