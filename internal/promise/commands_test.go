@@ -22,8 +22,10 @@ type result struct {
 	status         int
 	stdout, stderr string
 
-	Findings []finding
-	Topics   []struct {
+	Findings  []finding
+	Tokens    []shownToken
+	Elsewhere []shownToken `json:"tokens_elsewhere"`
+	Topics    []struct {
 		ID        string
 		Effective *struct {
 			Retention struct {
@@ -45,13 +47,13 @@ type finding struct {
 
 func (r result) String() string { return fmt.Sprintf("status %d\n%s%s", r.status, r.stdout, r.stderr) }
 
-// acceptBlock is the text of a printed block.
+// acceptBlock is the text of a printed block. Arguments that the oracle does not know are pasted as they are.
 type acceptBlock string
 
 var (
-	blockLabels = regexp.MustCompile(`^accept "(.*)" "(.*)"`)
-	blockTTL    = regexp.MustCompile(`\bttl += "(\d+)d"`)
-	blockToken  = regexp.MustCompile(`\btoken += "(.*)"`)
+	blockLabels = regexp.MustCompile(`^accept "(.*?)" "(.*?)"`)
+	blockTTL    = regexp.MustCompile(`(?m)^ *ttl += "(\d+)d"`)
+	blockToken  = regexp.MustCompile(`(?m)^ *token += "(.*?)"`)
 	blankReason = regexp.MustCompile(`\breason += ""`)
 )
 
@@ -84,6 +86,9 @@ func (r *run) execute(command, policyFile string, inputs []string) (out result) 
 	var stdout, stderr bytes.Buffer
 	args := append([]string{command, "--format", "json", "--policy", policyFile}, inputs...)
 	status := cli.Run(r.t.Context(), "test", args, strings.NewReader(""), &stdout, &stderr)
+	if strings.Contains(stdout.String()+stderr.String(), secret) {
+		r.t.Fatalf("%s printed a secret:\n%s%s", command, &stdout, &stderr)
+	}
 	if status != 1 {
 		out = decode[result](r.t, stdout.Bytes())
 	}
@@ -94,7 +99,7 @@ func (r *run) execute(command, policyFile string, inputs []string) (out result) 
 // failure is the one read that fails in a case.
 type failure struct {
 	command, fault string
-	onList         bool // a list that is taken for empty hides all below it, so lists get half of the failures
+	routes         string // a pattern for the reads to choose from
 	read           int
 }
 
@@ -111,7 +116,11 @@ var faults = map[string]sandbox.Fault{
 // faultNames favours the answers that look most like the node's own.
 var faultNames = append(slices.Sorted(maps.Keys(faults)), "JSON 404", "JSON 404", noSettings)
 
-var listRoute = regexp.MustCompile(`/(products|components|topics)$`)
+const (
+	anyRoute   = `/`
+	listRoute  = `/(products|components|topics)$` // a list that is taken for empty hides all below it
+	tokenRoute = `/tokens`
+)
 
 // command runs a command. If the case fails one of its reads, it runs it again with that failure.
 func (r *run) command(name, policyFile string, inputs ...string) result {
@@ -121,9 +130,10 @@ func (r *run) command(name, policyFile string, inputs ...string) result {
 		r.t.Fatalf("%s could not run: %s", name, want)
 	}
 	var routes []string
+	chosen := regexp.MustCompile(r.failure.routes)
 	for _, request := range r.node.Requests() {
 		if r.failure.fault == noSettings && strings.HasSuffix(request.Path, "/settings") ||
-			r.failure.fault != noSettings && (!r.failure.onList || listRoute.MatchString(request.Path)) {
+			r.failure.fault != noSettings && chosen.MatchString(request.Path) {
 			routes = append(routes, request.Path)
 		}
 	}
@@ -157,7 +167,7 @@ func showsDamage(command string, got, want result) bool {
 	if command == "drift" {
 		return got.status == 2 && slices.ContainsFunc(got.Findings, func(f finding) bool { return f.Rule == "damaged" })
 	}
-	if command != "report" || len(got.Topics) != len(want.Topics) {
+	if command != "report" || len(got.Topics) != len(want.Topics) || !reflect.DeepEqual(got.Tokens, want.Tokens) {
 		return false
 	}
 	for i, shown := range got.Topics {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"testing"
 
 	"terraform-provider-andyx/internal/harness"
 )
@@ -13,9 +14,10 @@ const (
 	product
 	component
 	topic
+	token // a resource below any level; its oldID and newID are those of the level
 )
 
-var kinds = []string{"tenant", "product", "component", "topic"}
+var kinds = []string{"tenant", "product", "component", "topic", "token"}
 
 func kindOf(id string) int { return strings.Count(id, "/") }
 
@@ -33,6 +35,8 @@ type settings struct {
 // block is a resource block. The value of the argument named by unknown is not known until apply.
 type block struct {
 	settings
+	grant
+	renewal
 	name, unknown string
 }
 
@@ -47,12 +51,28 @@ type resource struct {
 	literal       bool   // the parent's id is written out, so Terraform does not order the two
 	before, after *block // nil for a create and a destroy
 	replace       bool   // as with -replace
+
+	condition   condition // of a token
+	key, expiry string    // of a token, once it is seeded
 }
 
-func (r *resource) resourceType() string   { return "andyx_" + kinds[r.kind] }
-func (r *resource) address() string        { return r.resourceType() + "." + r.label }
-func (r *resource) parentArgument() string { return kinds[r.kind-1] + "_id" }
-func (r *resource) refersToParent() bool   { return r.parent != nil && !r.literal }
+func (r *resource) resourceType() string { return "andyx_" + kinds[r.kind] }
+func (r *resource) address() string      { return r.resourceType() + "." + r.label }
+func (r *resource) refersToParent() bool { return r.parent != nil && !r.literal }
+
+func (r *resource) parentArgument() string {
+	if r.kind == token {
+		return "scope_id"
+	}
+	return kinds[r.kind-1] + "_id"
+}
+
+func (r *resource) importID() string {
+	if r.kind == token {
+		return tokenID(r.oldID(), r.key)
+	}
+	return r.oldID()
+}
 
 func (r *resource) dependsOn(other *resource) bool {
 	return r.refersToParent() && (r.parent == other || r.parent.dependsOn(other))
@@ -74,6 +94,9 @@ func (r *resource) newID() string {
 
 // arguments is the block's constants, without its parent. A TTL stands for its place in retention.
 func (r *resource) arguments(b *block) map[string]any {
+	if r.kind == token {
+		return b.tokenArguments()
+	}
 	arguments := map[string]any{"name": b.name}
 	if r.kind < topic {
 		arguments["authorization_enabled"] = b.auth
@@ -92,11 +115,11 @@ func (r *resource) arguments(b *block) map[string]any {
 func isTTL(argument string) bool { return strings.HasSuffix(argument, "_ttl") }
 
 // hcl writes one of the resource's two blocks.
-func (r *resource) hcl(b *block) string {
+func (r *resource) hcl(t testing.TB, b *block) string {
 	var lines, ttls []string
 	var source string
 	for name, value := range r.arguments(b) {
-		text := fmt.Sprintf("%#v", value)
+		text := string(encode(t, value))
 		if name == b.unknown {
 			source = fmt.Sprintf("resource \"terraform_data\" %q { input = %s }\n", r.label, text)
 			text = "terraform_data." + r.label + ".output"
@@ -121,6 +144,10 @@ func (r *resource) hcl(b *block) string {
 // seed puts the object on the node as it is before the edit.
 func (r *resource) seed(n *node) {
 	n.t.Helper()
+	if r.kind == token {
+		r.key, r.expiry = n.issue(r.oldID(), r.before.grant, r.condition)
+		return
+	}
 	check(n.t, n.Connect(sandboxKinds[r.kind], r.parent.oldID(), r.before.name))
 	route := harness.Route(r.oldID())
 	if r.before.auth {
@@ -140,9 +167,9 @@ func (r *resource) seed(n *node) {
 
 // requirement is a require block. A limit is in days, and 0 is none.
 type requirement struct {
-	scope           string
-	maxHard, minTTL int
-	token           bool
+	scope                         string
+	maxHard, minTTL, maxTokenLife int
+	token                         bool
 }
 
 type policy struct {
@@ -164,6 +191,9 @@ func (p policy) hcl() string {
 		}
 		if r.minTTL > 0 {
 			text += fmt.Sprintf("  min_ttl = \"%dd\"\n", r.minTTL)
+		}
+		if r.maxTokenLife > 0 {
+			text += fmt.Sprintf("  max_token_life = \"%dd\"\n", r.maxTokenLife)
 		}
 		text += fmt.Sprintf("  token = %t\n}\n", r.token)
 	}

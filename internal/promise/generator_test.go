@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	root    = "t" // the estate's tenant
-	longest = 6   // days
+	root    = "t"      // the estate's tenant
+	public  = "public" // a tenant that every node has
+	longest = 6        // days
 )
 
 // scenario is one case. It holds every choice, so that a run draws nothing.
@@ -24,13 +25,16 @@ type scenario struct {
 	paste     bool   // whether the printed blocks go into the policy; without them the gate alone must prevent the harm
 	order     uint64 // seeds Terraform's choices
 	failure   failure
+
+	publicToken condition // of a token outside the estate, if there is one
+	reported    int       // chooses the level that report is given; 0 is the tenant
 }
 
 // GoString is how rapid shows a case that fails.
 func (s scenario) GoString() string {
-	text := fmt.Sprintf("a %s node, teams %v, paste %t, %+v\n%s", s.behavior, s.teams, s.paste, s.failure, s.policy.hcl())
+	text := fmt.Sprintf("a %s node, teams %v, paste %t, %+v, public token %q, report %d\n%s", s.behavior, s.teams, s.paste, s.failure, s.publicToken, s.reported, s.policy.hcl())
 	for _, r := range s.resources {
-		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, %+v -> %+v\n", r.label, r.team, r.literal, r.replace, r.before, r.after)
+		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, %s %+v -> %+v\n", r.label, r.team, r.literal, r.replace, r.condition, r.before, r.after)
 	}
 	return text
 }
@@ -43,10 +47,11 @@ func (s scenario) of(team int) []*resource {
 type theme int
 
 const (
-	anything  theme = iota
-	overrides       // levels give up their own TTLs, while the tenant's change
-	newcomers       // components are created under levels that change
-	access          // authorization moves between levels
+	anything    theme = iota
+	overrides         // levels give up their own TTLs, while the tenant's change
+	newcomers         // components are created under levels that change
+	access            // authorization moves between levels
+	credentials       // tokens change, mostly on levels that need one
 )
 
 type generator struct {
@@ -76,11 +81,12 @@ func pick[T any](g *generator, from ...T) T { return from[g.number(len(from))] }
 
 var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	g := &generator{T: t}
-	g.theme, g.teamCount = pick(g, anything, anything, overrides, newcomers, access), pick(g, 1, 2, 2, 3)
+	g.theme, g.teamCount = pick(g, anything, anything, overrides, newcomers, access, credentials, credentials), pick(g, 1, 2, 2, 3)
 	if g.behavior = sandbox.Recorded; g.oneIn(12) {
 		g.behavior = sandbox.Documented
 	}
 	g.grow(nil, root)
+	g.drawTokens()
 	for _, r := range g.resources {
 		if r.team != nobody && !slices.Contains(g.teams, r.team) {
 			g.teams = slices.Insert(g.teams, g.number(len(g.teams)+1), r.team)
@@ -89,7 +95,13 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	g.drawPolicy()
 	g.paste = !g.oneIn(4) && (g.theme != newcomers || g.oneIn(2))
 	g.order = rapid.Uint64().Draw(t, "order")
-	g.failure = failure{pick(g, "review", "review", "drift", "report"), pick(g, faultNames...), g.oneIn(2), g.number(64)}
+	g.failure = failure{pick(g, "review", "review", "drift", "report"), pick(g, faultNames...), pick(g, anyRoute, listRoute), g.number(64)}
+	if g.theme == credentials && g.oneIn(2) {
+		g.failure.routes = tokenRoute
+	}
+	if g.oneIn(2) {
+		g.reported = g.number(8)
+	}
 	return g.scenario
 })
 
@@ -132,10 +144,10 @@ func (g *generator) settings(kind int) (s settings) {
 	if kind == topic {
 		return s
 	}
-	if g.theme == overrides && kind > tenant || g.theme != access && g.oneIn(2) {
+	if g.theme == overrides && kind > tenant || g.theme != access && g.theme != credentials && g.oneIn(2) {
 		s.soft, s.hard = g.retention()
 	}
-	s.auth = g.theme == access && g.oneIn(2) || g.theme == anything && g.oneIn(3)
+	s.auth = g.theme == access && g.oneIn(2) || g.theme == anything && g.oneIn(3) || g.theme == credentials && !g.oneIn(3)
 	s.inactive = kind == tenant && g.oneIn(16)
 	return s
 }
@@ -154,7 +166,7 @@ func (g *generator) edit(r *resource, name string) {
 		b.soft, b.hard = g.retention()
 	case g.theme == overrides && !g.oneIn(8):
 		b.soft, b.hard = 0, 0
-	case g.oneIn(4):
+	case g.oneIn(4), g.theme == credentials && g.oneIn(2):
 		b.settings = r.before.settings
 	}
 	// A node that carries deletes out would take other teams' objects with a level, and their applies would fail.
@@ -199,5 +211,10 @@ func (g *generator) drawPolicy() {
 			r.maxHard = 3 + g.number(3)
 		}
 		g.policy.requires = append(g.policy.requires, r)
+	}
+	if slices.ContainsFunc(g.resources, func(r *resource) bool { return r.kind == token }) {
+		for range g.number(3) {
+			g.policy.requires = append(g.policy.requires, requirement{scope: pick(g, scopes...), maxTokenLife: pick(g, 30, 40, 60)})
+		}
 	}
 }

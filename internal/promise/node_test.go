@@ -46,7 +46,8 @@ func newSite(t *testing.T) *site {
 // node is the sandbox of one case.
 type node struct {
 	*sandbox.Node
-	t testing.TB
+	t            testing.TB
+	firstKeyring keyring
 
 	mu      sync.Mutex
 	history []world // at the start, and after each write
@@ -59,7 +60,11 @@ func (s *site) start(t testing.TB, c scenario) *node {
 			r.seed(n)
 		}
 	}
+	if c.publicToken != "" {
+		n.issue(public, grant{"by hand", "consume", 80}, c.publicToken)
+	}
 	n.history = []world{n.readWorld()}
+	n.firstKeyring = n.readKeyring(n.history[0])
 	s.current.Store(n)
 	t.Cleanup(s.server.CloseClientConnections)
 	return n

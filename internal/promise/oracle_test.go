@@ -1,6 +1,7 @@
 package promise
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
@@ -175,9 +176,9 @@ func (w world) breaches(p policy) (harms []harm) {
 }
 
 // undeclared lists the topmost objects that have nothing of a state at or below them.
-func (w world) undeclared(held []string) (harms []harm) {
+func (w world) undeclared(held []heldValues) (harms []harm) {
 	covered := func(scope string) bool {
-		return slices.ContainsFunc(held, func(id string) bool { return within(id, scope) })
+		return slices.ContainsFunc(held, func(h heldValues) bool { return within(cmp.Or(h.Level, h.ID), scope) })
 	}
 	for id := range w {
 		if !covered(id) && covered(path.Dir(id)) {

@@ -33,10 +33,14 @@ func TestAPassMeansSafe(t *testing.T) {
 
 func TestAPassMeansSafeWithTheRealCLI(t *testing.T) {
 	site := newSite(t)
-	cases := scenarios.Filter(func(c scenario) bool { return c.paste && len(c.teams) == 2 })
+	cases := scenarios.Filter(func(c scenario) bool {
+		// The CLI gets its first state from an import, which does not keep a dead token.
+		dead := slices.ContainsFunc(c.oldTokens(), func(r *resource) bool { return r.team != nobody && !r.condition.live() })
+		return c.paste && len(c.teams) == 2 && !dead
+	})
 	for seed := range 3 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			c := cases.Example(seed)
+			c := cases.Filter(func(c scenario) bool { return seed > 0 || len(c.oldTokens()) > 2 }).Example(seed)
 			t.Logf("%#v", c)
 			site.run(t, c, func(resources []*resource) workspace {
 				w := acctest.NewCLI(t, acctest.StartSandbox(t, c.behavior))
@@ -82,18 +86,25 @@ func (s *site) run(t testing.TB, c scenario, open func([]*resource) workspace) {
 	}
 	policyFile := r.file("policy.hcl", []byte(c.policy.hcl()))
 	r.review = r.command("review", policyFile, plans...)
+	r.checkNoFalseRevocation()
 	gateFile := policyFile
 	if c.paste && r.review.status != 0 {
 		gateFile = r.pasteBlocks(plans)
 	}
+	r.checkPlannedRevocations(gateFile)
 	for i, team := range teams {
 		r.apply(team, c.of(c.teams[i]), gateFile)
+		r.checkTokens()
 		states = append(states, r.file(fmt.Sprintf("state%d.json", i), team.state()))
 	}
 	r.checkDestroys()
 	end := r.node.readWorld()
-	r.checkFindings("drift", r.command("drift", policyFile, states...), append(end.breaches(c.policy), end.undeclared(r.held(teams))...))
-	r.checkReport(r.command("report", policyFile, root), end)
+	ring, held := r.node.readKeyring(end), r.held(teams)
+	r.checkFindings("drift", r.command("drift", policyFile, states...),
+		slices.Concat(end.breaches(c.policy), end.undeclared(held), ring.tooLong(c.policy, root), ring.drift(held)))
+	levels := slices.Concat(end.ids(tenant), end.ids(product), end.ids(component))
+	scope := levels[c.reported%len(levels)]
+	r.checkReport(r.command("report", policyFile, scope), scope, end, ring)
 	for _, harm := range r.node.Harm() {
 		t.Errorf("the node was harmed: %s", harm)
 	}
@@ -141,11 +152,15 @@ func (r *run) apply(team workspace, resources []*resource, policyFile string) {
 		}
 	}
 	for _, stop := range refused {
-		if !namesRule.MatchString(stop.summary) || stop.after == nil {
+		if !namesRule.MatchString(stop.summary) {
 			r.t.Fatalf("the apply of %s failed: %s\n%s", stop.address(), stop.summary, stop.detail)
 		}
+		id := stop.oldID
+		if stop.after != nil {
+			id = stop.newID
+		}
 		passed := r.paste || r.review.status == 0
-		if passed && !r.warnedOfUnknown(stop.newID()) && !changedAround(stop.newID(), first, start) {
+		if passed && !r.warnedOfUnknown(id()) && !changedAround(id(), first, start) {
 			r.t.Fatalf("the gate stopped %s, which review had passed: %s\n%s\n%s", stop.address(), stop.summary, stop.detail, r.review)
 		}
 	}
@@ -156,7 +171,7 @@ func (r *run) apply(team workspace, resources []*resource, policyFile string) {
 func (r *run) withoutReplaced(w world, resources []*resource) world {
 	w = maps.Clone(w)
 	for _, other := range resources {
-		if other.replace && r.behavior == sandbox.Documented {
+		if other.replace && other.kind == topic && r.behavior == sandbox.Documented {
 			delete(w, other.oldID())
 		}
 	}
@@ -201,21 +216,27 @@ func (r *run) checkDestroys() {
 	}
 }
 
-// held lists the ids in the teams' states.
-func (r *run) held(teams []workspace) (ids []string) {
+// heldValues is a resource in a state. Only a token has more than an ID.
+type heldValues struct {
+	ID, Key     string
+	PreviousKey string `json:"previous_key"`
+	Level       string `json:"scope_id"`
+}
+
+func (r *run) held(teams []workspace) (all []heldValues) {
 	type state struct {
 		Values struct {
 			Module struct {
-				Resources []struct{ Values struct{ ID string } }
+				Resources []struct{ Values heldValues }
 			} `json:"root_module"`
 		}
 	}
 	for _, team := range teams {
 		for _, held := range decode[state](r.t, team.state()).Values.Module.Resources {
-			ids = append(ids, held.Values.ID)
+			all = append(all, held.Values)
 		}
 	}
-	return ids
+	return all
 }
 
 func (r *run) checkFindings(command string, got result, harms []harm) {
@@ -235,8 +256,10 @@ func (r *run) checkFindings(command string, got result, harms []harm) {
 	}
 }
 
-func (r *run) checkReport(report result, end world) {
-	r.checkFindings("report", report, end.breaches(r.policy))
+func (r *run) checkReport(report result, scope string, end world, ring keyring) {
+	breaches := slices.DeleteFunc(end.breaches(r.policy), func(h harm) bool { return !within(h.id, scope) })
+	r.checkFindings("report", report, append(breaches, ring.tooLong(r.policy, scope)...))
+	r.checkReportedTokens(report, scope, end, ring)
 	var found, want []string
 	for _, shown := range report.Topics {
 		if e := shown.Effective; e != nil {
@@ -244,8 +267,9 @@ func (r *run) checkReport(report result, end world) {
 		}
 	}
 	for _, id := range end.ids(topic) {
-		e := end.effective(id)
-		want = append(want, fmt.Sprint(id, effective{e.soft * day, e.hard * day, e.tokens, e.inactive}))
+		if e := end.effective(id); within(id, scope) {
+			want = append(want, fmt.Sprint(id, effective{e.soft * day, e.hard * day, e.tokens, e.inactive}))
+		}
 	}
 	if found, want := joinSorted(found, ", "), joinSorted(want, ", "); found != want {
 		r.t.Fatalf("report shows [%s], and the oracle [%s]", found, want)

@@ -2,6 +2,7 @@ package promise
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -42,7 +43,7 @@ type standIn struct {
 	changes   map[*resource]change
 }
 
-func newStandIn(t testing.TB, resources []*resource, order uint64) workspace {
+func newStandIn(t testing.TB, resources []*resource, order uint64) *standIn {
 	all, err := schemas()
 	check(t, err)
 	return &standIn{
@@ -117,12 +118,28 @@ func (s *standIn) importPrior(r *resource) instance {
 	if r.before == nil {
 		return s.none(r)
 	}
+	if r.kind == token {
+		return s.refresh(r, s.issued(r))
+	}
 	resp, err := s.provider.ImportResourceState(s.t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: r.resourceType(), ID: r.oldID()})
 	check(s.t, err)
 	s.succeed("the import of "+r.address(), refusals(r, resp.Diagnostics))
 	imported := resp.ImportedResources[0]
+	return s.refresh(r, instance{s.value(r, imported.State), imported.Private, imported.Identity})
+}
+
+const secret = "the-secret-in-a-state"
+
+// issued is the state of a token that an earlier apply created. An import would refuse a revoked one.
+func (s *standIn) issued(r *resource) instance {
+	given := r.arguments(r.before)
+	maps.Copy(given, object{"id": r.importID(), "scope_id": r.oldID(), "key": r.key, "secret": secret, "expires_at": r.expiry, "issued_for": ""})
+	return instance{value: newObject(s.schema(r).ValueType(), given)}
+}
+
+func (s *standIn) refresh(r *resource, held instance) instance {
 	read, err := s.provider.ReadResource(s.t.Context(), &tfprotov6.ReadResourceRequest{
-		TypeName: r.resourceType(), CurrentState: imported.State, Private: imported.Private, CurrentIdentity: imported.Identity,
+		TypeName: r.resourceType(), CurrentState: wire(s.t, held.value), Private: held.private, CurrentIdentity: held.identity,
 	})
 	check(s.t, err)
 	s.succeed("the refresh of "+r.address(), refusals(r, read.Diagnostics))
@@ -159,14 +176,23 @@ func (s *standIn) planOnce(r *resource, prior instance, config tftypes.Value) (_
 }
 
 func (s *standIn) plan() []byte {
-	s.start("")
+	s.succeed("the plan", s.planUnder(""))
+	return s.planJSON()
+}
+
+// planUnder plans each resource, but none that depends on a refused one.
+func (s *standIn) planUnder(policyFile string) (all []refusal) {
+	s.start(policyFile)
 	for _, r := range s.resources {
+		if slices.ContainsFunc(all, func(stop refusal) bool { return r.dependsOn(stop.resource) }) {
+			continue
+		}
 		prior, config := s.importPrior(r), s.config(r, false)
 		planned, replacePaths, refused := s.planOnce(r, prior, config)
 		c := change{actions: []string{"update"}, planned: planned}
 		switch {
 		case refused != nil:
-		case r.before == nil:
+		case prior.value.IsNull():
 			c.actions = []string{"create"}
 		case r.after == nil:
 			c.actions = []string{"delete"}
@@ -176,10 +202,10 @@ func (s *standIn) plan() []byte {
 		case planned.value.Equal(prior.value):
 			c.actions = []string{"no-op"}
 		}
-		s.succeed("the plan of "+r.address(), refused)
+		all = append(all, refused...)
 		s.held[r], s.changes[r] = prior, c
 	}
-	return s.planJSON()
+	return all
 }
 
 // step is one call of an apply. A resource is planned again and then written, and others can come between the two.

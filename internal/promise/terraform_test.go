@@ -20,10 +20,10 @@ func (w terraform) plan() []byte {
 	args := []string{"-out=tfplan"}
 	for _, r := range w.resources {
 		if r.before != nil {
-			before = append(before, r.hcl(r.before), fmt.Sprintf("import {\n  to = %s\n  id = %q\n}", r.address(), r.oldID()))
+			before = append(before, r.hcl(w.t, r.before), fmt.Sprintf("import {\n  to = %s\n  id = %q\n}", r.address(), r.importID()))
 		}
 		if r.after != nil {
-			after = append(after, r.hcl(r.after))
+			after = append(after, r.hcl(w.t, r.after))
 		}
 		if r.replace {
 			args = append(args, "-replace="+r.address())

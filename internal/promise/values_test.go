@@ -61,6 +61,18 @@ func newObject(of tftypes.Type, given object) tftypes.Value {
 			values[name] = value
 		case object:
 			values[name] = newObject(attributeType, value)
+		case []string:
+			var elements []tftypes.Value
+			for _, text := range value {
+				elements = append(elements, tftypes.NewValue(tftypes.String, text))
+			}
+			values[name] = tftypes.NewValue(attributeType, elements)
+		case map[string]string:
+			elements := map[string]tftypes.Value{}
+			for key, text := range value {
+				elements[key] = tftypes.NewValue(tftypes.String, text)
+			}
+			values[name] = tftypes.NewValue(attributeType, elements)
 		default:
 			values[name] = tftypes.NewValue(attributeType, value)
 		}

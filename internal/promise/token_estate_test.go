@@ -1,0 +1,82 @@
+package promise
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/harness"
+)
+
+// Lives are in days. A token that is due has more left than token-expiring asks for.
+const (
+	leftWhenDue  = 9
+	rotateBefore = 10
+)
+
+// grant is what a token cannot change.
+type grant struct {
+	description, roles string // roles are joined by commas
+	validFor           int
+}
+
+// renewal is the arguments that rotate a token.
+type renewal struct {
+	trigger                 string
+	scheduled, keepPrevious bool
+}
+
+// condition is the state of a token before the edit.
+type condition string
+
+const (
+	fresh   condition = "fresh"
+	due     condition = "due"
+	expired condition = "expired"
+	revoked condition = "revoked"
+)
+
+func (c condition) live() bool { return c == fresh || c == due }
+
+func tokenID(level, key string) string { return level + "/" + key }
+
+func (b *block) tokenArguments() object {
+	arguments := object{
+		"description": b.description, "roles": strings.Split(b.roles, ","), "valid_for": fmt.Sprintf("%dd", b.validFor),
+		"rotation_triggers": map[string]string{"version": b.trigger},
+	}
+	if b.scheduled {
+		arguments["rotate_before"], arguments["keep_previous"] = fmt.Sprintf("%dd", rotateBefore), b.keepPrevious
+	}
+	return arguments
+}
+
+// issue puts a token on the node, as someone does by hand.
+func (n *node) issue(level string, g grant, c condition) (key, expiry string) {
+	left := map[condition]int{fresh: g.validFor, revoked: g.validFor, due: leftWhenDue, expired: -1}[c]
+	expiry = time.Now().UTC().AddDate(0, 0, left).Format(time.RFC3339)
+	roles := strings.Split(strings.NewReplacer("produce", "Produce", "consume", "Consume").Replace(g.roles), ",")
+	route := harness.Route(level) + "/tokens"
+	body := encode(n.t, object{"description": g.description, "roles": roles, "expireDate": expiry, "issuedFor": ""})
+	key = decode[struct{ Key string }](n.t, n.call("POST", route, body)).Key
+	if c == revoked {
+		n.call("PUT", route+"/"+key+"/revoke", nil)
+	}
+	return key, expiry
+}
+
+// rotates reports whether the author of a token's block asks for a new token, and changes nothing else.
+func (r *resource) rotates() bool {
+	return r.after != nil && r.after.grant == r.before.grant && r.newID() == r.oldID() &&
+		(r.after.trigger != r.before.trigger || r.condition == due && r.after.scheduled)
+}
+
+// givenUp reports whether the edits destroy a level, or one above it, and do not create it again.
+func (r *resource) givenUp() bool {
+	return r != nil && (r.team != nobody && (r.after == nil || r.newID() != r.oldID()) || r.parent.givenUp())
+}
+
+// opensFor reports whether a team's own plan leaves the level's authorization off.
+func (r *resource) opensFor(team int) bool {
+	return r.team == team && r.after != nil && !r.after.auth
+}

@@ -1,0 +1,82 @@
+package promise
+
+import (
+	"fmt"
+	"slices"
+)
+
+var (
+	roleSets = []string{"produce", "consume", "consume,produce"}
+	lives    = []int{20, 40, 80}
+)
+
+func (g *generator) grant() grant {
+	return grant{pick(g, "app", "job"), pick(g, roleSets...), pick(g, lives...)}
+}
+
+func (g *generator) drawTokens() {
+	if g.theme != credentials && !g.oneIn(4) {
+		return
+	}
+	for _, level := range slices.Clone(g.resources) {
+		if level.kind < topic {
+			for i := range pick(g, 0, 1, 1, 2) {
+				g.addToken(level, fmt.Sprintf("%s_token%d", level.label, i))
+			}
+		}
+	}
+	if g.oneIn(2) {
+		g.publicToken = pick(g, fresh, fresh, expired, revoked)
+	}
+}
+
+func (g *generator) addToken(level *resource, label string) {
+	r := &resource{label: label, kind: token, parent: level, team: level.team}
+	b := block{grant: g.grant(), renewal: renewal{"1", g.oneIn(2), g.oneIn(2)}}
+	if level.before != nil {
+		if r.team == nobody || g.oneIn(3) {
+			r.team = g.number(g.teamCount)
+		}
+		if !g.oneIn(6) {
+			r.before, r.condition = &b, pick(g, fresh, fresh, fresh, fresh, due, due, expired, revoked)
+			if g.oneIn(6) {
+				r.team = nobody
+			}
+		}
+		r.literal = r.team != level.team || r.team == nobody || g.oneIn(3)
+	}
+	if r.team != nobody && (r.literal || level.after != nil) {
+		g.editToken(r, b)
+	}
+	// A refresh drops a revoked token, so without a block nothing is left of it in Terraform.
+	if r.condition == revoked && r.after == nil {
+		r.team = nobody
+	}
+	if r.before != nil || r.after != nil {
+		g.resources = append(g.resources, r)
+	}
+}
+
+func (g *generator) editToken(r *resource, b block) {
+	if r.after = &b; r.before == nil {
+		return
+	}
+	if g.oneIn(4) {
+		b.trigger = "2"
+	}
+	switch g.number(10) {
+	case 4:
+		r.after = nil
+	case 5: // a new label
+		g.resources = append(g.resources, &resource{label: r.label + "_new", kind: token, parent: r.parent, team: r.team, literal: r.literal, after: &b})
+		r.after = nil
+	case 6:
+		b.description += " 2"
+	case 7:
+		b.roles = pick(g, roleSets...)
+	case 8:
+		b.validFor = pick(g, lives...)
+	case 9:
+		r.replace = true
+	}
+}
