@@ -36,7 +36,8 @@ var _ = register(Rule{
 
 func (in *tokenInput) findRevoked(ctx context.Context) ([]Finding, error) {
 	level := in.Prior.Scope
-	if in.Rotation || in.Prior.Expired(in.Now()) || in.isGivenUp(level) {
+	// A token that is issued again on its level is still in use, and its provider may not see the level's destroy.
+	if in.Rotation || in.Prior.Expired(in.Now()) || in.isGivenUp(level) && in.Planned.Scope != level {
 		return nil, nil
 	}
 	if needed, err := in.needsToken(ctx, level); !needed || err != nil {
