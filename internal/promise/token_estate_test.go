@@ -66,14 +66,20 @@ func (n *node) issue(level string, g grant, c condition) (key, expiry string) {
 }
 
 // rotates reports whether the author of a token's block asks for a new token, and changes nothing else.
+// -replace revokes a token that keep_previous would have left valid, so that is no rotation.
 func (r *resource) rotates() bool {
 	return r.after != nil && r.after.grant == r.before.grant && r.newID() == r.oldID() &&
-		(r.after.trigger != r.before.trigger || r.condition == due && r.after.scheduled)
+		(r.after.trigger != r.before.trigger || r.condition == due && r.after.scheduled && (!r.replace || !r.after.keepPrevious))
 }
 
 // givenUp reports whether the edits destroy a level, or one above it, and do not create it again.
 func (r *resource) givenUp() bool {
 	return r != nil && (r.team != nobody && (r.after == nil || r.newID() != r.oldID()) || r.parent.givenUp())
+}
+
+// goesWithLevel reports whether a token's level is given up, and the token is not issued there again.
+func (r *resource) goesWithLevel() bool {
+	return r.parent.givenUp() && (r.after == nil || r.newID() != r.oldID())
 }
 
 // opensFor reports whether a team's own plan leaves the level's authorization off.
