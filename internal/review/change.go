@@ -105,10 +105,12 @@ func (c *TokenChange) life(now time.Time) time.Duration {
 }
 
 // Explain sets Forcing and Rotation from the attributes that make Terraform replace a token. The provider names
-// "key" for a rotation that is due.
+// "key" for a rotation that is due. A fixed expires_at has to move with a rotation.
 func (c *TokenChange) Explain(attributes []string) {
-	c.Forcing = slices.DeleteFunc(slices.Sorted(slices.Values(attributes)), func(name string) bool { return name == "key" || name == "rotation_triggers" })
-	c.Rotation = len(c.Forcing) == 0 && len(attributes) > 0
+	rotates := func(name string) bool { return name == "key" || name == "rotation_triggers" }
+	asked := slices.ContainsFunc(attributes, rotates)
+	c.Forcing = slices.DeleteFunc(slices.Sorted(slices.Values(attributes)), func(name string) bool { return rotates(name) || asked && name == "expires_at" })
+	c.Rotation = asked && len(c.Forcing) == 0
 }
 
 func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prior.Scope) }

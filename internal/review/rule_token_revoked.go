@@ -54,7 +54,7 @@ func (in *tokenInput) findRevoked(ctx context.Context) ([]Finding, error) {
 	topics, err := in.descendants(ctx, level, andyx.Topic)
 	f := tokenFinding(in.Resource, in.Prior.TokenID, "will be revoked, and its clients refused",
 		fmt.Sprintf("%s It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
-			"later, at its next restart or reconnection.", in.cause(), in.Prior.Purpose(), andyx.Count(len(topics), "topic"), level),
+			"later, at its next restart or reconnection.", in.cause(), andyx.Grant{Roles: in.Prior.Roles}.Purpose(), andyx.Count(len(topics), "topic"), level),
 		"The live tokens of this level afterwards:\n"+left.byRole(), in.howToKeep(),
 		"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
 	f.Topics = topics
@@ -92,13 +92,16 @@ func (in *tokenInput) howToKeep() string {
 		return ""
 	}
 	literal := func(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-	values := map[string]string{
-		"scope_id": literal(in.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(in.Prior.Roles) + "]", "issued_for": literal(in.Prior.IssuedFor),
-		"expires_at": literal(in.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": literal(in.Prior.ValidFor.String()),
-		"description": "the text that the plan shows as its old value",
+	oldText := func(prior, planned string) string {
+		if planned == "" { // the configuration leaves it out, so nothing has marked it as sensitive
+			return literal(prior)
+		}
+		return "the text that the plan shows as its old value"
 	}
-	if in.Planned.Description == "" && in.Prior.Description != "" { // it comes from the node, so nothing has marked it as sensitive
-		values["description"] = literal(in.Prior.Description)
+	values := map[string]string{
+		"scope_id": literal(in.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(in.Prior.Roles) + "]", "issued_for": oldText(in.Prior.IssuedFor, in.Planned.IssuedFor),
+		"expires_at": literal(in.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": literal(in.Prior.ValidFor.String()),
+		"description": oldText(in.Prior.Description, in.Planned.Description),
 	}
 	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
 	for _, argument := range in.Forcing {

@@ -82,8 +82,8 @@ func (s tokenSet) byRole() string {
 			if token.Key == "" {
 				text = "a new one, which no client has yet"
 			}
-			if token.IssuedFor != "" {
-				text += ", only for " + andyx.Quote(token.IssuedFor)
+			if token.IssuedFor != "" { // the name may be sensitive, which a provider cannot see
+				text += ", only for one client"
 			}
 			texts = append(texts, text)
 		}
