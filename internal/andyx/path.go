@@ -192,3 +192,14 @@ func Outermost(paths []Path) (outermost []Path) {
 	}
 	return outermost
 }
+
+// CommonAncestor is the lowest object that is, or holds, each of the paths.
+func CommonAncestor(paths []Path) Path {
+	ancestor := paths[0]
+	for _, p := range paths {
+		for !ancestor.Contains(p) {
+			ancestor = ancestor.Parent()
+		}
+	}
+	return ancestor
+}

@@ -88,6 +88,15 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// QuoteSome quotes the first few texts, and counts the rest.
+func QuoteSome[T ~string](texts []T) string {
+	const named = 3
+	if len(texts) <= named {
+		return QuoteAll(texts)
+	}
+	return fmt.Sprintf("%s and %d more", QuoteAll(texts[:named]), len(texts)-named)
+}
+
 // ShellQuote makes users' text one word of a command.
 func ShellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 

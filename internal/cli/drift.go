@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -29,6 +32,7 @@ input. It covers the tenants that the states touch, or each --scope.
 		Flags: append(findingFlags(review.Warning),
 			&cli.BoolFlag{Name: "quick", Usage: "read the levels, their tokens and their lists of topics, and no single topic"},
 			&cli.StringSliceFlag{Name: "scope", Usage: "cover only what lies at and below `ID`"},
+			&cli.StringFlag{Name: "since", Usage: "fail only on what is new or worse since the JSON result in `FILE`", TakesFile: true, OnlyOnce: true},
 			&cli.BoolFlag{Name: "allow-missing", Usage: "continue even if none of a state's objects exists on this node; implies --other-nodes include"}),
 		Action: runDrift,
 	}
@@ -44,6 +48,10 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
+	earlier, err := readEarlierRun(cmd.String("since"))
+	if err != nil {
+		return err
+	}
 	states, err := readAll(ctx, cmd, inputs, tffile.ReadState)
 	if err != nil {
 		return err
@@ -74,12 +82,32 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	result, err := review.Drift(ctx, review.DriftOptions{
 		Options: review.Options{Node: node, Policy: policy, Now: time.Now}, Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
 	}, declared, found)
+	if err == nil && cmd.String("since") != "" {
+		err = result.Since(earlier)
+	}
 	if err != nil {
 		return err
 	}
 
 	stop()
 	return printResult(cmd, format.Drift(result, newStyle(cmd)), result.Fails())
+}
+
+// readEarlierRun gives nil for a file that does not exist, as on a job's first run.
+func readEarlierRun(name string) (*review.EarlierRun, error) {
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("in --since, %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	run, err := format.ReadDrift(name, file)
+	if err != nil {
+		return nil, fmt.Errorf("the file %q in --since cannot be used, because %w. Give the output of `drift --format json`, or delete the file to start again", name, err)
+	}
+	return run, nil
 }
 
 func scopeFlags(cmd *cli.Command) (scopes []andyx.Path, _ error) {

@@ -55,6 +55,7 @@ func findingFlags(failOn review.Severity) []cli.Flag {
 	return []cli.Flag{
 		formatFlag("text", "markdown", "json"), policyFlag(), headerFlag(),
 		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(review.FailOthers), string(review.SkipOthers), string(review.IncludeOthers)),
+		&cli.BoolFlag{Name: "verbose", Usage: "print accepted findings in full, and shorten no list"},
 		&cli.StringSliceFlag{
 			Name: "fail-on", Usage: "fail on the severities and rules in the comma-separated `LIST`, or on none",
 			DefaultText: "the policy's fail_on, or else " + failOn.String(),

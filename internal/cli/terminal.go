@@ -12,7 +12,7 @@ import (
 
 func newStyle(cmd *cli.Command) format.Style {
 	const widest = 100
-	s := format.Style{Format: format.Format(strings.ToLower(cmd.String("format"))), Width: widest}
+	s := format.Style{Format: format.Format(strings.ToLower(cmd.String("format"))), Width: widest, Verbose: cmd.Bool("verbose")}
 	if fd, ok := terminal(cmd.Writer); ok {
 		s.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		if width, _, err := term.GetSize(fd); err == nil && width > 20 {

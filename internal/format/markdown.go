@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -107,41 +108,118 @@ func prose(text string) string {
 }
 
 func (o *output) writeMarkdown(w *bytes.Buffer) {
-	headline, reach := o.verdict()
-	fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))))
+	headline, reach, _ := o.verdict()
+	fmt.Fprintln(w, andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))), o.mentions()))
+	var notes string
 	if len(o.Notes) > 0 {
-		fmt.Fprintf(w, "\n%s\n", folded(o.Notes, "note", func(notes []string) string {
+		notes = folded(o.Notes, "note", func(notes []string) string {
 			return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
-		}))
+		})
 	}
+	account := section(o.markdownAccount())
+	ending := section(andyx.Paragraphs(markdownList("Accepted", o.acceptedLines()), markdownList("Resolved since the earlier result", o.resolvedLines()), notes))
+	o.writeEntries(w, o.blocking, unfolded, len(account)+len(ending))
+	w.WriteString(account)
+	o.writeEntries(w, o.details(), unfolded/2, len(ending))
+	w.WriteString(ending)
+}
+
+func section(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "\n" + text + "\n"
+}
+
+// writeEntries folds all but the first few away, and leaves room for what follows.
+func (o *output) writeEntries(w *bytes.Buffer, entries []review.Entry, open, reserved int) {
 	var closing string
-	for i, f := range o.Findings {
-		section := "\n" + o.markdownFinding(f) + "\n"
-		// Those that fail come first, so a few of them are always open.
-		if i == unfolded/2 && len(o.Findings) > unfolded && !f.Fails || i == unfolded && closing == "" {
-			fmt.Fprintf(w, "\n<details><summary>%s</summary>\n", andyx.Count(len(o.Findings)-i, "more finding"))
+	for i, e := range entries {
+		if i == open {
+			fmt.Fprintf(w, "\n<details><summary>%s</summary>\n", andyx.Count(len(entries)-i, "more finding"))
 			closing = "\n</details>\n"
 		}
-		if w.Len()+len(section) > markdownBytes {
-			closing += fmt.Sprintf("\nLeft out, to fit a comment: %s. %s\n", andyx.Count(len(o.Findings)-i, "more finding"), seeJSON)
+		text := section(o.markdownEntry(e))
+		if w.Len()+len(text)+reserved > markdownBytes {
+			closing += fmt.Sprintf("\nLeft out, to fit a comment: %s. %s\n", andyx.Count(len(entries)-i, "more finding"), seeJSON)
 			break
 		}
-		w.WriteString(section)
+		w.WriteString(text)
 	}
 	w.WriteString(closing)
 }
 
-func (o *output) markdownFinding(f review.Finding) string {
+var handles = regexp.MustCompile(`^@[A-Za-z0-9][\w./-]*( +@[A-Za-z0-9][\w./-]*)*$`)
+
+// mentions is the only place where text can notify someone.
+func (o *output) mentions() string {
+	const most = 50 // GitHub notifies no more for one comment
+	var names []string
+	for _, e := range o.blocking {
+		names = append(names, e.Asked...)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for i, name := range names {
+		if !handles.MatchString(name) {
+			names[i] = code(fmt.Sprintf("%.100s", name))
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], "and others")
+	}
+	if names == nil {
+		return ""
+	}
+	return "The failing findings affect what these own: " + strings.Join(names, ", ")
+}
+
+func markdownList(title string, lines []string) string {
+	if lines == nil {
+		return ""
+	}
+	items := make([]string, len(lines))
+	for i, line := range lines {
+		items[i] = "- " + inline(line)
+	}
+	return "#### " + title + "\n\n" + folded(items, "line", func(items []string) string { return strings.Join(items, "\n") })
+}
+
+func tableRow(cells ...string) string {
+	for i, cell := range cells { // a pipe ends a cell even inside a code span
+		cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+	}
+	return "| " + strings.Join(cells, " | ") + " |"
+}
+
+func (o *output) markdownAccount() string {
+	var rows []string
+	for _, row := range o.account() {
+		rows = append(rows, tableRow(row.action, inline(row.object), inline(row.applies)))
+	}
+	if rows == nil {
+		return ""
+	}
+	return "#### Planned changes\n\n" + folded(rows, "change", func(rows []string) string {
+		return "| | Object | What applies |\n|---|---|---|\n" + strings.Join(rows, "\n")
+	})
+}
+
+func (o *output) markdownEntry(e review.Entry) string {
 	var origin []string
-	for _, part := range o.origin(f) {
+	for _, part := range o.origin(e) {
 		origin = append(origin, code(part))
 	}
 	blocks := []string{
-		fmt.Sprintf("#### %s: %s", label(f), inline(f.Summary)), strings.Join(origin, ", "),
-		o.markdownTable(f), prose(o.explanation(f)),
+		fmt.Sprintf("#### %s: %s", label(e.Finding), inline(e.Summary)), strings.Join(origin, ", "),
+		o.markdownTable(e.Finding), prose(o.explanation(e.Finding)),
 	}
-	if len(f.AcceptBlocks) > 0 {
-		blocks = append(blocks, inline(o.acceptIntro()), folded(f.AcceptBlocks, "block", func(blocks []string) string {
+	for i, group := range e.BlocksByFile() {
+		if i == unfolded {
+			blocks = append(blocks, "Left out: the blocks for further files. "+seeJSON)
+			break
+		}
+		blocks = append(blocks, inline(group.Intro()), folded(group.Blocks, "block", func(blocks []string) string {
 			return codeBlock("hcl", strings.Join(blocks, "\n"))
 		}))
 	}
@@ -149,28 +227,32 @@ func (o *output) markdownFinding(f review.Finding) string {
 }
 
 func (o *output) markdownTable(f review.Finding) string {
-	row := func(cells ...string) string {
-		if o.Connections == nil {
-			cells = cells[:len(cells)-1]
+	owned := slices.ContainsFunc(f.Effects, func(e review.Effect) bool { return e.Owner != "" })
+	row := func(owner, connected string, cells ...string) string {
+		if owned {
+			cells = append(cells, owner)
 		}
-		for i, cell := range cells { // a pipe ends a cell even inside a code span
-			cells[i] = strings.ReplaceAll(cell, "|", `\|`)
+		if o.Connections != nil {
+			cells = append(cells, connected)
 		}
-		return "| " + strings.Join(cells, " | ") + " |"
+		return tableRow(cells...)
 	}
 	var rows []string
 	for _, group := range f.GroupedEffects() {
 		for _, e := range group.Effects {
-			component := code(e.Path.ID())
+			component, owner := code(e.Path.ID()), "none"
 			if e.Accepted {
 				component += " (accepted)"
 			}
-			rows = append(rows, row(component, fmt.Sprint(len(e.Topics)), inline(group.Before), "**"+inline(group.After)+"**", inline(o.connected(e.Topics))))
+			if e.Owner != "" {
+				owner = code(e.Owner)
+			}
+			rows = append(rows, row(owner, inline(o.connected(e.Topics)), component, fmt.Sprint(len(e.Topics)), inline(group.Before), "**"+inline(group.After)+"**"))
 		}
 	}
 	if rows == nil {
 		return ""
 	}
-	header := row("Component", "Topics", f.Aspect.String()+" "+strings.ToLower(o.before), o.after, "Connected") + "\n" + row("---", "--:", "---", "---", "---") + "\n"
+	header := row("Owner", "Connected", "Component", "Topics", f.Aspect.String()+" "+strings.ToLower(o.before), o.after) + "\n" + row("---", "---", "---", "--:", "---", "---") + "\n"
 	return folded(rows, "component", func(rows []string) string { return header + strings.Join(rows, "\n") })
 }

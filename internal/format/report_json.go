@@ -8,6 +8,8 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
+const reportCommand = "report"
+
 type reportedTopicJSON struct {
 	ID                   string           `json:"id"`
 	Effective            json.RawMessage  `json:"effective"` // null if a level on the path has no settings
@@ -17,6 +19,7 @@ type reportedTopicJSON struct {
 	DeletedProducers     []string         `json:"deleted_producers"`
 	DeletedSubscriptions []string         `json:"deleted_subscriptions"`
 	SoftTTLBlocked       bool             `json:"soft_ttl_blocked"`
+	Owner                *string          `json:"owner"`
 }
 
 type reportJSON struct {
@@ -54,11 +57,10 @@ func (r *report) document() reportJSON {
 		topics = append(topics, reportedTopicJSON{
 			p.ID(), effective.encode(r.chains[p.Parent()]),
 			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.Connections, p),
-			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription), r.softTTLBlocked(p),
+			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription), r.softTTLBlocked(p), orNull(r.Policy.OwnerOf(p)),
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
-	d := newDocument(r.Findings, topics, r.Notes)
-	d.Node = newNodeJSON(&r.Node)
+	d := newDocument(reportCommand, &r.Node, r.Findings, topics, r.Notes)
 	return reportJSON{d, Instant(r.GeneratedAt), tokensJSON(r.LiveTokens), tokensJSON(r.TokensElsewhere)}
 }

@@ -119,6 +119,12 @@ func (r *report) facts(p andyx.Path) (facts []fact) {
 	} else {
 		facts = levelFacts(p, r.chains[p])
 	}
+	switch owner := r.Policy.OwnerOf(p); {
+	case owner != r.Policy.OwnerOf(p.Parent()):
+		facts = append(facts, ownFact("owner "+owner))
+	case owner != "" && p.Kind() == andyx.Component:
+		facts = append(facts, inheritedFact("owner "+owner))
+	}
 	if r.Damaged[p] != nil {
 		facts = append(facts, problemFact("damaged"))
 	}

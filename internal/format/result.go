@@ -25,6 +25,7 @@ const (
 
 // wording is what review and drift say differently.
 type wording struct {
+	command        string
 	clean, passing string
 	failing        func(findings string, n int) string
 	undeclared     func(inputs int) string
@@ -33,14 +34,14 @@ type wording struct {
 
 var (
 	reviewWording = wording{
-		clean: "no findings.", passing: "nothing blocks this change.", before: "Before", after: "After",
+		command: "review", clean: "nothing blocks this change.", passing: "nothing blocks this change.", before: "Before", after: "After",
 		failing: func(findings string, n int) string {
 			return findings + andyx.Plural(n, " blocks", " block") + " this change."
 		},
 		undeclared: func(inputs int) string { return andyx.Plural(inputs, "not in this plan", "not in these plans") },
 	}
 	driftWording = wording{
-		clean: "no drift.", passing: "no finding fails.", before: "Declared", after: "Now",
+		command: "drift", clean: "no drift.", passing: "no finding fails.", before: "Declared", after: "Now",
 		failing:    func(findings string, _ int) string { return "drift found, with " + findings + "." },
 		undeclared: func(int) string { return "in no state" },
 	}
@@ -50,77 +51,149 @@ var (
 type output struct {
 	*review.Result
 	wording
-	explained map[string]bool
+	Style
+	blocking, lesser []review.Entry
+	accepted, known  []review.Finding
 }
 
 // Review renders the result of a review.
-func Review(result *review.Result, s Style) []byte {
-	return (&output{result, reviewWording, map[string]bool{}}).render(s)
-}
+func Review(result *review.Result, s Style) []byte { return render(result, reviewWording, s) }
 
 // Drift renders the result of a comparison with the states.
-func Drift(result *review.Result, s Style) []byte {
-	return (&output{result, driftWording, map[string]bool{}}).render(s)
-}
+func Drift(result *review.Result, s Style) []byte { return render(result, driftWording, s) }
 
-func (o *output) render(s Style) []byte {
+func render(result *review.Result, words wording, s Style) []byte {
+	o := &output{Result: result, wording: words, Style: s}
 	var w bytes.Buffer
 	switch s.Format {
 	case JSON:
 		writeJSON(&w, o.document())
 	case Markdown:
+		o.sortOut()
 		o.writeMarkdown(&w)
 	default:
-		o.writeText(&w, s)
+		o.sortOut()
+		o.writeText(&w)
 	}
 	return w.Bytes()
 }
 
-// countBySeverity writes "1 error and 2 dangers" for the findings that match.
-func (o *output) countBySeverity(match func(review.Finding) bool) (text string, total int) {
+func (o *output) sortOut() {
+	var open []review.Finding
+	for _, f := range o.Findings {
+		switch {
+		case f.Accepted:
+			o.accepted = append(o.accepted, f)
+		case f.Known:
+			o.known = append(o.known, f)
+		default:
+			open = append(open, f)
+		}
+	}
+	for _, e := range review.Entries(open) {
+		if e.Fails {
+			o.blocking = append(o.blocking, e)
+		} else {
+			o.lesser = append(o.lesser, e)
+		}
+	}
+}
+
+// details is the entries that do not fail, and with Verbose the findings that are otherwise only counted.
+func (o *output) details() []review.Entry {
+	entries := slices.Clone(o.lesser)
+	for _, f := range slices.Concat(o.known, o.accepted) {
+		if o.Verbose {
+			entries = append(entries, review.Entry{Finding: f, Causes: []review.Resource{f.Resource}})
+		}
+	}
+	return entries
+}
+
+// countBySeverity writes "1 error and 2 dangers".
+func countBySeverity(entries []review.Entry) string {
+	counts := map[review.Severity]int{}
+	for _, e := range entries {
+		counts[e.Severity]++
+	}
 	var parts []string
 	for _, severity := range []review.Severity{review.Error, review.Danger, review.Warning} {
-		n := 0
-		for _, f := range o.Findings {
-			if f.Rule.Severity == severity && match(f) {
-				n++
-			}
-		}
-		total += n
-		if n > 0 {
-			parts = append(parts, andyx.Count(n, severity.String()))
+		if counts[severity] > 0 {
+			parts = append(parts, andyx.Count(counts[severity], severity.String()))
 		}
 	}
 	if last := len(parts) - 1; last > 0 {
-		return strings.Join(parts[:last], ", ") + " and " + parts[last], total
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
 	}
-	return strings.Join(parts, ""), total
+	return strings.Join(parts, "")
 }
 
-// verdict is the first thing that a reader sees: whether to approve, and then how far the change reaches.
-func (o *output) verdict() (headline, reach string) {
-	failing, failures := o.countBySeverity(func(f review.Finding) bool { return f.Fails })
-	passing, others := o.countBySeverity(func(f review.Finding) bool { return !f.Fails && !f.Accepted })
-	accepted, acceptances := o.countBySeverity(func(f review.Finding) bool { return f.Accepted })
-	var sentences []string
+// verdict is the first thing that a reader sees: whether to act, and then how far the change reaches.
+func (o *output) verdict() (headline, reach string, good bool) {
+	sentences := o.affectedTopics()
 	switch {
-	case failures > 0:
-		headline = o.failing(failing, failures)
+	case o.blocking != nil:
+		headline = o.failing(countBySeverity(o.blocking), len(o.blocking))
+		if o.known != nil {
+			headline = "new " + headline
+		}
+	case slices.ContainsFunc(o.Findings, func(f review.Finding) bool { return f.StopsApply }):
+		headline = "the apply will fail, although no finding fails the policy."
+	case o.known != nil && o.lesser == nil:
+		headline, good = "no new drift.", true
 	case len(o.Findings) > 0:
-		headline = o.passing
+		headline, good = o.passing, true
 	default:
-		headline = o.clean
+		headline, good = o.clean, true
 	}
-	if others > 0 {
-		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", passing, andyx.Plural(others, "does", "do")))
+	if o.Findings == nil && o.command == reviewWording.command {
+		sentences = append(sentences, "There are no findings"+map[bool]string{true: ", and no changes to Andy X"}[o.Changes == nil]+".")
 	}
-	if acceptances > 0 {
-		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", accepted))
+	if o.lesser != nil {
+		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", countBySeverity(o.lesser), andyx.Plural(len(o.lesser), "does", "do")))
+	}
+	if n := len(o.known); n > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s %s in the earlier result, and %s still open.", andyx.Count(n, "finding"), andyx.Plural(n, "was", "were"), andyx.Plural(n, "is", "are")))
+	}
+	if o.accepted != nil {
+		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", andyx.Count(len(o.accepted), "finding")))
 	}
 	if o.Node != nil {
 		sentences = append(sentences, andyx.Sentence(o.Node.String())+".")
 	}
-	return "Andy X: " + headline, strings.Join(slices.Concat(o.affectedTopics(), sentences), " ")
+	return "Andy X: " + headline, strings.Join(sentences, " "), good
+}
+
+// acceptedLines has one line for each block that accepts a finding.
+func (o *output) acceptedLines() (lines []string) {
+	var blocks []*review.Acceptance
+	findings := map[*review.Acceptance][]review.Finding{}
+	for _, f := range o.accepted {
+		for _, a := range f.AcceptedBy {
+			if findings[a] == nil {
+				blocks = append(blocks, a)
+			}
+			findings[a] = append(findings[a], f)
+		}
+	}
+	for _, a := range blocks {
+		line := fmt.Sprintf("%s, by %s in %s", andyx.Count(len(findings[a]), findings[a][0].Severity.String()), strings.TrimPrefix(a.Header, "accept "), a.Where())
+		if a.Expires != "" {
+			line += ", until " + a.Expires
+		}
+		if a.Reason != "" {
+			line += ". Reason: " + andyx.Quote(a.Reason)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (o *output) resolvedLines() (lines []string) {
+	for _, old := range o.Resolved {
+		lines = append(lines, old.Summary)
+	}
+	return lines
 }
 
 func (o *output) affectedTopics() []string {
@@ -147,19 +220,25 @@ func (o *output) affectedTopics() []string {
 	}
 }
 
-// label is the severity, and whether the policy accepts the finding.
+// label is the severity, and whether the policy accepts the finding or an earlier run has found it.
 func label(f review.Finding) string {
-	if f.Accepted {
-		return "Accepted " + f.Rule.Severity.String()
+	switch {
+	case f.Accepted:
+		return "Accepted " + f.Severity.String()
+	case f.Known:
+		return "Known " + f.Severity.String()
 	}
-	return andyx.Sentence(f.Rule.Severity.String())
+	return andyx.Sentence(f.Severity.String())
 }
 
-// origin is the rule, the resource, and with several inputs the file.
-func (o *output) origin(f review.Finding) []string {
-	parts := []string{f.Rule.Name, f.Address}
-	if o.Inputs > 1 {
-		parts = append(parts, f.File)
+// origin is the rule, the resources, and with several inputs their files.
+func (o *output) origin(e review.Entry) []string {
+	parts := []string{e.Rule.Name}
+	for _, cause := range e.Causes {
+		parts = append(parts, cause.Address)
+		if o.Inputs > 1 {
+			parts = append(parts, cause.File)
+		}
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
@@ -189,14 +268,12 @@ func (o *output) connected(topics []andyx.Path) string {
 	return strings.Join(parts, ", ")
 }
 
-// explanation is the text that follows a finding's table. A detail that an earlier finding had is not repeated.
+// explanation is the text that follows a finding's table.
 func (o *output) explanation(f review.Finding) string {
 	const named = 10
-	var texts []string
-	if !o.explained[f.Detail] {
-		o.explained[f.Detail], texts = true, []string{f.Detail}
-	} else if f.Fails {
-		texts = []string{"The explanation above applies here too."}
+	texts := []string{f.Detail}
+	if len(f.Effects) == 0 && f.Owners != nil {
+		texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(f.Owners), "Owner", "Owners"), andyx.QuoteSome(f.Owners)))
 	}
 	if who := o.connected(f.Topics); len(f.Effects) == 0 && who != "" && who != "none" {
 		texts = append(texts, "Connected now: "+who+".")
@@ -213,13 +290,6 @@ func (o *output) explanation(f review.Finding) string {
 			andyx.Plural(len(f.Overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
 	}
 	return andyx.Paragraphs(append(texts, f.Acceptance())...)
-}
-
-func (o *output) acceptIntro() string {
-	if o.Policy.File == "" {
-		return "To accept this, give --policy a file that holds the following, with your reason:"
-	}
-	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", o.Policy.File)
 }
 
 // Printable escapes what a terminal or a browser would act on, but for the end of a line.

@@ -48,15 +48,14 @@ func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
 			detail = andyx.Paragraphs(detail, explain(f.Err))
 		}
 		detail = andyx.Paragraphs(detail, f.Acceptance())
-		if f.Fails && f.Rule.Severity != review.Error {
+		if f.Fails && f.Severity != review.Error {
 			detail = andyx.Paragraphs(detail, fmt.Sprintf("The policy file %q stops this change.", f.PolicyFile))
 		}
-		if len(f.AcceptBlocks) > 0 { // the CLI does not rewrap indented lines
-			detail += " To accept it, add the following to the file, with your reason:\n\n  " +
-				strings.ReplaceAll(strings.Join(f.AcceptBlocks, "\n"), "\n", "\n  ")
+		for _, group := range f.BlocksByFile() { // the CLI does not rewrap indented lines
+			detail = andyx.Paragraphs(detail, group.Intro(), "  "+strings.ReplaceAll(strings.Join(group.Blocks, "\n"), "\n", "\n  "))
 		}
 		var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
-		if f.Fails || f.Rule.Severity == review.Error {
+		if f.Fails || f.Severity == review.Error {
 			d = diag.NewErrorDiagnostic(summary, detail)
 		}
 		if f.Setting != "" {

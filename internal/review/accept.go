@@ -1,22 +1,45 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
 
+// Acceptance is an accept block of the policy.
+type Acceptance struct {
+	block
+	Reason  string
+	Expires string // as the file has it
+
+	rule     *Rule
+	ttl      andyx.OptionalTTL
+	kinds    []string
+	level    andyx.Path // whose token clients may come to need
+	settings []andyx.Setting
+	end      time.Time // zero if it never ends
+}
+
+func (a *Acceptance) expired(now time.Time) bool { return !a.end.IsZero() && !now.Before(a.end) }
+
+func (a *Acceptance) matches(f *Finding, t target) bool {
+	return a.rule == f.Rule && (a.kinds == nil || slices.Contains(a.kinds, f.Kind())) &&
+		(!a.ttl.Set || t.ttl.Set && !t.ttl.ShorterThan(a.ttl)) &&
+		(!known(a.level) || a.level == f.needsToken) &&
+		(a.settings == nil || t.setting.Among(a.settings))
+}
+
 // target is something that an accept block must cover: an affected topic, or else the finding's own object.
 type target struct {
-	path   andyx.Path
-	key    string            // of a token, whose scope is path
-	ttl    andyx.OptionalTTL // the shortest TTL that it loses messages to
-	accept *acceptance
+	path    andyx.Path
+	key     string            // of a token, whose scope is path
+	ttl     andyx.OptionalTTL // the shortest TTL that it loses messages to
+	setting andyx.Setting     // one that differs from the state
 }
 
 func (f *Finding) targets() (targets []target) {
@@ -37,144 +60,171 @@ func (f *Finding) targets() (targets []target) {
 		}
 	}
 	if targets == nil {
-		return []target{{path: f.Path}}
+		targets = []target{{path: f.Path}}
 	}
-	return targets
+	if f.Settings == nil {
+		return targets
+	}
+	var each []target
+	for _, s := range f.Settings {
+		for _, t := range targets {
+			each = append(each, target{path: t.path, setting: s.Name})
+		}
+	}
+	return each
 }
 
-func (t target) id() string { return andyx.TokenID{Scope: t.path, Key: t.key}.ID() }
-
-// acceptFor finds the nearest block that covers a target.
-func (p *Policy) acceptFor(rule *Rule, kind string, t target) *acceptance {
-	ids := append(andyx.IDs(t.path.Lineage()), t.id())
-	for _, id := range slices.Backward(ids) {
-		for _, a := range p.accepts[id] {
-			if a.rule == rule && (a.kinds == nil || slices.Contains(a.kinds, kind)) && (!a.ttl.Set || t.ttl.Set && !t.ttl.ShorterThan(a.ttl)) {
-				return &a
+// matching lists the blocks that name a target, the nearest first, whether or not they count.
+func (p *Policy) matching(f *Finding, t target) iter.Seq[*Acceptance] {
+	return func(yield func(*Acceptance) bool) {
+		ids := andyx.IDs(t.path.Lineage())
+		if t.key != "" {
+			ids = append(ids, f.ID())
+		}
+		for _, id := range slices.Backward(ids) {
+			for _, a := range p.accepts[id] {
+				if a.matches(f, t) && !yield(a) {
+					return
+				}
 			}
 		}
 	}
-	return nil
 }
 
-func (p *Policy) decideAll(findings []Finding) {
+// acceptFor finds the nearest block that covers a target. Where there is none, it says why the nearest that names it does not count.
+func (p *Policy) acceptFor(f *Finding, t target, now time.Time) (_ *Acceptance, whyNot string) {
+	for a := range p.matching(f, t) {
+		switch keeper := p.keeperOf(t.path); {
+		case a.file != keeper.acceptFile:
+			whyNot = cmp.Or(whyNot, fmt.Sprintf("The block in %s does not count for %s: its owner accepts findings only in %q.", a.Where(), keeper.scope, keeper.acceptFile))
+		case a.expired(now):
+			whyNot = cmp.Or(whyNot, fmt.Sprintf("The block in %s would accept this, but it expired after %s.", a.Where(), a.Expires))
+		default:
+			return a, ""
+		}
+	}
+	return nil, whyNot
+}
+
+func (p *Policy) decideAll(findings []Finding, now time.Time) {
 	for i := range findings {
-		findings[i].PolicyFile = p.File
-		p.decide(&findings[i])
+		p.decide(&findings[i], now)
 	}
 }
 
 // decide says whether a finding is accepted and whether it fails, and prepares the blocks that would accept it.
-func (p *Policy) decide(f *Finding) {
+func (p *Policy) decide(f *Finding, now time.Time) {
+	f.PolicyFile, f.Owner = p.File, p.OwnerOf(f.Path)
 	if f.Err != nil { // nothing is known of these rules, so the worst is assumed
-		f.Fails = slices.ContainsFunc(f.Unchecked, func(rule *Rule) bool {
-			return p.FailOn.Includes(rule) && p.acceptFor(rule, f.Kind(), target{path: f.Path}) == nil
-		}) || p.FailOn.Includes(f.Rule)
+		f.Fails = p.FailOn.includes(f.Rule, f.Severity) || slices.ContainsFunc(f.Unchecked, func(rule *Rule) bool {
+			a, _ := p.acceptFor(&Finding{Rule: rule, Path: f.Path}, target{path: f.Path}, now)
+			return p.FailOn.Includes(rule) && (a == nil || p.hasKeeperBelow(f.Path))
+		})
 		return
 	}
-	targets := f.targets()
-	for i, t := range targets {
-		a := p.acceptFor(f.Rule, f.Kind(), t)
-		targets[i].accept = a
-		if a != nil && a.reason != "" && !slices.Contains(f.Reasons, a.reason) {
-			f.Reasons = append(f.Reasons, a.reason)
+	var open, accepted []target
+	for _, t := range f.targets() {
+		a, whyNot := p.acceptFor(f, t, now)
+		if a != nil {
+			accepted, f.AcceptedBy = append(accepted, t), appendNew(f.AcceptedBy, a)
+		} else {
+			open, f.whyNot, f.Asked = append(open, t), appendNew(f.whyNot, whyNot), appendNew(f.Asked, p.OwnerOf(t.path))
 		}
+		f.Owners = appendNew(f.Owners, p.OwnerOf(t.path))
 	}
-	open := slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.accept != nil })
+	for i, e := range f.Effects {
+		f.Effects[i].Owner = p.OwnerOf(e.Path)
+	}
 	f.Accepted = len(open) == 0
 	if f.Accepted {
 		return
 	}
-	f.partlyAccepted, f.Fails = len(open) < len(targets), p.FailOn.Includes(f.Rule)
-	f.markAccepted(open)
-	if f.Fails && f.Rule.Severity != Error && known(f.Path) && !f.noBlock {
-		others := slices.Clone(f.unaffected)
-		for _, t := range targets {
-			if t.accept != nil {
-				others = append(others, t.path)
-			}
-		}
-		f.AcceptBlocks = f.cover(open, others)
+	f.Fails = p.FailOn.includes(f.Rule, f.Severity)
+	others := f.markAccepted(open, accepted)
+	if f.Fails && f.Severity != Error && known(f.Path) && !f.noBlock {
+		f.AcceptBlocks = p.cover(f, open, slices.Concat(f.unaffected, others), now)
 	}
 }
 
-// markAccepted shows a reader of a partly accepted finding which components are left to decide on.
-func (f *Finding) markAccepted(open []target) {
-	undecided := map[andyx.Path]bool{}
-	for _, t := range open { // a topic, or a component without topics
-		undecided[t.path], undecided[t.path.Parent()] = true, true
-	}
-	for _, topic := range f.Topics {
-		if !undecided[topic] {
-			f.acceptedTopics++
+// appendNew adds the values that are neither zero nor in the list.
+func appendNew[T comparable](list []T, values ...T) []T {
+	var zero T
+	for _, value := range values {
+		if value != zero && !slices.Contains(list, value) {
+			list = append(list, value)
 		}
+	}
+	return list
+}
+
+// markAccepted shows a reader of a partly accepted finding what is left to decide on. It returns the objects that are not.
+func (f *Finding) markAccepted(open, accepted []target) (decided []andyx.Path) {
+	if accepted == nil {
+		return nil
+	}
+	undecided, openSettings := map[andyx.Path]bool{}, map[andyx.Setting]bool{}
+	for _, t := range open { // a topic, or a component without topics
+		undecided[t.path], undecided[t.path.Parent()], openSettings[t.setting] = true, true, true
+	}
+	var settings []andyx.Setting
+	for _, t := range accepted {
+		if !undecided[t.path] {
+			decided = append(decided, t.path)
+		}
+		if !openSettings[t.setting] {
+			settings = appendNew(settings, t.setting)
+		}
+	}
+	topics := slices.DeleteFunc(slices.Clone(f.Topics), func(topic andyx.Path) bool { return undecided[topic] })
+	f.acceptedPart = fmt.Sprintf("%d of the affected topics", len(topics))
+	if settings != nil {
+		f.acceptedPart = andyx.QuoteAll(settings)
 	}
 	for i, e := range f.Effects {
 		f.Effects[i].Accepted = e.Path.Kind() == andyx.Component && !undecided[e.Path]
 	}
+	return decided
 }
 
-// cover writes the fewest accept blocks that cover the open targets and none of the other paths. Each is as far
-// down as it can be, but stops at a component, so that the component's next topic is covered too.
-func (f *Finding) cover(open []target, others []andyx.Path) (blocks []string) {
-	if len(f.Effects) == 0 && len(others) == 0 && (len(f.Topics) == 0 || !f.narrow) {
-		return []string{f.acceptBlock(f.ID(), open)}
+// Reasons lists the reasons of the blocks that accept the finding, or a part of it.
+func (f Finding) Reasons() (reasons []string) {
+	for _, a := range f.AcceptedBy {
+		reasons = appendNew(reasons, a.Reason)
 	}
-	impure := map[andyx.Path]bool{}
-	for _, other := range others {
-		for _, level := range other.Lineage() {
-			impure[level] = true
-		}
-	}
-	var roots []andyx.Path
-	groups := map[andyx.Path][]target{}
-	for _, t := range open {
-		root := t.path
-		for root != f.Path && known(root.Parent()) && !impure[root.Parent()] {
-			root = root.Parent()
-		}
-		if groups[root] == nil {
-			roots = append(roots, root)
-		}
-		groups[root] = append(groups[root], t)
-	}
-	for _, root := range roots {
-		scope := groups[root][0].path
-		for scope != root && (!scope.Kind().IsLevel() || slices.ContainsFunc(groups[root], func(t target) bool { return !scope.Contains(t.path) })) {
-			scope = scope.Parent()
-		}
-		blocks = append(blocks, f.acceptBlock(scope.ID(), groups[root]))
-	}
-	return blocks
+	return reasons
 }
 
-func (f *Finding) acceptBlock(id string, targets []target) string {
-	file := hclwrite.NewEmptyFile()
-	body := file.Body().AppendNewBlock("accept", []string{f.Rule.Name, id}).Body()
-	var shortest andyx.OptionalTTL
-	for _, t := range targets {
-		if t.ttl.ShorterThan(shortest) {
-			shortest = t.ttl
-		}
-	}
-	if shortest.Set {
-		body.SetAttributeValue("ttl", cty.StringVal(shortest.String()))
-	}
-	body.SetAttributeValue("reason", cty.StringVal(""))
-	return strings.TrimSpace(string(file.Bytes()))
-}
-
-// Acceptance says what the policy has accepted of the finding, and why. It is empty if nothing is.
+// Acceptance says what the policy has accepted of the finding and why, and which blocks do not count. It can be empty.
 func (f Finding) Acceptance() string {
 	var text string
 	switch {
 	case f.Accepted:
 		text = "The policy accepts this."
-	case f.partlyAccepted:
-		text = fmt.Sprintf("The policy accepts this for only %d of the affected topics.", f.acceptedTopics)
+	case f.acceptedPart != "":
+		text = fmt.Sprintf("The policy accepts this for only %s.", f.acceptedPart)
 	}
-	if len(f.Reasons) > 0 {
-		text += " Reason: " + andyx.QuoteAll(f.Reasons)
+	if reasons := f.Reasons(); reasons != nil {
+		text += " Reason: " + andyx.QuoteAll(reasons)
 	}
-	return text
+	return andyx.Paragraphs(text, f.WhyNotAccepted())
+}
+
+// WhyNotAccepted names the blocks that would accept the finding, but have expired or are in the wrong file.
+func (f Finding) WhyNotAccepted() string { return strings.Join(f.whyNot[:min(len(f.whyNot), 10)], " ") }
+
+// noteDeadBlocks lists the blocks that have expired, and those that unused names.
+func (p *Policy) noteDeadBlocks(now time.Time, unused func(*Acceptance) bool) []string {
+	var lines []string
+	for _, a := range p.acceptances {
+		switch {
+		case a.expired(now):
+			lines = append(lines, fmt.Sprintf("  %s: %s expired after %s", a.Where(), a.Header, a.Expires))
+		case unused(a):
+			lines = append(lines, fmt.Sprintf("  %s: %s matched nothing", a.Where(), a.Header))
+		}
+	}
+	if lines == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("You can delete %s:\n%s", andyx.Count(len(lines), "accept block"), strings.Join(lines, "\n"))}
 }

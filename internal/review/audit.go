@@ -20,6 +20,7 @@ type Report struct {
 	Notes       []string
 	Connections andyx.Connections
 	Node        andyx.NodeInfo
+	Policy      *Policy
 	GeneratedAt time.Time
 	// LiveTokens is those of the levels in the snapshot. TokensElsewhere is the others that open its topics.
 	LiveTokens, TokensElsewhere []andyx.Token
@@ -27,7 +28,7 @@ type Report struct {
 
 // Audit holds a snapshot against the policy's require blocks. Any failed read fails it.
 func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, error) {
-	r := &Report{Snapshot: found, GeneratedAt: o.Now()}
+	r := &Report{Snapshot: found, Policy: o.Policy, GeneratedAt: o.Now()}
 	var notesErr, connectionsErr, infoErr error
 	r.Notes, notesErr = o.Policy.unmatchedRequirements(ctx, o.Node)
 	r.Connections, connectionsErr = o.Node.Connections(ctx)
@@ -52,7 +53,7 @@ func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, erro
 	r.Findings = broken.findings
 	reporting := *o.Policy
 	reporting.FailOn = FailOn{}
-	reporting.decideAll(r.Findings)
+	reporting.decideAll(r.Findings, o.Now())
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
 	})
@@ -69,6 +70,7 @@ func Audit(ctx context.Context, o Options, found *andyx.Snapshot) (*Report, erro
 	for _, skipped := range found.Skipped {
 		note("The %s is left out, because %s.", skipped, skipped.Reason())
 	}
+	r.Notes = append(r.Notes, o.Policy.noteDeadBlocks(o.Now(), func(*Acceptance) bool { return false })...)
 	return r, nil
 }
 

@@ -45,6 +45,9 @@ type Change struct {
 	Unknown   []andyx.Setting // not known until apply
 	Protected bool            // the state has deletion_protection on
 
+	// Recorded is what the state held before the refresh, if the refresh changed it.
+	Recorded *andyx.Settings
+
 	// Block is nil in a provider, which sees neither its resource's block nor a taint.
 	Block *Block
 }
@@ -54,6 +57,9 @@ type Block struct {
 	CreateBeforeDestroy bool
 	// RefersToParent says that the parent's id is a direct reference to its resource, so Terraform applies that first.
 	RefersToParent bool
+	Adopts         bool // its provider's block has adopt_existing = true
+	Protects       bool // deletion_protection is on afterwards
+	Sensitive      []andyx.Setting
 	UnknownKeys    []string // misspelt keys, such as "retention.hard_tll"
 }
 
@@ -83,6 +89,8 @@ type TokenChange struct {
 	Action Action
 	// Prior is zero for a create, and Planned for a delete. What is not known until apply is zero in Planned.
 	Prior, Planned Token
+	// Unknown and Sensitive name arguments. Only a plan file shows them.
+	Unknown, Sensitive []andyx.Setting
 	// Forcing is the arguments whose change forces a replacement.
 	Forcing []string
 	// Rotation says that the replacement is only the rotation that the configuration asks for.

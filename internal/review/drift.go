@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/parallel"
@@ -24,6 +25,7 @@ type comparison struct {
 	*tree
 	found          *andyx.Snapshot
 	info           andyx.NodeInfo
+	version        andyx.Version
 	objects        []*pair         // the declared ones in scope, or above a scope, but none that is deposed
 	tokens         []Stored[Token] // likewise
 	managed        map[andyx.Path]Resource
@@ -51,7 +53,7 @@ func Drift(ctx context.Context, o DriftOptions, declared *Declared, found *andyx
 	for _, p := range c.objects {
 		var effects outcome
 		checkEffects(p.impact, func(EffectCheck, *Finding) string {
-			return fmt.Sprintf("This %s %s. %s", p.path.Kind(), c.differs(), c.reapply(p.Resource))
+			return fmt.Sprintf("This %s %s. %s", p.path.Kind(), c.differs(), c.repair(p))
 		}, &effects)
 		effects.about(p.Resource, p.path, "")
 		all.findings, all.err = append(all.findings, effects.findings...), cmp.Or(all.err, effects.err)
@@ -75,7 +77,9 @@ func Drift(ctx context.Context, o DriftOptions, declared *Declared, found *andyx
 	if err := cmp.Or(all.err, result.addInheriting(ctx, c.tree), c.addNotes(ctx, result)); err != nil {
 		return nil, err
 	}
-	return result, result.finish(ctx, o.Node, all.findings)
+	err = result.finish(ctx, o.Options, all.findings)
+	result.Notes, result.wasRead = append(result.Notes, c.noteDeadBlocks(result.Findings)...), c.wasRead
+	return result, err
 }
 
 func compare(ctx context.Context, o DriftOptions, declared *Declared, found *andyx.Snapshot) (*comparison, error) {
@@ -84,12 +88,13 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 			return nil, fmt.Errorf("%w, and no state holds anything in it; check --scope", err)
 		}
 	}
-	info, err := o.Node.Info(ctx)
-	if err != nil {
+	info, infoErr := o.Node.Info(ctx)
+	version, versionErr := o.Node.Version(ctx)
+	if err := cmp.Or(infoErr, versionErr); err != nil {
 		return nil, err
 	}
 	c := &comparison{
-		DriftOptions: o, Declared: declared, tree: treeOf(found), found: found, info: info,
+		DriftOptions: o, Declared: declared, tree: treeOf(found), found: found, info: info, version: version,
 		managed: map[andyx.Path]Resource{}, held: map[andyx.TokenID]andyx.Token{}, tokenResources: map[string]Resource{},
 	}
 	c.tree.tokens = &tokenReader{node: o.Node, now: o.Now}
@@ -199,6 +204,24 @@ func (c *comparison) differs() string {
 		return "differs from the state on this node"
 	}
 	return "was changed outside Terraform"
+}
+
+// repair is reapply, and says whether a policy would stop that apply.
+func (c *comparison) repair(p *pair) string {
+	var stopping []string
+	for rule, check := range checks[EffectCheck]() {
+		if !p.touches(check.aspect) || rule.Severity < Danger && !slices.Contains(c.Policy.FailOn.Rules, rule) {
+			continue
+		}
+		effects, _ := p.effects() // from memory
+		if slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Topics) > 0 && check.worse(e.After, e.without) }) {
+			stopping = append(stopping, rule.Name)
+		}
+	}
+	if stopping == nil {
+		return c.reapply(p.Resource)
+	}
+	return fmt.Sprintf("%s That plan will need an accept block for %s.", c.reapply(p.Resource), strings.Join(stopping, " and for "))
 }
 
 // reapply says which state undoes a difference.

@@ -1,10 +1,10 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -43,17 +43,45 @@ func (c *comparison) addNotes(ctx context.Context, result *Result) error {
 	if slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
 		note("The tokens of the levels above a scope were not read.")
 	}
-	if slices.ContainsFunc(c.found.Of(andyx.Component), func(p andyx.Path) bool { return len(c.found.Chain(p).RequiredTokens()) > 0 }) {
-		version, versionErr := c.Node.Version(ctx)
-		err = cmp.Or(err, versionErr)
-		if version.Limits().IgnoresTokenOwner {
-			note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+
-				"what this covers were not read; `terraform-provider-andyx report ID` lists them.", version)
-		}
+	if c.version.Limits().IgnoresTokenOwner && slices.ContainsFunc(c.found.Of(andyx.Component), func(p andyx.Path) bool { return len(c.found.Chain(p).RequiredTokens()) > 0 }) {
+		note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+
+			"what this covers were not read; `terraform-provider-andyx report ID` lists them.", c.version)
 	}
 	if c.Quick {
 		note("This quick run read no single topic. It did not compare the descriptions and storage of topics, look for " +
 			"topics without settings, or read producers and subscriptions.")
 	}
 	return err
+}
+
+// noteDeadBlocks counts a block as unused only if no plan can need it, and all that it covers was read.
+func (c *comparison) noteDeadBlocks(findings []Finding) []string {
+	used := map[*Acceptance]bool{}
+	for i := range findings {
+		for _, t := range findings[i].targets() {
+			for a := range c.Policy.matching(&findings[i], t) {
+				used[a] = used[a] || a.file == c.Policy.keeperOf(t.path).acceptFile
+			}
+		}
+	}
+	return c.Policy.noteDeadBlocks(c.Now(), func(a *Acceptance) bool {
+		onlyDrift := !slices.ContainsFunc(a.rule.Checks, func(check Check) bool { _, isDrift := check.(DriftCheck); return !isDrift })
+		kinds := a.kinds
+		if a.token != nil {
+			kinds = []string{andyx.TokenKind}
+		}
+		return onlyDrift && !used[a] && c.inScope(a.scope) && (!c.Quick || kinds != nil && !slices.ContainsFunc(kinds, c.skipsKind))
+	})
+}
+
+// skipsKind reports whether this run can have missed a finding about an object of this kind.
+func (c *comparison) skipsKind(kind string) bool {
+	return c.Quick && slices.ContainsFunc(andyx.Kinds, func(k andyx.Kind) bool { return !k.IsLevel() && k.String() == kind })
+}
+
+// wasRead reports whether this run would have found an earlier finding again.
+func (c *comparison) wasRead(old EarlierFinding) bool {
+	return !c.skipsKind(old.Kind) && slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool {
+		return strings.HasPrefix(old.ID+"/", scope.ID()+"/")
+	})
 }

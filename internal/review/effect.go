@@ -18,6 +18,7 @@ type Effect struct {
 	Before, After andyx.Chain
 	// Accepted says that the policy accepts this part of a finding which it does not accept as a whole.
 	Accepted bool
+	Owner    string
 
 	without andyx.Chain       // After, less this change
 	with    []*delta          // the other changes that After includes

@@ -37,7 +37,7 @@ func checkEffects(i impact, advice adviceFunc, into *outcome) {
 		for j := range findings {
 			f := &findings[j]
 			err = check.describe(i, f)
-			f.Detail = andyx.Paragraphs(f.Detail, advice(check, f))
+			f.Detail = andyx.Paragraphs(f.Detail, i.noteUndo(check.aspect), advice(check, f))
 		}
 		into.add(rule, findings, err)
 	}
@@ -46,7 +46,7 @@ func checkEffects(i impact, advice adviceFunc, into *outcome) {
 // collect makes one finding of the effects that match, or none. Of one level's effects it keeps the worst. There can be
 // two, because neither of a short soft TTL and a longer hard one is worse than the other in every way.
 func collect(p andyx.Path, a Aspect, effects []Effect, worse worseFunc, match func(Effect) bool) []Finding {
-	f, seen := Finding{Path: p, Aspect: a, Setting: a.settings()[0]}, map[andyx.Path]bool{}
+	f, seen := Finding{Path: p, Aspect: a, Setting: a.settings()[0], worse: worse}, map[andyx.Path]bool{}
 	first := 0 // of the current level's effects
 	for _, e := range effects {
 		if !match(e) {
@@ -130,6 +130,6 @@ func (t *tree) checkChangedComponents(policy *Policy, i impact, into *outcome) {
 // checkComponent looks at a component as it stands.
 func checkComponent(policy *Policy, e Effect, into *outcome) {
 	for rule, check := range checks[RequireCheck]() {
-		into.add(rule, check.find(policy, e.Path, []Effect{e}, func(Effect) bool { return true }), nil)
+		into.add(rule, lasting(check.find(policy, e.Path, []Effect{e}, func(Effect) bool { return true })), nil)
 	}
 }

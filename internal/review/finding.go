@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 
 // Finding is one thing that a rule has found.
 type Finding struct {
-	Rule *Rule
+	Rule     *Rule
+	Severity Severity // the rule's, unless the check raises it
 	Resource
 	// Path is the object that causes it. For a token it is the scope, and TokenKey is set.
 	Path     andyx.Path
@@ -24,6 +26,10 @@ type Finding struct {
 	// Effects says what changes for each component, of the Aspect that the rule is about.
 	Effects []Effect
 	Aspect  Aspect
+	// Settings is those that differ between a state and the node.
+	Settings []SettingChange
+	// StopsApply says that the apply will fail, whatever the policy makes of it.
+	StopsApply bool
 	// Importable says that an import of the object is a way out.
 	Importable bool
 
@@ -33,21 +39,31 @@ type Finding struct {
 	// What the policy makes of it.
 	PolicyFile      string
 	Accepted, Fails bool
-	partlyAccepted  bool
-	acceptedTopics  int // set if partlyAccepted
-	Reasons         []string
-	AcceptBlocks    []string // what to add to the policy to accept a finding that fails
+	AcceptedBy      []*Acceptance
+	AcceptBlocks    []AcceptBlock // what to add to the policy to accept a finding that fails
+	Owner           string        // of the object at Path
+	Owners, Asked   []string      // of all that it affects, and of the part that is not accepted
+	acceptedPart    string
+	whyNot          []string // why a block that names it does not count
+
+	// Known says that an earlier run has found it, and it is no worse. Reported says that it would fail otherwise.
+	Known, Reported bool
 
 	// Err is the read that failed, which kept the rules in Unchecked from running.
 	Err       error
 	Unchecked []*Rule
 
-	once       bool         // many changes give this same finding, and one of them stands for all
-	narrow     bool         // a block for Path would accept too much, so the blocks cover Topics
-	newToken   bool         // it is about a token that has no key yet
-	noBlock    bool         // no block is worth printing
-	kind       string       // of the change, for when Path is not known
-	unaffected []andyx.Path // the components below Path whose topics it does not affect
+	worse        worseFunc           // of its Effects
+	needsToken   andyx.Path          // the level whose token clients come to need
+	lasting      bool                // it is about a state and not a change, so its block does not expire
+	withContents bool                // for a reader, it stands for the same rule's findings below it
+	together     func([]Entry) Entry // makes one entry of several, if its rule has a way of its own
+	once         bool                // many changes give this same finding, and one of them stands for all
+	narrow       bool                // a block for Path would accept too much, so the blocks cover Topics
+	newToken     bool                // it is about a token that has no key yet
+	noBlock      bool                // no block is worth printing
+	kind         string              // of the change, for when Path is not known
+	unaffected   []andyx.Path        // the components below Path whose topics it does not affect
 }
 
 // Kind is the kind of object that causes the finding, or andyx.TokenKind.
@@ -67,6 +83,12 @@ func (f Finding) ID() string {
 		return andyx.TokenID{Scope: f.Path, Key: f.TokenKey}.ID()
 	}
 	return f.Path.ID()
+}
+
+// compare puts those that fail first, and the accepted ones last.
+func (f Finding) compare(other Finding) int {
+	return cmp.Or(compareBool(other.Fails, f.Fails), compareBool(f.Accepted, other.Accepted), cmp.Compare(other.Severity, f.Severity),
+		cmp.Compare(f.Rule.Name, other.Rule.Name), f.Path.Compare(other.Path), cmp.Compare(f.Summary, other.Summary), cmp.Compare(f.Detail, other.Detail))
 }
 
 // Aspect is a part of what a topic inherits.
@@ -132,6 +154,9 @@ func (f Finding) Explanation() string {
 			if e.Accepted {
 				line += " (accepted)"
 			}
+			if e.Owner != "" {
+				line += ", owned by " + andyx.Quote(e.Owner)
+			}
 			lines = append(lines, line)
 		}
 		texts = append(texts, strings.Join(lines, "\n"))
@@ -184,6 +209,14 @@ func perChange(changes andyx.Changes, describe func(andyx.Change) (summary, deta
 	for _, change := range changes {
 		summary, detail := describe(change)
 		findings = append(findings, Finding{Setting: change.Setting, Summary: summary, Detail: detail})
+	}
+	return findings
+}
+
+// lasting marks findings that are about a state, and not about a change.
+func lasting(findings []Finding) []Finding {
+	for i := range findings {
+		findings[i].lasting = true
 	}
 	return findings
 }

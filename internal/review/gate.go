@@ -14,6 +14,7 @@ type Gate struct {
 	*run
 	policies         []*Policy
 	levels           syncmap.Map[andyx.Path, step]
+	recorded         syncmap.Map[andyx.Path, *andyx.Settings]
 	written, deleted syncmap.Map[andyx.Path, bool]
 }
 
@@ -28,6 +29,7 @@ func NewGate(o Options, policies ...*Policy) *Gate {
 // Check runs the rules on an object's change. Its error is a failed read of the object itself or of the node's
 // version. Any other failed read is a finding, which names the rules that could not be checked.
 func (g *Gate) Check(ctx context.Context, c *Change) ([]Finding, error) {
+	c.Recorded, _ = g.recorded.Load(c.From)
 	s, err := g.add(ctx, c)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func (g *Gate) judge(r *run, p andyx.Path, kind string, check func(*run) outcome
 			o.findings = append(o.findings, readFailure(p, o.unchecked, o.err))
 		}
 		o.about(Resource{}, p, kind)
-		policy.decideAll(o.findings)
+		policy.decideAll(o.findings, g.Now())
 		for _, f := range o.findings {
 			switch i := slices.IndexFunc(findings, func(other Finding) bool { return other.Rule == f.Rule && other.Summary == f.Summary }); {
 			case i < 0 || f.Fails && findings[i].Fails:
@@ -129,6 +131,9 @@ func (g *Gate) IsNew(p andyx.Path) bool { return g.isNew(p) }
 
 // Replanning says that the next change of this object comes from the same resource as the last.
 func (g *Gate) Replanning(p andyx.Path) { g.owners.Delete(p) }
+
+// Refreshed records what the state held of an object that has changed outside Terraform.
+func (g *Gate) Refreshed(p andyx.Path, recorded andyx.Settings) { g.recorded.Store(p, &recorded) }
 
 // Written records that the apply has made the planned change to an object.
 func (g *Gate) Written(p andyx.Path) { g.written.Store(p, true) }

@@ -131,10 +131,12 @@ func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) 
 	}
 	var whole outcome
 	runChecks[PlanCheck](ctx, in, &whole)
-	if err := cmp.Or(whole.err, in.listTopics(ctx, result)); err != nil {
+	account, accountErr := in.account(ctx)
+	result.Changes = append(result.Changes, account...)
+	if err := cmp.Or(whole.err, accountErr, in.listTopics(ctx, result)); err != nil {
 		return err
 	}
-	return result.finish(ctx, in.Node, slices.Concat(objects, tokens, whole.findings))
+	return result.finish(ctx, in.Options, slices.Concat(objects, tokens, whole.findings))
 }
 
 // checkExists refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.

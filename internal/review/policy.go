@@ -17,9 +17,12 @@ type Policy struct {
 	File   string
 	FailOn FailOn
 
-	empty    bool
-	requires []requirement
-	accepts  map[string][]acceptance // by id
+	empty       bool
+	requires    []requirement
+	acceptances []*Acceptance
+	accepts     map[string][]*Acceptance // by id
+	owners      map[andyx.Path]*owner
+	blocks      []block // of every type
 }
 
 // FailOn is the severities and rules that fail. Its zero value only reports.
@@ -28,26 +31,22 @@ type FailOn struct {
 	Rules    []*Rule
 }
 
-// block is the place of a require or accept block, and the id that it names.
+// block is the place of a block, and the id that it names.
 type block struct {
-	header string
+	Header string
+	file   string
 	line   int
 	scope  andyx.Path
-	token  *andyx.TokenID // set instead of scope for a token's id
+	token  *andyx.TokenID // set for a token's id
 }
+
+// Where names the file and the line.
+func (b block) Where() string { return fmt.Sprintf("%q line %d", b.file, b.line) }
 
 type requirement struct {
 	block
 	maxHardTTL, minTTL, maxTokenLife andyx.OptionalTTL
 	token                            bool
-}
-
-type acceptance struct {
-	block
-	rule   *Rule
-	ttl    andyx.OptionalTTL
-	kinds  []string
-	reason string
 }
 
 func (p *Policy) notes() []string {
@@ -58,8 +57,10 @@ func (p *Policy) notes() []string {
 }
 
 // Includes reports whether a finding of the rule fails, unless it is accepted.
-func (f FailOn) Includes(rule *Rule) bool {
-	return f.Severity != 0 && rule.Severity >= f.Severity || slices.Contains(f.Rules, rule)
+func (f FailOn) Includes(rule *Rule) bool { return f.includes(rule, rule.Severity) }
+
+func (f FailOn) includes(rule *Rule, severity Severity) bool {
+	return f.Severity != 0 && severity >= f.Severity || slices.Contains(f.Rules, rule)
 }
 
 // ParseFailOn reads severities and rule names. "none" alone only reports.
@@ -139,17 +140,21 @@ func unlessMissing(err error) error {
 	return err
 }
 
-// unmatchedRequirements has a note for each require block whose id is not on the node. It is no finding, because one
+// unmatchedRequirements has a note for each require or owner block whose id is not on the node. It is no finding, because one
 // policy can serve several nodes.
 func (p *Policy) unmatchedRequirements(ctx context.Context, node Node) (notes []string, _ error) {
-	for _, r := range p.requires {
+	for _, r := range p.blocks {
+		kind, _, _ := strings.Cut(r.Header, " ")
+		if kind == "accept" {
+			continue
+		}
 		exists, err := r.isOnNode(ctx, node)
 		if err != nil {
 			return nil, err
 		}
 		if !exists {
-			notes = append(notes, fmt.Sprintf("The policy's require block on line %d checks nothing, because this node has no %s. "+
-				"Check the id for a typing mistake; letter case matters.", r.line, r.scope))
+			notes = append(notes, fmt.Sprintf("The policy's %s block on line %d %s nothing, because this node has no %s. "+
+				"Check the id for a typing mistake; letter case matters.", kind, r.line, map[string]string{"require": "checks", "owner": "owns"}[kind], r.scope))
 		}
 	}
 	return notes, nil

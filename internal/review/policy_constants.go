@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	errExpression = errors.New(`a policy holds only constants: a string, true, false, or a list of strings. Write the value out; for a literal "${", write "$${"`)
+	errExpression = errors.New(`a policy holds only constants: a string, true, false, or a list of strings. Write the value out, and put text and dates in quotes; for a literal "${", write "$${"`)
 	plainNumber   = regexp.MustCompile(`^[0-9.]{1,20}$`) // 1e999999999 would be written out in full
 )
 

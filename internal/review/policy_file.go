@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"reflect"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
@@ -40,32 +39,29 @@ type policyFile struct {
 		Token        bool           `hcl:"token,optional"`
 	} `hcl:"require,block"`
 	Accept []acceptBlock `hcl:"accept,block"`
+	Owner  []ownerBlock  `hcl:"owner,block"`
 }
 
-type acceptBlock struct {
-	Rule   string         `hcl:"rule,label"`
-	ID     string         `hcl:"id,label"`
-	Range  hcl.Range      `hcl:",def_range"`
-	TTL    *hcl.Attribute `hcl:"ttl"`
-	Kinds  *hcl.Attribute `hcl:"kinds"`
-	Reason string         `hcl:"reason,optional"`
-}
-
-// LoadPolicy reads a policy file. Without a fail_on of its own, this severity and the higher ones fail.
+// LoadPolicy reads a policy file, and its owners' accept files. Without a fail_on of its own, this severity and the higher ones fail.
 func LoadPolicy(name string, failOn Severity) (*Policy, error) {
-	file, err := os.Open(name)
+	text, err := readPolicyFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("reading the policy file: %w", err)
 	}
+	return parsePolicy(name, text, failOn)
+}
+
+func readPolicyFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxPolicyBytes+1))
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("reading the policy file: %w", err)
-	case len(text) > maxPolicyBytes:
-		return nil, fmt.Errorf("the policy file %s is larger than 4 MiB; check that it is the right file", name)
+	if len(text) > maxPolicyBytes {
+		return nil, fmt.Errorf("%s is larger than 4 MiB; check that it is the right file", name)
 	}
-	return parsePolicy(name, text, failOn)
+	return text, err
 }
 
 // policyParser collects the first problems of a file, each with its line.
@@ -95,22 +91,41 @@ func (p *policyParser) strings(a *hcl.Attribute) (values []string) {
 	return values
 }
 
-func (p *policyParser) ttl(a *hcl.Attribute, parse func(string) (andyx.TTL, error)) andyx.OptionalTTL {
+// parseText gives the zero value for an attribute that is left out.
+func parseText[T any](p *policyParser, a *hcl.Attribute, parse func(string) (T, error)) (value T) {
 	var text string
 	if a == nil || !p.ok(gohcl.DecodeExpression(a.Expr, nil, &text)) {
-		return andyx.OptionalTTL{}
+		return value
 	}
-	ttl, err := parse(text)
+	value, err := parse(text)
 	if err != nil {
 		p.fail(a.Range, fmt.Errorf("in %s, %w", a.Name, err))
 	}
-	return andyx.Keep(ttl)
+	return value
+}
+
+// parseList reads a list that narrows an accept block.
+func parseList[T any](p *policyParser, a *hcl.Attribute, parse func(string) (T, error)) (values []T) {
+	texts := p.strings(a)
+	if a != nil && len(texts) == 0 {
+		p.fail(a.Range, fmt.Errorf("%s is empty, so this block would accept nothing; leave it out to accept all %[1]s", a.Name))
+	}
+	for _, text := range texts {
+		value, err := parse(text)
+		p.fail(a.Range, err)
+		values = append(values, value)
+	}
+	return values
+}
+
+func (p *policyParser) ttl(a *hcl.Attribute, parse func(string) (andyx.TTL, error)) andyx.OptionalTTL {
+	return andyx.OptionalTTL{TTL: parseText(p, a, parse), Set: a != nil}
 }
 
 func (p *policyParser) block(header, id string, at hcl.Range, deepest andyx.Kind) block {
-	b, id := block{header: header, line: at.Start.Line}, norm.NFC.String(id)
+	b, id := block{Header: header, file: at.Filename, line: at.Start.Line}, norm.NFC.String(id)
 	if token, err := andyx.ParseTokenID(id); err == nil && deepest.IsLeaf() {
-		b.token = &token
+		b.token, b.scope = &token, token.Scope
 		return b
 	}
 	var err error
@@ -129,17 +144,22 @@ func (b block) id() string {
 	return b.scope.ID()
 }
 
+func (p *policyParser) decode(name string, text []byte, into any) bool {
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")) // HCL ends no comment at a CR
+	if !p.holdsConstants(name, text) {
+		return false
+	}
+	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	return p.ok(diags) && p.ok(gohcl.DecodeBody(file.Body, nil, into))
+}
+
 func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	var p policyParser
 	var decoded policyFile
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")) // HCL ends no comment at a CR
-	if !p.holdsConstants(name, text) {
+	if !p.decode(name, text, &decoded) {
 		return nil, errors.Join(p.problems...)
 	}
-	if file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos); !p.ok(diags) || !p.ok(gohcl.DecodeBody(file.Body, nil, &decoded)) {
-		return nil, errors.Join(p.problems...)
-	}
-	policy := &Policy{File: name, FailOn: FailOn{Severity: failOn}, accepts: map[string][]acceptance{}}
+	policy := &Policy{File: name, FailOn: FailOn{Severity: failOn}, accepts: map[string][]*Acceptance{}, owners: map[andyx.Path]*owner{}}
 	policy.empty = reflect.ValueOf(decoded).IsZero()
 	if decoded.FailOn != nil {
 		var err error
@@ -159,43 +179,14 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 		if r.minTTL.Set && r.maxHardTTL.ShorterThan(r.minTTL) {
 			p.fail(b.Range, errors.New("min_ttl is longer than max_hard_ttl, so no retention meets both; shorten min_ttl"))
 		}
-		policy.requires = append(policy.requires, r)
+		policy.requires, policy.blocks = append(policy.requires, r), append(policy.blocks, r.block)
 	}
 	for _, b := range decoded.Accept {
-		a := p.acceptance(b)
-		policy.accepts[a.id()] = append(policy.accepts[a.id()], a)
+		policy.addAcceptance(p.acceptance(b))
 	}
+	p.addOwners(policy, decoded.Owner)
 	if p.problems != nil {
 		return nil, errors.Join(p.problems...)
 	}
 	return policy, nil
-}
-
-func (p *policyParser) acceptance(b acceptBlock) acceptance {
-	a := acceptance{
-		block: p.block(fmt.Sprintf("accept %q %q", b.Rule, b.ID), b.ID, b.Range, andyx.Producer),
-		ttl:   p.ttl(b.TTL, andyx.ParseStoredTTL), reason: strings.TrimSpace(b.Reason),
-	}
-	var err error
-	a.rule, err = findRule(b.Rule)
-	switch {
-	case err != nil:
-		p.fail(b.Range, err)
-	case a.rule.Severity == Error:
-		p.fail(b.Range, fmt.Errorf("%s is an error, and an error cannot be accepted; remove this block", a.rule.Name))
-	case a.rule.Argument == "ttl" && b.TTL == nil:
-		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
-	case a.rule.Argument != "ttl" && b.TTL != nil:
-		p.fail(b.TTL.Range, errors.New("ttl applies only to retention-shortened; remove it"))
-	}
-	kinds := p.strings(b.Kinds)
-	if b.Kinds != nil && len(kinds) == 0 {
-		p.fail(b.Kinds.Range, errors.New("kinds is empty, so this block would accept nothing; leave it out to accept every kind"))
-	}
-	for _, text := range kinds {
-		kind, err := andyx.ParseKindName(text)
-		p.fail(b.Kinds.Range, err)
-		a.kinds = append(a.kinds, kind)
-	}
-	return a
 }

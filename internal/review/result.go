@@ -20,8 +20,13 @@ type Result struct {
 	Connections andyx.Connections // nil when they were not read
 	Node        *andyx.NodeInfo
 	Policy      *Policy
-	Inputs      int // how many plans or states
+	Inputs      int       // how many plans or states
+	Changes     []Planned // what the plans do
+	// Compared says that an earlier run's result was asked for. Resolved is its findings that are gone.
+	Compared bool
+	Resolved []EarlierFinding
 
+	wasRead  func(EarlierFinding) bool
 	declared map[andyx.Path]Resource
 	topics   map[andyx.Path]Topic // of the node that is being judged
 }
@@ -58,8 +63,8 @@ func (r *Result) Declared(p andyx.Path) (Resource, bool) {
 func (r *Result) Fails() bool { return len(r.Findings) > 0 && r.Findings[0].Fails }
 
 // finish judges and adds one node's findings, and reads who is connected if any topic is concerned.
-func (r *Result) finish(ctx context.Context, node Node, findings []Finding) (err error) {
-	r.Policy.decideAll(findings)
+func (r *Result) finish(ctx context.Context, o Options, findings []Finding) (err error) {
+	r.Policy.decideAll(findings, o.Now())
 	findings = append(r.Findings, findings...)
 	for p, topic := range r.topics {
 		topic.Path, topic.Resource = p, r.declared[p]
@@ -67,18 +72,12 @@ func (r *Result) finish(ctx context.Context, node Node, findings []Finding) (err
 	}
 	clear(r.topics)
 	slices.SortStableFunc(r.Topics, func(a, b Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
-	rank := func(f Finding) int { // failing, then neither, then accepted
-		return slices.Index([]bool{f.Fails, !f.Accepted, true}, true)
-	}
-	order := func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Rule.compare(b.Rule), a.Path.Compare(b.Path), cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
-	}
-	slices.SortStableFunc(findings, order)
+	slices.SortStableFunc(findings, Finding.compare)
 	r.Findings = slices.CompactFunc(findings, func(a, b Finding) bool {
-		return order(a, b) == 0 && a.TokenKey == b.TokenKey && (a.Resource == b.Resource || a.once)
+		return a.compare(b) == 0 && a.TokenKey == b.TokenKey && (a.Resource == b.Resource || a.once)
 	})
 	if len(r.Topics) > 0 || slices.ContainsFunc(r.Findings, func(f Finding) bool { return len(f.Topics) > 0 }) {
-		r.Connections, err = node.Connections(ctx)
+		r.Connections, err = o.Node.Connections(ctx)
 	}
 	return err
 }

@@ -102,7 +102,7 @@ type outcome struct {
 
 func (o *outcome) add(rule *Rule, findings []Finding, err error) {
 	for _, f := range findings {
-		f.Rule = rule
+		f.Rule, f.Severity = rule, cmp.Or(f.Severity, rule.Severity)
 		o.findings = append(o.findings, f)
 	}
 	if err != nil && !slices.Contains(o.unchecked, rule) {

@@ -45,7 +45,7 @@ var _ = register(Rule{
 })
 
 var _ = register(Rule{
-	Name: "clients-locked-out", Severity: Danger,
+	Name: "clients-locked-out", Severity: Danger, Argument: argumentToken,
 	Doc: Doc{
 		Meaning: "An existing topic needs one more token, or its tenant is deactivated. The node refuses its clients when they next connect.",
 		Example: "A component turns `authorization_enabled` on.",
@@ -63,6 +63,7 @@ var _ = register(Rule{
 			f.write(fmt.Sprintf("Clients of %s %s refused", d.path, d.tense("will be", "are")), "The node lets no client connect to a tenant that is not active.")
 			return nil
 		}
+		f.needsToken = d.path
 		tokens, err := d.tokens()
 		summary := fmt.Sprintf("Clients of %s %s one more token", d.path, d.tense("will need", "need"))
 		if roles := tokens.lacking(); roles != "" {

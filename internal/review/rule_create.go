@@ -20,9 +20,11 @@ var _ = register(Rule{
 }, ChangeCheck(func(_ context.Context, in *objectInput) ([]Finding, error) {
 	switch {
 	case in.Block != nil && in.Block.CreateBeforeDestroy && in.To == in.From:
-		return one(newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
+		f := newFinding(fmt.Sprintf("%s cannot be created before it is destroyed", in.To), "create_before_destroy applies to "+
 			"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail. "+
-			"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted."))
+			"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted.")
+		f.StopsApply = !in.adopts()
+		return one(f)
 	case !in.creates() || in.recreated:
 		return nil, nil
 	case in.caseTwin != "":
@@ -31,8 +33,10 @@ var _ = register(Rule{
 			"meant the other one, correct the name. Otherwise choose a name that differs in more than case."))
 	case in.created:
 		return nil, nil
-	case in.Adopts:
-		return one(newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted()))
+	case in.adopts():
+		f := newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted())
+		f.StopsApply = len(in.fixedChanges()) > 0
+		return one(f)
 	}
 	outcome := "The apply will fail, unless you import the object or set adopt_existing."
 	if in.ifTainted() != "" {
@@ -42,7 +46,7 @@ var _ = register(Rule{
 			"To import it instead, first run `terraform state rm` on this resource."
 	}
 	f := newFinding(fmt.Sprintf("%s exists already", in.To), outcome, in.adoption(), in.ifTainted())
-	f.Importable = true
+	f.Importable, f.StopsApply = true, true
 	return one(f)
 }))
 

@@ -40,7 +40,7 @@ var _ = register(Rule{
 			tokens[token.Value.TokenID] = token.Resource
 		}
 	}
-	return findings, nil
+	return lasting(findings), nil
 }))
 
 func managedTwice(p andyx.Path, first Resource) Finding {

@@ -60,7 +60,7 @@ func explainUnknown(argument, current string) string {
 var _ = register(Rule{
 	Name: "destroyed", Severity: Warning,
 	Doc: Doc{
-		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken.",
+		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken. On a node that really deletes, this is a danger for a topic, because its messages are lost.",
 		Example: "A topic's block is removed from the configuration.",
 		Fix:     "To stop managing it without a delete, use a `removed` block or `terraform state rm`.",
 	},
@@ -94,7 +94,7 @@ var _ = register(Rule{
 var _ = register(Rule{
 	Name: "renamed", Severity: Warning,
 	Doc: Doc{
-		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent.",
+		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent. For a topic on a node that really deletes, this is a danger.",
 		Example: "The topic `placed` becomes `order-placed`.",
 		Fix:     "Declare the new object beside the old one, move the clients, and then remove the old one.",
 	},
@@ -177,7 +177,12 @@ func (in *objectInput) destroyFinding(ctx context.Context, summary string, detai
 	if len(clients) > 0 {
 		detail = append(detail, "It has these producers and subscriptions, which other states may manage:\n"+listed(clients))
 	}
-	return []Finding{newFinding(summary, detail...).about(in.Resource, in.From)}, err
+	f := newFinding(summary, detail...).about(in.Resource, in.From)
+	f.withContents = true
+	if in.Kind == andyx.Topic && !in.limits.KeepsDeleted {
+		f.Severity = Danger
+	}
+	return []Finding{f}, err
 }
 
 func listed(paths []andyx.Path) string {

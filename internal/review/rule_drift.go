@@ -3,15 +3,13 @@ package review
 import (
 	"context"
 	"fmt"
-	"reflect"
-	"strings"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
 
 var _ = register(Rule{
-	Name: "changed", Severity: Warning,
+	Name: "changed", Severity: Warning, Argument: argumentSettings,
 	Doc: Doc{
 		Meaning: "A declared setting has another value on the node.",
 		Example: "Someone turns a component's `topic_auto_creation` on with the node's own CLI.",
@@ -19,51 +17,53 @@ var _ = register(Rule{
 	},
 }, DriftCheck(func(_ context.Context, c *comparison) (findings []Finding, _ error) {
 	for _, p := range c.objects {
-		var lines []string
+		var settings []SettingChange
 		for _, change := range p.changes() {
-			if change.Setting == andyx.SettingDescription { // it may be sensitive
-				lines = append(lines, "  description differs")
-			} else {
-				lines = append(lines, fmt.Sprintf("  %s: %s in the state, %s on the node", change.Setting, change.From, change.To))
-			}
+			settings = append(settings, SettingChange{Name: change.Setting, Before: change.From, After: change.To})
 		}
 		// In a cluster, the state may have been applied to another node, which has its own times of creation.
 		declared, created := p.Value.CreatedAt, c.found.Objects[p.path].CreatedAt.Truncate(time.Second)
 		if len(c.info.Peers) == 0 && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
-			lines = append(lines, "  created_at differs, so it was removed and created again")
+			settings = append(settings, SettingChange{
+				Name: settingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(created.UTC().Format(time.RFC3339)),
+			})
 		}
-		if lines == nil {
+		if settings == nil {
 			continue
 		}
-		topics, reach, err := p.topicsReached()
-		if err != nil {
-			return nil, err
+		f := Finding{Settings: conceal(settings, Update, []andyx.Setting{andyx.SettingDescription}), lasting: true} // a state does not say if it is sensitive
+		var reach string
+		if p.path.Kind().IsLevel() && len(p.changes().Except([]andyx.Setting{andyx.SettingDescription})) > 0 {
+			effects, err := p.effects()
+			if err != nil {
+				return nil, err
+			}
+			f.Topics, reach = topicsReached(effects)
 		}
-		f := newFinding(fmt.Sprintf("%s %s", p.path, c.differs()), "These settings differ:\n"+strings.Join(lines, "\n"),
-			reach, c.reapply(p.Resource)+" To keep the change, edit the configuration first.")
-		f.Topics = topics
+		if reach != "" {
+			reach = "It affects these topics:" + reach
+		}
+		f.write(fmt.Sprintf("%s %s", p.path, c.differs()), "These settings differ:"+listSettings(f.Settings), reach,
+			c.repair(p)+" To keep the change, edit the configuration first.")
 		findings = append(findings, f.about(p.Resource, p.path))
 	}
 	return findings, nil
 }))
 
-// topicsReached finds the topics for which a change to a level changes anything, for better or worse.
-func (p *pair) topicsReached() (topics []andyx.Path, text string, err error) {
-	if !p.path.Kind().IsLevel() || len(p.changes().Except([]andyx.Setting{andyx.SettingDescription})) == 0 {
-		return nil, "", nil
-	}
-	effects, err := p.effects()
-	for _, e := range effects {
-		old, next := e.without.Effective(), e.After.Effective()
-		old.Retention.Overridden, next.Retention.Overridden = nil, nil
-		if len(e.Topics) > 0 && !reflect.DeepEqual(old, next) {
-			topics, text = append(topics, e.Topics...), text+fmt.Sprintf("\n  %s: %s", e.Path, andyx.Count(len(e.Topics), "topic"))
+const settingCreatedAt andyx.Setting = "created_at"
+
+func listSettings(settings []SettingChange) (lines string) {
+	for _, s := range settings {
+		switch {
+		case s.Sensitive:
+			lines += fmt.Sprintf("\n  %s differs", s.Name)
+		case s.Name == settingCreatedAt:
+			lines += "\n  created_at differs, so it was removed and created again"
+		default:
+			lines += fmt.Sprintf("\n  %s: %s in the state, %s on the node", s.Name, s.Before, s.After)
 		}
 	}
-	if text != "" {
-		text = "It affects these topics:" + text
-	}
-	return topics, text, err
+	return lines
 }
 
 var _ = register(Rule{
@@ -76,8 +76,9 @@ var _ = register(Rule{
 }, DriftCheck(func(_ context.Context, c *comparison) (findings []Finding, _ error) {
 	for _, p := range c.objects {
 		if !c.has(p.path) {
-			findings = append(findings, newFinding(fmt.Sprintf("%s is missing", p.path),
-				"A state holds it, and the node does not. "+c.reapply(p.Resource)+" That creates it again, empty.").about(p.Resource, p.path))
+			f := newFinding(fmt.Sprintf("%s is missing", p.path), "A state holds it, and the node does not. "+c.reapply(p.Resource)+" That creates it again, empty.")
+			f.withContents = true
+			findings = append(findings, f.about(p.Resource, p.path))
 		}
 	}
 	for _, declared := range c.tokens {

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -106,15 +105,8 @@ var _ = register(Rule{
 	if in.unread != nil {
 		return nil, nil
 	}
-	var blocks []block
-	for _, requirement := range in.Policy.requires {
-		blocks = append(blocks, requirement.block)
-	}
-	for _, a := range slices.Concat(slices.Collect(maps.Values(in.Policy.accepts))...) {
-		blocks = append(blocks, a.block)
-	}
-	return parallel.FlatMap(ctx, blocks, func(ctx context.Context, b block) ([]Finding, error) {
-		if slices.ContainsFunc(b.paths(), func(p andyx.Path) bool { _, declared := in.owners.Load(p); return declared }) {
+	return parallel.FlatMap(ctx, in.Policy.blocks, func(ctx context.Context, b block) ([]Finding, error) {
+		if b.token == nil && slices.ContainsFunc(b.paths(), func(p andyx.Path) bool { _, declared := in.owners.Load(p); return declared }) {
 			return nil, nil
 		}
 		if exists, err := b.isOnNode(ctx, in.node); exists || err != nil {
@@ -123,9 +115,9 @@ var _ = register(Rule{
 		f := newFinding(fmt.Sprintf("The policy names %q, which does not exist", b.id()), fmt.Sprintf("Neither the node nor a plan has "+
 			"that id, so the block on line %d has no effect. Check the id for a typing mistake; letter case matters. If the object "+
 			"is gone, remove the block.", b.line))
-		f.Resource, f.Path, f.noBlock = Resource{Address: b.header, File: in.Policy.File}, b.scope, true
+		f.Resource, f.Path, f.noBlock = Resource{Address: b.Header, File: b.file}, b.scope, true
 		if b.token != nil {
-			f.Path, f.TokenKey = b.token.Scope, b.token.Key
+			f.TokenKey = b.token.Key
 		}
 		return one(f)
 	})

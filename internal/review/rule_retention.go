@@ -12,7 +12,7 @@ func deletesSooner(old, next andyx.Chain) bool {
 }
 
 var _ = register(Rule{
-	Name: "retention-shortened", Severity: Danger, Argument: "ttl",
+	Name: "retention-shortened", Severity: Danger, Argument: argumentTTL,
 	Doc: Doc{
 		Meaning: "The TTL that applies to an existing topic gets shorter, or the topic gets a TTL for the first time. The node's next sweep deletes the older messages.",
 		Example: "A tenant goes from `hard_ttl = \"90d\"` to `\"7d\"`, and another team's topics inherit that.",

@@ -29,19 +29,75 @@ var _ = register(Rule{
 		if !c.isTopmostUndeclared(p) || !c.inScope(p) || c.found.Objects[p].Deleted {
 			continue
 		}
-		summary, origin := fmt.Sprintf("No state holds %s", p), ""
-		if p.Kind() == andyx.Producer && c.found.Objects[p].Description == "Created automatically with the client request" {
+		summary := fmt.Sprintf("No state holds %s", p)
+		if c.isAutomatic(p) {
 			summary += ", which a client created automatically"
-		} else if c.allowsAutoCreation(p) {
-			origin = "A client may have created it by connecting, because auto-creation is on there."
 		}
-		f := newFinding(summary, strings.TrimSpace(c.describeContents(p)+" "+origin), "To manage it, generate its configuration and import blocks:\n"+
-			"  terraform-provider-andyx export -- "+andyx.ShellQuote(p.ID()))
-		f.Path, f.Topics = p, topicsAmong(c.found.Below(p))
+		f := newFinding(summary, strings.TrimSpace(c.describeContents(p)+" "+c.origins(p)), exportAdvice("it", p))
+		f.Path, f.Topics, f.together = p, topicsAmong(c.found.Below(p)), c.undeclaredTogether
 		findings = append(findings, f)
 	}
-	return findings, nil
+	return lasting(findings), nil
 }))
+
+func exportAdvice(what string, p andyx.Path) string {
+	return "To manage " + what + ", generate its configuration and import blocks:\n  terraform-provider-andyx export -- " + andyx.ShellQuote(p.ID())
+}
+
+// undeclaredTogether has one line for the siblings of each kind.
+func (c *comparison) undeclaredTogether(group []Entry) Entry {
+	type siblings struct {
+		parent andyx.Path
+		kind   andyx.Kind
+	}
+	paths, names := pathsOf(group), map[siblings][]string{}
+	var order []siblings
+	var kinds []string
+	for _, p := range paths {
+		key := siblings{p.Parent(), p.Kind()}
+		if names[key] == nil {
+			order = append(order, key)
+		}
+		names[key], kinds = append(names[key], p.Name()), appendNew(kinds, p.Kind().String())
+	}
+	var lines string
+	for _, key := range order {
+		lines += fmt.Sprintf("\n  %s in %q: %s", andyx.Count(len(names[key]), key.kind.String()), key.parent.ID(), andyx.QuoteSome(names[key]))
+	}
+	const mostBlocks = 3
+	place, widen, wide := andyx.CommonAncestor(paths), asItIs, ""
+	if len(group) > mostBlocks && group[0].AcceptBlocks != nil {
+		wide = "The block below also accepts the objects of these kinds that appear later."
+		widen = func(b AcceptBlock) AcceptBlock {
+			b.kinds = kinds
+			return b.raisedTo(place)
+		}
+	}
+	e := union(group, widen)
+	e.write(fmt.Sprintf("No state holds %s in %s", CountKinds(paths), place), strings.TrimSpace("These are the topmost ones. "+c.origins(paths...))+lines,
+		exportAdvice("one", paths[0]), wide)
+	return e
+}
+
+func (c *comparison) isAutomatic(p andyx.Path) bool {
+	return p.Kind() == andyx.Producer && c.found.Objects[p].Description == "Created automatically with the client request"
+}
+
+// origins says where undeclared objects can come from. A client gives what it creates no description and no settings of its own.
+func (c *comparison) origins(paths ...andyx.Path) (text string) {
+	it := andyx.Plural(len(paths), "it", "some")
+	if slices.ContainsFunc(paths, func(p andyx.Path) bool {
+		o := c.found.Objects[p]
+		plain := p.Kind() != andyx.Producer && o.Description == "" && !o.Retention.IsSet() && !o.Authorization
+		return c.allowsAutoCreation(p) && (plain || len(paths) > 1 && c.isAutomatic(p))
+	}) {
+		text = "A client may have created " + it + " by connecting, because auto-creation is on there."
+	}
+	if c.version.Limits().KeepsDeleted && slices.ContainsFunc(paths, func(p andyx.Path) bool { return !p.Kind().IsLeaf() }) {
+		text += fmt.Sprintf(" Terraform may have destroyed %s, because Andy X %s goes on listing what is deleted.", it, c.version)
+	}
+	return strings.TrimSpace(text)
+}
 
 func (c *comparison) allowsAutoCreation(p andyx.Path) bool {
 	level := p.Parent()
@@ -54,23 +110,16 @@ func (c *comparison) allowsAutoCreation(p andyx.Path) bool {
 
 // describeContents counts all that an object holds.
 func (c *comparison) describeContents(top andyx.Path) (text string) {
-	counts, retentions := map[andyx.Kind]int{}, ""
-	for _, p := range c.found.Below(top) {
-		counts[p.Kind()]++
+	all := c.found.Below(top)
+	if len(all) > 1 {
+		text = "It holds " + CountKinds(all[1:]) + "."
+	}
+	for _, p := range all {
 		if own := c.found.Objects[p].Retention; own.IsSet() {
-			retentions += fmt.Sprintf(" %s has its own retention: %s.", andyx.Sentence(p.String()), own)
+			text += fmt.Sprintf(" %s has its own retention: %s.", andyx.Sentence(p.String()), own)
 		}
 	}
-	var parts []string
-	for _, kind := range andyx.Kinds {
-		if kind != top.Kind() && counts[kind] > 0 {
-			parts = append(parts, andyx.Count(counts[kind], kind.String()))
-		}
-	}
-	if parts != nil {
-		text = "It holds " + strings.Join(parts, ", ") + "."
-	}
-	return text + retentions
+	return text
 }
 
 var _ = register(Rule{
@@ -85,7 +134,7 @@ var _ = register(Rule{
 		_, declared := c.tokenResources[token.Key] // a peer can list it under another owner
 		return declared || !token.Live(c.Now())
 	})
-	return parallel.Map(ctx, undeclared, func(ctx context.Context, listed andyx.Token) (Finding, error) {
+	findings, err := parallel.Map(ctx, undeclared, func(ctx context.Context, listed andyx.Token) (Finding, error) {
 		token, err := c.Node.Token(ctx, listed.TokenID) // a list has no roles
 		facts := fmt.Sprintf("Anyone who has its secret can connect:\n  description: %s\n  roles:       %s\n  expires at:  %s",
 			andyx.Quote(token.Description), andyx.QuoteAll(token.Roles), token.ExpiresAt.UTC().Format(time.RFC3339))
@@ -95,4 +144,5 @@ var _ = register(Rule{
 		return tokenFinding(Resource{}, listed.TokenID, "is valid, and no state holds it", facts, "To manage it, import it into an andyx_token "+
 			"resource by that id. "+listed.HowToRevoke()), err
 	})
+	return lasting(findings), err
 }))

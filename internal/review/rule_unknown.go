@@ -39,7 +39,7 @@ func findUnknownRequirement(_ context.Context, in *objectInput) ([]Finding, erro
 	if !in.Kind.IsLevel() {
 		return nil, nil
 	}
-	if in.UnknownID != "" && in.Adopts {
+	if in.UnknownID != "" && in.adopts() {
 		return one(newFinding(fmt.Sprintf("It is not known until apply which %s this resource adopts", in.Kind), "With adopt_existing, "+
 			"it takes over one that has the same id, and overwrites its retention and authorization. To review that, first apply "+
 			"what the id depends on, with -target."))
@@ -105,7 +105,7 @@ func readFailure(changed andyx.Path, unchecked []*Rule, err error) Finding {
 		names[i] = rule.Name
 	}
 	return Finding{
-		Rule:    unknownUntilApply,
+		Rule: unknownUntilApply, Severity: unknownUntilApply.Severity,
 		Summary: "These rules could not be checked: " + strings.Join(names, ", "),
 		Detail:  fmt.Sprintf("A read failed, so the change to %s may do something that this plan does not show.", changed),
 		Err:     err, Unchecked: unchecked,

@@ -27,7 +27,7 @@ var _ = register(Rule{
 	if in.To.IsTokensTopic() && (in.created || in.Action == Replace && in.To == in.From && !in.limits.KeepsDeleted) {
 		findings = append(findings, Finding{Setting: "name", Summary: "Invalid name", Detail: andyx.Sentence(in.To.ValidateNew().Error()) + "."})
 	}
-	if !known(in.To) || in.created || in.creates() && !in.Adopts {
+	if !known(in.To) || in.created || in.creates() && !in.adopts() {
 		return findings, nil
 	}
 	return append(findings, perChange(in.fixedChanges(), func(c andyx.Change) (string, string) {

@@ -55,6 +55,8 @@ type objectInput struct {
 	effects func() ([]Effect, error)
 }
 
+func (in *objectInput) adopts() bool { return in.Adopts || in.Block != nil && in.Block.Adopts }
+
 // tokenInput is what a TokenCheck gets.
 type tokenInput struct {
 	*run
@@ -66,7 +68,7 @@ type tokenInput struct {
 // An apply plans each resource again, after it has applied the ones above it. add keeps what the node held before
 // that, so the apply compares the same two things as the plan did.
 func (r *run) add(ctx context.Context, c *Change) (s step, err error) {
-	s = step{Change: c, delta: &delta{resource: c.Resource, path: c.To, before: c.Prior, after: c.Prior, unknown: c.Unknown}}
+	s = step{Change: c, delta: &delta{resource: c.Resource, path: c.To, before: c.Prior, after: c.Prior, unknown: c.Unknown, recorded: c.Recorded}}
 	if known(c.To) {
 		r.owners.LoadOrStore(c.To, c)
 		s.after, s.replaced = c.Patch.Apply(c.Prior), c.Action == Replace && c.From == c.To

@@ -100,7 +100,7 @@ func checkLiveTokens(o Options, tokens []andyx.Token, into *outcome) {
 	for rule, check := range checks[LiveTokenCheck]() {
 		for _, token := range tokens {
 			if token.Live(o.Now()) {
-				into.add(rule, check(o, token), nil)
+				into.add(rule, lasting(check(o, token)), nil)
 			}
 		}
 	}

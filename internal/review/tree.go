@@ -16,6 +16,7 @@ type delta struct {
 	path          andyx.Path
 	before, after andyx.Settings
 	unknown       []andyx.Setting // after holds the value from before for these
+	recorded      *andyx.Settings // in the state before the refresh, if that differed
 	created       bool
 	replaced      bool // under its own name
 	happened      bool // it is on the node already, and not only planned
@@ -27,6 +28,15 @@ func (d *delta) changes() andyx.Changes { return andyx.Diff(d.path.Kind(), d.bef
 func (d *delta) touches(a Aspect) bool {
 	return d.path.Kind().IsLevel() && (len(d.changes().Among(a.settings())) > 0 ||
 		slices.ContainsFunc(d.unknown, func(s andyx.Setting) bool { return s.Among(a.settings()) }))
+}
+
+// noteUndo is empty unless the change only puts back what the state held before the refresh.
+func (d *delta) noteUndo(a Aspect) string {
+	if d.recorded == nil || len(andyx.Diff(d.path.Kind(), *d.recorded, d.after).Among(a.settings())) > 0 {
+		return ""
+	}
+	return "This plan only undoes a change that was made outside Terraform. That change may have been an emergency fix, so " +
+		"find out who made it. To keep it, put the node's value into the configuration."
 }
 
 // tense picks the words for a change that is planned, or for one that has happened.

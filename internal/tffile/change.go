@@ -1,6 +1,7 @@
 package tffile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -60,9 +61,29 @@ type resourceChange struct {
 		After           json.RawMessage     `json:"after"`
 		AfterUnknown    json.RawMessage     `json:"after_unknown"`
 		BeforeSensitive json.RawMessage     `json:"before_sensitive"`
+		AfterSensitive  json.RawMessage     `json:"after_sensitive"`
 		ReplacePaths    [][]json.RawMessage `json:"replace_paths"`
 	} `json:"change"`
 	ActionReason string `json:"action_reason"`
+}
+
+// sensitive lists the arguments that Terraform hides, before or after.
+func (r resourceChange) sensitive() []andyx.Setting {
+	return append(marked(r.Change.BeforeSensitive), marked(r.Change.AfterSensitive)...)
+}
+
+// marked lists the attributes that are true, or have a true element, in an object of marks.
+func marked(marks json.RawMessage) (names []andyx.Setting) {
+	if !bytes.Contains(marks, []byte("true")) { // most of a large plan
+		return nil
+	}
+	flat, _ := flatten(marks)
+	for name, mark := range flat {
+		if isTrue(mark) || mark[0] == '[' && bytes.Contains(mark, []byte("true")) {
+			names = append(names, andyx.Setting(name))
+		}
+	}
+	return names
 }
 
 // action leaves out that a resource is forgotten, because its object stays on the node.
@@ -102,7 +123,9 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case r.kind() == andyx.Node:
 		return errType
 	}
-	c := &review.Change{Resource: declaration, Action: action, Kind: r.kind(), Block: &review.Block{CreateBeforeDestroy: createsFirst}}
+	c := &review.Change{Resource: declaration, Action: action, Kind: r.kind(), Block: &review.Block{
+		CreateBeforeDestroy: createsFirst, Adopts: b.adopts, Protects: isTrue(after.values["deletion_protection"]), Sensitive: r.sensitive(),
+	}}
 	plan.Objects = append(plan.Objects, c)
 	return describeObject(c, before, after, b)
 }
@@ -154,8 +177,13 @@ func (r resourceChange) describeToken(c *review.TokenChange, before, after attri
 		c.Action, replacing = review.Replace, append(replacing, "key")
 	}
 	c.Explain(replacing)
-	if marks, _ := parseFields(r.Change.BeforeSensitive); isTrue(marks["description"]) {
-		delete(before.values, "description")
+	c.Sensitive, c.Unknown = r.sensitive(), marked(r.Change.AfterUnknown)
+	for _, name := range []string{"description", "issued_for"} { // no rule needs their text
+		for _, side := range []attributes{before, after} {
+			if slices.Contains(c.Sensitive, andyx.Setting(name)) && side.text(name) != "" {
+				side.values[name] = json.RawMessage(`"(sensitive)"`)
+			}
+		}
 	}
 	var priorErr, plannedErr error
 	if c.Action != review.Create {

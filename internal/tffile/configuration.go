@@ -12,6 +12,9 @@ import (
 
 type configuration struct {
 	RootModule configModule `json:"root_module"`
+	Providers  map[string]struct {
+		Expressions fields `json:"expressions"`
+	} `json:"provider_config"`
 }
 
 type configModule struct {
@@ -33,6 +36,7 @@ type expression struct {
 // block is what a resource block says about all of its instances.
 type block struct {
 	provider         string
+	adopts           bool
 	parentReferences []string
 	computed         []andyx.Setting // the arguments whose expressions can be unknown in a plan
 	unknownKeys      []string
@@ -43,8 +47,14 @@ type blocks map[string]block
 
 func (c *configuration) blocks() blocks {
 	found := blocks{}
-	if c != nil {
-		found.add("", c.RootModule)
+	if c == nil {
+		return found
+	}
+	found.add("", c.RootModule)
+	for address, b := range found {
+		e, _ := unmarshal[expression](c.Providers[b.provider].Expressions["adopt_existing"]) // the argument may be left out
+		b.adopts = isTrue(e.ConstantValue)
+		found[address] = b
 	}
 	return found
 }

@@ -41,6 +41,7 @@ type planDocument struct {
 	Complete        *bool            `json:"complete"` // only from Terraform 1.8 on
 	DeferredChanges []present        `json:"deferred_changes"`
 	ResourceChanges []resourceChange `json:"resource_changes"`
+	ResourceDrift   []resourceChange `json:"resource_drift"`
 	PriorState      shownState       `json:"prior_state"`
 	Configuration   *configuration   `json:"configuration"`
 }
@@ -64,6 +65,23 @@ func (d *planDocument) check() error {
 	return nil
 }
 
+// addDrift adds what the state held before the refresh. It only explains findings, so what cannot be read is left out.
+func (d *planDocument) addDrift(plan *review.Plan) {
+	recorded := map[andyx.Path]*andyx.Settings{}
+	for _, r := range d.ResourceDrift {
+		before, _ := parseAttributes(r.Change.Before, nil)
+		if !r.ours() || !r.kind().IsLevel() {
+			continue
+		}
+		if o, err := before.object(r.kind()); err == nil {
+			recorded[o.Path] = &o.Settings
+		}
+	}
+	for _, c := range plan.Objects {
+		c.Recorded = recorded[c.From]
+	}
+}
+
 func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
@@ -82,6 +100,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		resources[r.Address] = r.resource
 	}
 	blocks.markReferences(plan.Objects, resources)
+	doc.addDrift(plan)
 	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
 	plan.Prior = func() ([]review.Stored[andyx.Object], error) {

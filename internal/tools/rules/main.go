@@ -62,6 +62,8 @@ func howToAccept(rule *review.Rule) string {
 		return "An error cannot be accepted."
 	case rule.Argument == "ttl":
 		return fmt.Sprintf("`accept %q \"ID\" { ttl = \"7d\" }`, where `ttl` is the shortest TTL that you accept.", rule.Name)
+	case rule.Argument != "":
+		return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`, which `%s` can narrow.", rule.Name, rule.Argument)
 	}
 	return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`", rule.Name)
 }
