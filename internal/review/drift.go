@@ -214,7 +214,11 @@ func (c *comparison) repair(p *pair) string {
 			continue
 		}
 		effects, _ := p.effects() // from memory
-		if slices.ContainsFunc(effects, func(e Effect) bool { return len(e.Topics) > 0 && check.worse(e.After, e.without) }) {
+		if slices.ContainsFunc(effects, func(e Effect) bool {
+			own, from := p.path.Kind()-1, slices.Clone(e.without) // Terraform restores the levels above first
+			from[own] = e.After[own]
+			return len(e.Topics) > 0 && check.worse(from, e.without)
+		}) {
 			stopping = append(stopping, rule.Name)
 		}
 	}

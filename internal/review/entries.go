@@ -21,6 +21,13 @@ func Entries(findings []Finding) []Entry {
 	entries := make([]Entry, len(findings))
 	for i, f := range findings {
 		entries[i] = Entry{f, []Resource{f.Resource}}
+		for _, e := range f.Effects { // a level can give up its retention for one that another change shortens
+			for _, other := range e.with {
+				if f.Aspect == Retention && other.path == e.After.Retention().Source && other.touches(Retention) {
+					entries[i].Causes = appendNew(entries[i].Causes, other.resource)
+				}
+			}
+		}
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Path.Compare(b.Path) }) // a parent leads what it holds
 	entries = foldAlike(foldSettings(foldCauses(foldContents(entries))))
@@ -151,7 +158,7 @@ func foldSettings(entries []Entry) []Entry {
 	return fold(entries, func(e Entry) (joins, offers []Resource) {
 		switch {
 		case e.Settings != nil:
-			return e.Causes, nil
+			return []Resource{e.Resource}, nil
 		case e.Effects != nil && !e.lasting:
 			return nil, e.Causes
 		}

@@ -172,7 +172,12 @@ func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error)
 	in.check(ctx, s, i, in.orderAdvice, &o)
 	o.about(s.Resource, s.subject(), s.Kind.String())
 	for j := range o.findings {
-		noteOtherPlans(&o.findings[j])
+		f := &o.findings[j]
+		noteOtherPlans(f)
+		f.Overrides = slices.DeleteFunc(f.Overrides, func(own andyx.LevelRetention) bool { // one that changes may protect nothing
+			d, changed := in.deltas.Load(own.Source)
+			return changed && d.after.Retention != own.Retention
+		})
 	}
 	return o.findings, o.err
 }
