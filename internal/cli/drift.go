@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v3"
+	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
@@ -62,8 +64,10 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	}
 	stop := showProgress(cmd, node)
 	defer stop()
+	var version errgroup.Group // the client keeps the answer, and the rules need it only after the walk
+	version.Go(func() error { _, err := node.Version(ctx); return err })
 	info, err := node.Info(ctx)
-	if err != nil {
+	if err := cmp.Or(err, version.Wait()); err != nil {
 		return err
 	}
 	declared, err := review.NewDeclared(info, otherNodes(cmd), states, scopes)

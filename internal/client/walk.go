@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/parallel"
 )
 
 // WalkOptions says what to ask for at and below a scope.
@@ -35,6 +35,7 @@ type WalkOptions struct {
 type walker struct {
 	*Client
 	spec  WalkOptions
+	reads *errgroup.Group
 	mu    sync.Mutex
 	found *andyx.Snapshot
 }
@@ -94,12 +95,12 @@ func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) 
 	return w.children(ctx, p.Parent(), func(name string) bool { return name == p.Name() })
 }
 
-func (w *walker) descend(ctx context.Context, level []andyx.Path) (_ *andyx.Snapshot, err error) {
-	for len(level) > 0 {
-		level, err = w.visitAll(ctx, level)
-		if err != nil {
-			return nil, err
-		}
+func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot, error) {
+	w.reads, ctx = errgroup.WithContext(ctx)
+	w.reads.SetLimit(andyx.ParallelReads)
+	w.reads.Go(func() error { return w.visitAll(ctx, top) })
+	if err := w.reads.Wait(); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(w.found.Paths, andyx.Path.Compare)
 	w.found.Paths = slices.Compact(w.found.Paths) // two scopes can share a level above them
@@ -134,22 +135,35 @@ func describeScope(scope andyx.Path) string {
 	return scope.String()
 }
 
-// visitAll reads one depth of the tree. A path's object, tokens and children do not depend on each other, so they are
-// read side by side: near the top there are too few paths to keep the node busy otherwise.
-func (w *walker) visitAll(ctx context.Context, level []andyx.Path) ([]andyx.Path, error) {
-	w.found.Paths = append(w.found.Paths, level...)
-	type read = func(context.Context) ([]andyx.Path, error)
-	var reads []read
-	for _, path := range level {
+// visitAll does not wait for one depth of the tree before it starts on the next, which would leave the node idle.
+func (w *walker) visitAll(ctx context.Context, paths []andyx.Path) error {
+	w.mu.Lock()
+	w.found.Paths = append(w.found.Paths, paths...)
+	w.mu.Unlock()
+	for _, path := range paths {
+		var reads []func() error
+		if !path.Kind().IsLeaf() {
+			reads = append(reads, func() error {
+				children, err := w.children(ctx, path, nil)
+				return cmp.Or(err, w.visitAll(ctx, children))
+			})
+		}
 		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-			reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return nil, w.addObject(ctx, path) })
+			reads = append(reads, func() error { return w.addObject(ctx, path) })
 		}
 		if w.spec.Tokens && path.Kind().IsLevel() {
-			reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return nil, w.addTokens(ctx, path) })
+			reads = append(reads, func() error { return w.addTokens(ctx, path) })
 		}
-		reads = append(reads, func(ctx context.Context) ([]andyx.Path, error) { return w.children(ctx, path, nil) })
+		for _, read := range reads {
+			if w.reads.TryGo(read) {
+				continue
+			}
+			if err := read(); err != nil { // to wait for a free place would keep this one idle
+				return err
+			}
+		}
 	}
-	return parallel.FlatMap(ctx, reads, func(ctx context.Context, r read) ([]andyx.Path, error) { return r(ctx) })
+	return nil
 }
 
 func (w *walker) addObject(ctx context.Context, path andyx.Path) error {

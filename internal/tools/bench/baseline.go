@@ -41,6 +41,7 @@ func (idle) Create(ctx context.Context, req resource.CreateRequest, resp *resour
 		ID          types.String `tfsdk:"id"`
 		URI         types.String `tfsdk:"uri"`
 		CreatedAt   types.String `tfsdk:"created_at"`
+		Fingerprint types.String `tfsdk:"node_fingerprint"`
 		Name        string       `tfsdk:"name"`
 		ComponentID string       `tfsdk:"component_id"`
 		Description string       `tfsdk:"description"`
@@ -56,6 +57,7 @@ func (idle) Create(ctx context.Context, req resource.CreateRequest, resp *resour
 		numbers[name] = types.Int64Value(1)
 	}
 	m.ID, m.URI, m.CreatedAt = types.StringValue(id), types.StringValue("andyx://"+id), types.StringValue("2026-01-01T00:00:00Z")
+	m.Fingerprint = types.StringValue("0123456789ab")
 	m.Storage = types.ObjectValueMust(m.Storage.AttributeTypes(ctx), numbers)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 }

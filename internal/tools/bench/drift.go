@@ -35,11 +35,13 @@ type driftCase struct {
 const realLatency = 20 * time.Millisecond
 
 var driftCases = []driftCase{
-	{"drift --quick, 10 components", 1000, largeComponents, realLatency, []string{"--quick"}, refreshOnly},
-	{"drift --quick, 100 components", 1000, smallComponents, realLatency, []string{"--quick"}, refreshOnly},
-	{"drift", 10000, smallComponents, 0, nil, func(_ context.Context, _ *harness.Workspace, endpoint string, requests []sandbox.Request) error {
-		return replay(endpoint, requests)
-	}},
+	{"drift --quick, 10 components, beside a refresh", 1000, largeComponents, realLatency, []string{"--quick"}, refreshOnly},
+	{"drift --quick, 100 components", 1000, smallComponents, realLatency, []string{"--quick"}, bareClient},
+	{"drift", 10000, smallComponents, 0, nil, bareClient},
+}
+
+func bareClient(_ context.Context, _ *harness.Workspace, endpoint string, requests []sandbox.Request) error {
+	return replay(endpoint, requests)
 }
 
 func refreshOnly(ctx context.Context, w *harness.Workspace, _ string, _ []sandbox.Request) error {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,25 +44,45 @@ func reviewTopics(ctx context.Context, binary, dir string, size, rounds int) err
 	if err != nil {
 		return err
 	}
-	for _, format := range []string{"markdown", "json"} {
+	policy := filepath.Join(dir, "policy.hcl")
+	if err := writeOwners(policy, size); err != nil {
+		return err
+	}
+	for _, c := range []struct{ name, format, policy string }{
+		{"markdown", "markdown", ""}, {"json", "json", ""}, {"json, with an owner and an accept block for each component", "json", policy},
+	} {
 		var reviews, baselines []sample
 		for range rounds {
 			node.ResetRequests()
-			s, output, err := runMetered(ctx, binary, server.URL, "review", "--format", format, file)
+			s, output, err := runMetered(ctx, binary, server.URL, "review", "--format", c.format, "--policy", c.policy, file)
 			if err != nil {
 				return err
 			}
 			requests := node.Requests()
 			s.Requests = len(requests)
 			baseline, err := reviewBaseline(file, server.URL, requests)
-			if err := errors.Join(err, checkReview(format, output, size, requests)); err != nil {
+			if err := errors.Join(err, checkReview(c.format, output, size, requests)); err != nil {
 				return err
 			}
 			reviews, baselines = append(reviews, s), append(baselines, baseline)
 		}
-		printRow(size, "review, "+format, summarise(reviews), summarise(baselines))
+		printRow(size, "review, "+c.name, summarise(reviews), summarise(baselines))
 	}
 	return nil
+}
+
+// writeOwners gives each component an owner, with an accept file of its own. One block has expired, so the review still fails.
+func writeOwners(policy string, size int) error {
+	var owners strings.Builder
+	for i, n := 0, 0; i < size; i, n = i+int(smallComponents), n+1 {
+		component, file := path.Dir(smallComponents.topicID(i)), fmt.Sprintf("accept%d.hcl", n)
+		fmt.Fprintf(&owners, "owner %q {\n  name = \"@example/team%d\"\n  accept_file = %q\n}\n", component, n, file)
+		block := fmt.Sprintf("accept \"retention-shortened\" %q {\n  ttl = \"1m\"\n  expires = \"%d-01-01\"\n  reason = \"Archived.\"\n}\n", component, 2000+1000*min(n, 1))
+		if err := os.WriteFile(filepath.Join(filepath.Dir(policy), file), []byte(block), 0o600); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(policy, []byte(owners.String()), 0o600)
 }
 
 func reviewBaseline(file, endpoint string, requests []sandbox.Request) (sample, error) {
