@@ -16,6 +16,7 @@ type planInput struct {
 	*run
 	steps     []step // parents first
 	destroyed map[andyx.Path]bool
+	restoring bool
 }
 
 // Plans checks whole plans together, as if all were applied. Any failed read fails it.
@@ -103,6 +104,14 @@ func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) 
 	var changes []*Change
 	for _, plan := range plans {
 		changes, in.tokens.changes = append(changes, plan.Objects...), append(in.tokens.changes, plan.Tokens...)
+		if plan.Restores {
+			in.restoring = true
+			result.note("The state of the plan %q holds objects that this node has lost, or is from another node. If you are not restoring "+
+				"a node, check the endpoint.", plan.File)
+		}
+		if plan.Restores && in.Policy.blocks != nil {
+			result.note("The policy's ids were not checked, because other teams may not have restored their objects yet.")
+		}
 		if plan.Incomplete {
 			result.note("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File)
 		}

@@ -97,12 +97,12 @@ func (in *planInput) childrenLeft(ctx context.Context, parent andyx.Path) ([]and
 var _ = register(Rule{
 	Name: "unknown-policy-id", Severity: Warning,
 	Doc: Doc{
-		Meaning: "A block of the policy file names an id that is neither on the node nor in a plan, so the block has no effect.",
+		Meaning: "A block of the policy file names an id that is neither on the node nor in a plan, so the block has no effect. A plan that restores a lost node is not checked.",
 		Example: "`require \"Prod\"` for the tenant `prod`.",
 		Fix:     "Correct the id, or remove the block.",
 	},
 }, PlanCheck(func(ctx context.Context, in *planInput) ([]Finding, error) {
-	if in.unread != nil {
+	if in.unread != nil || in.restoring {
 		return nil, nil
 	}
 	return parallel.FlatMap(ctx, in.Policy.blocks, func(ctx context.Context, b block) ([]Finding, error) {

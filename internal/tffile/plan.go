@@ -65,14 +65,16 @@ func (d *planDocument) check() error {
 	return nil
 }
 
-// addDrift adds what the state held before the refresh. It only explains findings, so what cannot be read is left out.
+// addDrift adds what the state held before the refresh. No danger depends on it, so what cannot be read is left out.
 func (d *planDocument) addDrift(plan *review.Plan) {
 	recorded := map[andyx.Path]*andyx.Settings{}
 	for _, r := range d.ResourceDrift {
-		before, _ := parseAttributes(r.Change.Before, nil)
-		if !r.ours() || !r.kind().IsLevel() {
+		if !r.ours() || r.kind() == andyx.Node {
 			continue
 		}
+		before, _ := parseAttributes(r.Change.Before, nil)
+		after, _ := parseAttributes(r.Change.After, nil)
+		plan.Restores = plan.Restores || r.Change.Actions.Delete() || before.fingerprint() != "" && before.fingerprint() != after.fingerprint()
 		if o, err := before.object(r.kind()); err == nil {
 			recorded[o.Path] = &o.Settings
 		}
