@@ -63,6 +63,8 @@ type componentJSON struct {
 	Owner          *string    `json:"owner"`
 	SoftTTLMinutes *andyx.TTL `json:"soft_ttl_minutes"`
 	HardTTLMinutes *andyx.TTL `json:"hard_ttl_minutes"`
+	RequiredTokens []string   `json:"required_tokens"`
+	TenantActive   bool       `json:"tenant_active"`
 }
 
 type settingJSON struct {
@@ -148,9 +150,11 @@ func newFindingJSON(f review.Finding) findingJSON {
 		j.AcceptBlocks, j.AcceptBlocksByFile[group.File] = append(j.AcceptBlocks, group.Blocks...), group.Blocks
 	}
 	j.AcceptBlocks = sorted(j.AcceptBlocks)
-	for _, e := range f.Effects {
+	for _, e := range slices.Concat(f.Effects, f.Holds) {
 		retention := e.After.Retention()
-		j.Components = append(j.Components, componentJSON{e.Path.ID(), orNull(e.Owner), minutes(retention.Soft), minutes(retention.Hard)})
+		j.Components = append(j.Components, componentJSON{
+			e.Path.ID(), orNull(e.Owner), minutes(retention.Soft), minutes(retention.Hard), andyx.IDs(e.After.RequiredTokens()), e.After[0].Active,
+		})
 	}
 	return j
 }

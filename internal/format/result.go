@@ -146,8 +146,12 @@ func (o *output) verdict() (headline, reach string, good bool) {
 	default:
 		headline, good = o.clean, true
 	}
-	if o.Findings == nil && o.command == reviewWording.command {
-		sentences = append(sentences, "There are no findings"+map[bool]string{true: ", and no changes to Andy X"}[o.Changes == nil]+".")
+	switch {
+	case len(o.Findings) > 0 || o.command != reviewWording.command:
+	case o.Changes == nil:
+		sentences = append(sentences, "There are no findings, and no changes to Andy X.")
+	default:
+		sentences = append(sentences, "There are no findings.")
 	}
 	if o.lesser != nil {
 		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", countBySeverity(o.lesser), andyx.Plural(len(o.lesser), "does", "do")))
@@ -234,7 +238,11 @@ func label(f review.Finding) string {
 // origin is the rule, the resources, and with several inputs their files.
 func (o *output) origin(e review.Entry) []string {
 	parts := []string{e.Rule.Name}
-	for _, cause := range e.Causes {
+	for i, cause := range e.Causes {
+		if i == shownEntries && !o.Verbose {
+			parts = append(parts, fmt.Sprintf("and %d more", len(e.Causes)-i))
+			break
+		}
 		parts = append(parts, cause.Address)
 		if o.Inputs > 1 {
 			parts = append(parts, cause.File)

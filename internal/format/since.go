@@ -20,7 +20,7 @@ func ReadDrift(name string, file io.Reader) (*review.EarlierRun, error) {
 	switch err := decoder.Decode(&d); {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("it is empty; a shell empties it if the output goes to the same file, so write to another and rename that")
-	case err != nil || decoder.More():
+	case err != nil || !errors.Is(decoder.Decode(new(json.RawMessage)), io.EOF):
 		return nil, errors.New("it is damaged, or is not JSON")
 	case d.Command == reviewWording.command || d.Command == reportCommand:
 		return nil, fmt.Errorf("it is the result of %s", d.Command)
@@ -31,13 +31,10 @@ func ReadDrift(name string, file io.Reader) (*review.EarlierRun, error) {
 	for _, f := range d.Findings {
 		old := review.EarlierFinding{
 			Rule: f.Rule, Kind: f.Kind, ID: orZero(f.ID), Summary: f.Summary, Reported: f.Fails || f.Reported, Topics: f.TopicIDs,
-			Retentions: map[string]andyx.Retention{}, Settings: map[andyx.Setting]andyx.OptionalTTL{},
+			Declared: f.Address != nil, Components: map[string]andyx.Chain{}, Settings: map[andyx.Setting]andyx.OptionalTTL{},
 		}
 		for _, c := range f.Components {
-			old.Retentions[c.ID] = andyx.Retention{
-				Soft: andyx.OptionalTTL{TTL: orZero(c.SoftTTLMinutes), Set: c.SoftTTLMinutes != nil},
-				Hard: andyx.OptionalTTL{TTL: orZero(c.HardTTLMinutes), Set: c.HardTTLMinutes != nil},
-			}
+			old.Components[c.ID] = c.chain()
 		}
 		for setting, values := range f.Settings {
 			var text string
@@ -48,6 +45,18 @@ func ReadDrift(name string, file io.Reader) (*review.EarlierRun, error) {
 		run.Findings = append(run.Findings, old)
 	}
 	return run, nil
+}
+
+func (c componentJSON) chain() andyx.Chain {
+	chain := andyx.Chain{{Settings: andyx.Settings{Active: c.TenantActive, Retention: andyx.Retention{
+		Soft: andyx.OptionalTTL{TTL: orZero(c.SoftTTLMinutes), Set: c.SoftTTLMinutes != nil},
+		Hard: andyx.OptionalTTL{TTL: orZero(c.HardTTLMinutes), Set: c.HardTTLMinutes != nil},
+	}}}}
+	for _, id := range c.RequiredTokens {
+		level, _ := andyx.ParsePathWithin(andyx.Tenant, andyx.Component, id) // a damaged id only makes a finding new
+		chain = append(chain, andyx.Object{Path: level, Settings: andyx.Settings{Authorization: true}})
+	}
+	return chain
 }
 
 func orZero[T any](pointer *T) (value T) {

@@ -140,7 +140,7 @@ func (o *output) writeEntry(w io.Writer, e review.Entry) {
 		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, o.shortenLists(text)))
 	}
 	for _, group := range e.BlocksByFile() {
-		blocks := indent + strings.ReplaceAll(strings.Join(o.shorten(group.Blocks, shownLines), "\n"), "\n", "\n"+indent)
+		blocks := indent + strings.ReplaceAll(strings.Join(group.Blocks, "\n"), "\n", "\n"+indent)
 		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, group.Intro()+"\n"+blocks))
 	}
 }

@@ -55,7 +55,7 @@ func (in *planInput) account(ctx context.Context) (all []Planned, _ error) {
 			p.Applies, err = in.describeUpdate(ctx, s, p.Settings)
 		case inherited[level] == "":
 			inherited[level], err = in.describeInherited(ctx, level)
-			fallthrough
+			p.Applies = inherited[level]
 		default:
 			p.Applies = inherited[level]
 		}

@@ -70,8 +70,13 @@ func (c *comparison) noteDeadBlocks(findings []Finding) []string {
 		if a.token != nil {
 			kinds = []string{andyx.TokenKind}
 		}
-		return onlyDrift && !used[a] && c.inScope(a.scope) && (!c.Quick || kinds != nil && !slices.ContainsFunc(kinds, c.skipsKind))
+		return onlyDrift && !used[a] && c.inScope(a.scope) && (a.token != nil || c.wasCompared(a.scope)) && (!c.Quick || kinds != nil && !slices.ContainsFunc(kinds, c.skipsKind))
 	})
+}
+
+// wasCompared is false if a state that was not given may hold the object, or a level in it.
+func (c *comparison) wasCompared(top andyx.Path) bool {
+	return !slices.ContainsFunc(c.found.Below(top), func(p andyx.Path) bool { return !c.covered[p] && (p == top || p.Kind().IsLevel()) && !isBuiltIn(p) })
 }
 
 // skipsKind reports whether this run can have missed a finding about an object of this kind.
@@ -81,6 +86,12 @@ func (c *comparison) skipsKind(kind string) bool {
 
 // wasRead reports whether this run would have found an earlier finding again.
 func (c *comparison) wasRead(old EarlierFinding) bool {
+	for _, kind := range andyx.Kinds {
+		p, err := andyx.ParsePath(kind, old.ID)
+		if _, managed := c.managed[p]; err == nil && kind.String() == old.Kind && old.Declared && !managed {
+			return false
+		}
+	}
 	return !c.skipsKind(old.Kind) && slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool {
 		return strings.HasPrefix(old.ID+"/", scope.ID()+"/")
 	})

@@ -80,7 +80,7 @@ func union(group []Entry, widen func(AcceptBlock) AcceptBlock) Entry {
 		}
 		for _, b := range other.AcceptBlocks {
 			b = widen(b)
-			// Blocks come in the order of their ids, so only the last few can hold one another.
+			// A redundant block does no harm, and comparing thousands with each other would be slow.
 			recent := max(len(e.AcceptBlocks)-maxCompared, 0)
 			if !slices.ContainsFunc(e.AcceptBlocks[recent:], func(kept AcceptBlock) bool { return kept.makesRedundant(b) }) {
 				kept := slices.DeleteFunc(e.AcceptBlocks[recent:], b.makesRedundant)
@@ -200,6 +200,9 @@ func foldAlike(entries []Entry) []Entry {
 		e.Summary += fmt.Sprintf(", and %d more like it", len(group)-1)
 		for _, other := range group[1:] {
 			lines += "\n  " + other.Summary
+			if other.Address != "" {
+				e.Causes = append(e.Causes, other.Causes...)
+			}
 		}
 		if e.Effects != nil {
 			e.Effects, e.Overrides = worstEffects(group), nil

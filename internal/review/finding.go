@@ -26,6 +26,8 @@ type Finding struct {
 	// Effects says what changes for each component, of the Aspect that the rule is about.
 	Effects []Effect
 	Aspect  Aspect
+	// Holds is the components in an undeclared object, with what applies to them.
+	Holds []Effect
 	// Settings is those that differ between a state and the node.
 	Settings []SettingChange
 	// StopsApply says that the apply will fail, whatever the policy makes of it.

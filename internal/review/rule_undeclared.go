@@ -35,6 +35,11 @@ var _ = register(Rule{
 		}
 		f := newFinding(summary, strings.TrimSpace(c.describeContents(p)+" "+c.origins(p)), exportAdvice("it", p))
 		f.Path, f.Topics, f.together = p, topicsAmong(c.found.Below(p)), c.undeclaredTogether
+		for _, below := range c.found.Below(p) {
+			if below.Kind() == andyx.Component && c.found.Chain(below) != nil {
+				f.Holds = append(f.Holds, Effect{Path: below, After: c.found.Chain(below), Owner: c.Policy.OwnerOf(below)})
+			}
+		}
 		findings = append(findings, f)
 	}
 	return lasting(findings), nil

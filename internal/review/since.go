@@ -19,7 +19,8 @@ type EarlierFinding struct {
 	Rule, Kind, ID, Summary string
 	Reported                bool // it has failed in that run, or in one before it
 	Topics                  []string
-	Retentions              map[string]andyx.Retention          // by component
+	Components              map[string]andyx.Chain              // by id: a chain to which the same applies
+	Declared                bool                                // a state held its object
 	Settings                map[andyx.Setting]andyx.OptionalTTL // those that differed; only a TTL has its value
 }
 
@@ -73,9 +74,11 @@ func (f *Finding) isWorseThan(old EarlierFinding) bool {
 			ttl, _ := s.After.(andyx.OptionalTTL)
 			return !differed || ttl.ShorterThan(was)
 		}) ||
-		f.anyEffect(func(e Effect) bool {
-			retention, affected := old.Retentions[e.Path.ID()]
-			was := andyx.Chain{{Path: e.Path, Settings: andyx.Settings{Retention: retention}}}
-			return !affected || f.Aspect == Retention && (deletesSooner(was, e.After) || f.worse(was, e.After))
+		slices.ContainsFunc(slices.Concat(f.Effects, f.Holds), func(e Effect) bool {
+			was, affected := old.Components[e.Path.ID()]
+			if f.worse == nil { // it is not about one aspect
+				return affected && (deletesSooner(was, e.After) || opens(was, e.After))
+			}
+			return !affected || f.worse(was, e.After) || f.Aspect == Retention && deletesSooner(was, e.After)
 		})
 }
