@@ -113,7 +113,9 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	case err != nil:
 		resp.Diagnostics.Append(failure("read", p, err))
 	case o.Settings != m.settings() || !instant(o.CreatedAt).Equal(m.text(createdAtName)):
-		r.gate.Refreshed(p, m.settings())
+		if !r.warnedOfNode.Load() { // on another node, nobody has changed anything
+			r.gate.Refreshed(p, m.settings())
+		}
 		resp.Diagnostics.Append(m.save(ctx, o, &resp.State)...)
 	}
 }

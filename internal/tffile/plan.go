@@ -74,8 +74,9 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		}
 		before, _ := parseAttributes(r.Change.Before, nil)
 		after, _ := parseAttributes(r.Change.After, nil)
-		plan.Restores = plan.Restores || r.Change.Actions.Delete() || before.fingerprint() != "" && before.fingerprint() != after.fingerprint()
-		if o, err := before.object(r.kind()); err == nil {
+		if r.Change.Actions.Delete() || before.fingerprint() != "" && before.fingerprint() != after.fingerprint() {
+			plan.Restores = true
+		} else if o, err := before.object(r.kind()); err == nil {
 			recorded[o.Path] = &o.Settings
 		}
 	}
