@@ -1,4 +1,4 @@
-# There is no fail_on, so drift fails on any warning. The quick job passes --fail-on danger.
+# There is no fail_on, so drift fails on any warning. The step that decides on a page passes --fail-on danger.
 
 require "prod" {
   max_hard_ttl = "90d"

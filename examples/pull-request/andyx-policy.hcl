@@ -5,4 +5,14 @@ require "prod" {
   min_ttl      = "1d"
 }
 
-# To accept a loss, paste the accept block from the pull request's comment here, and give a reason.
+# Only a block in an owner's accept file can accept a loss of that owner's data.
+# Give each of these files a line in .github/CODEOWNERS.
+owner "prod" {
+  name        = "@your-org/platform"
+  accept_file = "accept/platform.hcl"
+}
+
+owner "prod/billing" {
+  name        = "@your-org/billing"
+  accept_file = "accept/billing.hcl"
+}

@@ -13,14 +13,16 @@ import (
 	"terraform-provider-andyx/internal/harness"
 )
 
-// Runner runs the shell steps of a GitHub Actions workflow. It stands in for actions/checkout and
-// hashicorp/setup-terraform, and only records the inputs of other actions.
+// Runner runs the shell steps of a GitHub Actions workflow. It stands in for actions/checkout, actions/cache
+// and hashicorp/setup-terraform, and only records the inputs of other actions.
 type Runner struct {
 	// Repository is a copy of the example, which a test edits as a commit would. Each job checks it out afresh.
 	Repository string
 	Contexts   Contexts
 	// BeforeStep, if set, is called with the name of each step that is about to run.
 	BeforeStep func(name string)
+	// Cache outlives a run. Its oldest entry comes first.
+	Cache []CacheEntry
 
 	workflow workflow
 	t        testing.TB
@@ -69,9 +71,13 @@ func (r *Runner) Run(event string) JobResult {
 	r.t.Helper()
 	contexts := maps.Clone(r.Contexts)
 	contexts["github.event_name"], contexts["runner.temp"] = event, r.t.TempDir()
+	contexts.setStatus(false)
+	for name, value := range r.workflow.Env {
+		contexts["env."+name] = contexts.expand(r.t, value)
+	}
 	var started []workflowJob
 	for _, job := range r.workflow.Jobs {
-		if contexts.holds(r.t, job.If, false) {
+		if contexts.holds(r.t, job.If) {
 			started = append(started, job)
 		}
 	}
@@ -81,7 +87,8 @@ func (r *Runner) Run(event string) JobResult {
 	run := jobRun{Runner: r, job: started[0], contexts: contexts, home: r.t.TempDir(), workspace: r.t.TempDir(), path: os.Getenv("PATH")}
 	run.result.Inputs = map[string]map[string]string{}
 	for _, step := range run.job.Steps {
-		if !contexts.holds(r.t, step.If, run.result.FailedStep != "") {
+		contexts.setStatus(run.result.FailedStep != "")
+		if !contexts.holds(r.t, step.If) {
 			continue
 		}
 		if r.BeforeStep != nil {
@@ -116,6 +123,10 @@ func (j *jobRun) action(step workflowStep) {
 	switch name {
 	case "actions/checkout":
 		j.check(os.CopyFS(j.workspace, os.DirFS(j.Repository)))
+	case "actions/cache/restore":
+		j.restoreCache(cmp.Or(inputs["restore-keys"], inputs["key"]), inputs["path"])
+	case "actions/cache/save":
+		j.saveCache(inputs["key"], inputs["path"])
 	case "hashicorp/setup-terraform":
 		if inputs["terraform_wrapper"] != "false" {
 			j.t.Fatal("set terraform_wrapper to false: the wrapper copies the CLI's output, secrets included")
@@ -132,12 +143,13 @@ func (j *jobRun) action(step workflowStep) {
 func (j *jobRun) shell(step workflowStep) {
 	j.t.Helper()
 	files := j.t.TempDir()
-	pathFile, summaryFile := filepath.Join(files, "path"), filepath.Join(files, "summary")
+	pathFile, summaryFile, outputFile := filepath.Join(files, "path"), filepath.Join(files, "summary"), filepath.Join(files, "output")
 	cmd := exec.CommandContext(j.t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", j.contexts.expand(j.t, step.Run))
 	cmd.Dir = j.workspace
 	cmd.Env = []string{
 		"PATH=" + j.path, "HOME=" + j.home, "TMPDIR=" + os.TempDir(), "CHECKPOINT_DISABLE=1",
 		"RUNNER_TEMP=" + j.contexts["runner.temp"], "GITHUB_PATH=" + pathFile, "GITHUB_STEP_SUMMARY=" + summaryFile,
+		"GITHUB_OUTPUT=" + outputFile,
 	}
 	for _, env := range []map[string]string{j.workflow.Env, j.job.Env, step.Env} {
 		for name, value := range env {
@@ -153,6 +165,10 @@ func (j *jobRun) shell(step workflowStep) {
 	j.result.Summary += j.readIfExists(summaryFile)
 	if err != nil && j.result.FailedStep == "" {
 		j.result.FailedStep, j.result.Code = name, cmd.ProcessState.ExitCode()
+	}
+	for line := range strings.Lines(j.readIfExists(outputFile)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		j.contexts["steps."+step.ID+".outputs."+key] = value
 	}
 	for dir := range strings.Lines(j.readIfExists(pathFile)) {
 		j.prependPath(strings.TrimSpace(dir))

@@ -39,25 +39,31 @@ func (g teamsGuide) edit(cli *acctest.CLI, step string) *acctest.CLI {
 	return cli
 }
 
+// expiry is the date of an accept block. The guide has a fixed one, and a run has one in its own future.
+var expiry = regexp.MustCompile(`(expires += )"[\d-]+"`)
+
 // policy is the guide's policy file with the blocks that a step adds.
 func (g teamsGuide) policy(additions ...string) string {
 	text := g.read("andyx-policy.hcl")
 	for _, name := range additions {
 		text += g.read(name)
 	}
-	return writeFile(g.T, text)
+	return writeFile(g.T, expiry.ReplaceAllString(text, `$1"9999-01-01"`))
 }
 
 func (g teamsGuide) states() string {
 	return strings.Join([]string{stateOf(g.platform), stateOf(g.orders), stateOf(g.billing)}, " ")
 }
 
-// shows checks that the guide embeds what a command printed, apart from the endpoint, the fingerprint and the policy's path.
+// shows checks that the guide embeds what a command printed, apart from what differs between runs.
 func (g teamsGuide) shows(name, output string) {
 	g.Helper()
 	output = strings.NewReplacer(g.node.Endpoint, "http://127.0.0.1:6540", g.node.Fingerprint(), "5f1c09be73a2").Replace(output)
 	output = regexp.MustCompile(`to\s+"[^"]+",\s+with\s+your\s+reason`).ReplaceAllString(output, `to "andyx-policy.hcl", with your reason`)
-	if name = "output/" + name; *updateSeveralTeams {
+	output = expiry.ReplaceAllString(output, `$1"2027-01-31"`)
+	output = regexp.MustCompile(`[0-9a-f-]{36}, until [\d-]+`).ReplaceAllString(output, "90be6474-ca13-49ad-b0f6-75a0811e1bcd, until 2027-04-17")
+	name = "output/" + name
+	if *updateSeveralTeams {
 		g.node.Check(os.WriteFile(severalTeams+name, []byte(output), 0o600))
 	}
 	if output != g.read(name) {
@@ -130,7 +136,7 @@ func (g teamsGuide) turnAuthorizationOn() {
 	plan, _ := savePlan(g.edit(g.platform, "authorization/platform"))
 	g.shows("authorization.txt", printed(g, 2, "review --policy "+g.policy()+" "+plan, "clients-locked-out", `"billing"`))
 	accepted := g.policy("authorization/accept.hcl")
-	printed(g, 0, "review --policy "+accepted+" "+plan, "Accepted danger")
+	printed(g, 0, "review --policy "+accepted+" "+plan, "Accepted:", "Every client was deployed")
 	g.platform.Setenv("ANDYX_POLICY_FILE", accepted)
 	g.platform.Apply("saved").OK()
 

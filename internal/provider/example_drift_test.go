@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
@@ -35,7 +36,7 @@ func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 	runner := acctest.NewRunner(t, examples+"drift-detection", "drift.yml", acctest.Contexts{
 		"vars.ANDYX_ENDPOINT": n.Endpoint, "vars.ANDYX_PROVIDER_URL": release.URL, "vars.ANDYX_PROVIDER_SHA256": release.SHA256,
 		"secrets.ANDYX_READONLY_USERNAME": "readonly", "secrets.ANDYX_READONLY_PASSWORD": "readonly", "secrets.ANDYX_PAGER_URL": pager.URL,
-		"github.server_url": "https://github.example", "github.repository": "org/drift", "github.run_id": "7",
+		"github.server_url": "https://github.example", "github.repository": "org/drift", "github.run_id": "0", "github.run_attempt": "1",
 	})
 	for _, team := range []string{"teams/platform", "teams/billing"} {
 		cli := acctest.NewCLI(t, n).Load(examples + "drift-detection/" + team)
@@ -52,13 +53,16 @@ func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 func (w driftWatch) run(schedule, failedStep string, code int, page string) acctest.JobResult {
 	w.t.Helper()
 	w.Contexts["github.event.schedule"] = schedule
+	previous, err := strconv.Atoi(w.Contexts["github.run_id"])
+	w.node.Check(err)
+	w.Contexts["github.run_id"] = strconv.Itoa(previous + 1)
 	job := w.Run("schedule")
 	w.ends(job, failedStep, code)
 	if page != "" {
 		if len(w.pages) == 0 {
 			w.t.Fatalf("nobody was paged:\n%s", job.Log)
 		}
-		equal(w.t, "the page", <-w.pages, page+" https://github.example/org/drift/actions/runs/7")
+		equal(w.t, "the page", <-w.pages, page+" https://github.example/org/drift/actions/runs/"+w.Contexts["github.run_id"])
 	}
 	equal(w.t, "unexpected pages", len(w.pages), 0)
 	return job
@@ -98,17 +102,52 @@ func TestTheDriftExample(t *testing.T) {
 
 		w.node.Fill("prod/billing/invoices/stray")
 		w.quick("", 0, "")
-		w.mentions(w.nightly("Compare everything", 2, ""), "undeclared", "prod/billing/invoices/stray", `"format_version"`)
+		w.mentions(w.nightly("Report", 2, ""), "undeclared", "prod/billing/invoices/stray", `"format_version"`)
 
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		w.mentions(w.quick("Look for danger", 2, dangerPage).Summary, "retention-shortened", "platform.tfstate", "prod/billing/invoices")
+		w.mentions(w.quick("Report", 2, dangerPage).Summary, "retention-shortened", "platform.tfstate", "prod/billing/invoices")
+	})
+
+	t.Run("pages once, and again when the danger gets worse or comes back", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
+		w.quick("Report", 2, dangerPage)
+		w.quick("", 0, "")
+		w.nightly("Report", 2, dangerPage)
+		w.mentions(w.nightly("Report", 2, ""), "retention-shortened")
+
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
+		w.quick("Report", 2, dangerPage)
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 24 * 60})
+		w.quick("", 0, "")
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
+		w.quick("Report", 2, dangerPage)
+	})
+
+	t.Run("loses no page to a failed pager, a failed check or a damaged result", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
+		pager := w.Contexts["secrets.ANDYX_PAGER_URL"]
+		w.Contexts["secrets.ANDYX_PAGER_URL"] = ""
+		w.quick("Page", 1, "")
+		w.Contexts["secrets.ANDYX_PAGER_URL"] = pager
+		w.quick("Report", 2, dangerPage)
+
+		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
+		w.quick("Look for new danger", 1, uncheckedPage)
+		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "readonly"
+		w.quick("", 0, "")
+
+		w.Cache[len(w.Cache)-1].Content = `{"findings": [`
+		w.mentions(w.quick("Report", 2, dangerPage).Log, "damaged")
+		w.quick("", 0, "")
 	})
 
 	t.Run("says so when nothing could be checked", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
-		w.quick("Look for danger", 1, uncheckedPage)
-		w.mentions(w.nightly("Compare everything", 1, uncheckedPage), "could not be checked")
+		w.quick("Look for new danger", 1, uncheckedPage)
+		w.nightly("Look for new danger", 1, uncheckedPage)
 		w.Append("teams/billing/backend.tf", "{")
 		w.quick("Pull the states", 1, uncheckedPage)
 	})
@@ -117,7 +156,7 @@ func TestTheDriftExample(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.Check(w.node.Damage(sandbox.Topic, "prod/billing/invoices/issued"))
 		w.quick("", 0, "")
-		w.mentions(w.nightly("Compare everything", 2, dangerPage), "damaged")
+		w.mentions(w.nightly("Report", 2, dangerPage), "damaged")
 	})
 
 	t.Run("does not pass when a team's state is empty", func(t *testing.T) {
@@ -131,7 +170,7 @@ func TestTheDriftExample(t *testing.T) {
 		const draft = "prod/billing/invoices/draft"
 		w.node.Fill(draft)
 		w.node.OutOfBand(http.MethodDelete, harness.Route(draft), "")
-		w.mentions(w.nightly("Compare everything", 2, ""), draft)
+		w.mentions(w.nightly("Report", 2, ""), draft)
 		w.Append("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
 		w.mentions(w.nightly("", 0, ""), draft, "Destroyed")
 	})

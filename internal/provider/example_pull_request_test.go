@@ -1,6 +1,7 @@
 package provider_test
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,6 +73,31 @@ func (p pipeline) tenantKeeps(days int64) {
 	equal(p.t, "the tenant's hard TTL in minutes", p.node.TTLs("prod")[acctest.Hard], days*24*60)
 }
 
+func TestEachAcceptFileOfThePullRequestExampleNeedsItsOwnersApproval(t *testing.T) {
+	policy, policyErr := os.ReadFile(examples + "pull-request/andyx-policy.hcl")
+	codeOwners, err := os.ReadFile(examples + "pull-request/.github/CODEOWNERS")
+	if err := errors.Join(policyErr, err); err != nil {
+		t.Fatal(err)
+	}
+	// On GitHub, the last line that matches a file decides.
+	approvers := func(file string) (teams string) {
+		for line := range strings.Lines(string(codeOwners)) {
+			if pattern, rest, _ := strings.Cut(line, " "); strings.HasPrefix("/"+file, pattern) {
+				teams = strings.TrimSpace(rest)
+			}
+		}
+		return teams
+	}
+	owners := regexp.MustCompile(`name += "(.+)"\s+accept_file = "(.+)"`).FindAllStringSubmatch(string(policy), -1)
+	equal(t, "owners with an accept file", len(owners), 2)
+	for _, owner := range owners {
+		equal(t, "who approves "+owner[2], approvers(owner[2]), owner[1])
+	}
+	for _, file := range []string{"andyx-policy.hcl", ".github/CODEOWNERS", ".github/workflows/andyx.yml", "accept/new.hcl"} {
+		equal(t, "who approves "+file, approvers(file), "@your-org/governance")
+	}
+}
+
 func TestThePullRequestExample(t *testing.T) {
 	if acctest.Live() {
 		t.Skip("needs the sandbox")
@@ -79,7 +105,7 @@ func TestThePullRequestExample(t *testing.T) {
 	t.Parallel()
 	release := acctest.NewRelease(t)
 
-	t.Run("stops a loss until the block from the comment is pasted", func(t *testing.T) {
+	t.Run("stops a loss until its owner's file accepts it with a reason", func(t *testing.T) {
 		p := newPipeline(t, release)
 		p.open("", 0)
 		equal(t, "writes of a review", len(p.node.Writes()), 0)
@@ -88,11 +114,19 @@ func TestThePullRequestExample(t *testing.T) {
 
 		p.Replace("main.tf", `"90d"`, `"7d"`)
 		comment := p.open("Review", 2)
-		p.mentions(comment, "retention-shortened", "prod/billing/ledger", `accept "retention-shortened"`)
+		p.mentions(comment, "retention-shortened", "prod/billing/ledger", "@your-org/billing", "accept/billing.hcl")
 		p.mentions(p.merge("Review", 2).Summary, "prod/billing/ledger")
 		p.tenantKeeps(90)
 
-		p.Append("andyx-policy.hcl", regexp.MustCompile(`(?ms)^accept ".*?^}\n`).FindString(comment))
+		pasted := regexp.MustCompile(`(?ms)^accept "retention-shortened" "prod/billing.*?^}\n`).FindString(comment)
+		p.mentions(pasted, "expires", `""`)
+		reasoned := strings.Replace(pasted, `""`, `"The ledger has an archive."`, 1)
+		p.Append("accept/platform.hcl", reasoned)
+		p.open("Review", 2)
+		p.Replace("accept/platform.hcl", reasoned, "")
+		p.Append("accept/billing.hcl", pasted)
+		p.open("Review", 1)
+		p.Replace("accept/billing.hcl", pasted, reasoned)
 		p.mentions(p.open("", 0), "prod/billing/ledger")
 		p.merge("", 0)
 		p.tenantKeeps(7)

@@ -1,3 +1,5 @@
 accept "clients-locked-out" "prod" {
-  reason = "Every client was deployed with a token of prod."
+  token   = "prod"
+  expires = "2027-01-31"
+  reason  = "Every client was deployed with a token of prod."
 }

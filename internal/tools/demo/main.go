@@ -1,6 +1,6 @@
-// Command demo applies the quickstart to a sandbox with the real CLI. It shows drift being caught, and a loss
-// being stopped and then accepted. It takes the path of the provider's binary, and runs from the root
-// of the repository.
+// Command demo applies the quickstart to a sandbox with the real CLI. It shows drift being caught, a harmless
+// change passing, and a loss being stopped and then accepted. It takes the path of the provider's binary, and runs
+// from the root of the repository.
 package main
 
 import (
@@ -69,6 +69,9 @@ func run(ctx context.Context, binary string) error {
 	heading("The drift command compares the state with the node, and says what that change does")
 	fmt.Printf("$ %s state pull | %s drift\n\n", filepath.Base(w.CLI), filepath.Base(binary))
 	if err := pipe(ctx, w, []string{"state", "pull"}, binary, 2, "drift"); err != nil {
+		return err
+	}
+	if err := passHarmlessChange(ctx, w, binary); err != nil {
 		return err
 	}
 	if err := stopAndAccept(ctx, w, node, binary); err != nil {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"time"
 
 	"terraform-provider-andyx/internal/harness"
 )
@@ -16,16 +17,38 @@ const (
 	policyFile    = "andyx-policy.hcl"
 	strictPolicy  = "fail_on = [\"danger\"]\n"
 	acceptedBlock = `accept "retention-shortened" "default/shop" {
-  ttl    = "7d"
-  reason = "Orders and payments keep their own archives."
+  ttl     = "7d"
+  expires = %q
+  reason  = "Orders and payments keep their own archives."
+}
+`
+	newTopic = `
+resource "andyx_topic" "cancelled" {
+  component_id = andyx_component.orders.id
+  name         = "cancelled"
 }
 `
 )
 
+// passHarmlessChange shows what a reviewer reads when nothing is lost.
+func passHarmlessChange(ctx context.Context, w *harness.Workspace, binary string) error {
+	heading("An apply repairs that. Then we add a topic. The review passes, and says what the topic inherits")
+	if _, err := quietly(ctx, w, "apply", "-auto-approve"); err != nil {
+		return err
+	}
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(w.Dir, "cancelled.tf"), []byte(newTopic), 0o600),
+		os.WriteFile(filepath.Join(w.Dir, policyFile), []byte(strictPolicy), 0o600),
+	); err != nil {
+		return err
+	}
+	return review(ctx, w, binary, 0)
+}
+
 // stopAndAccept shortens a retention that another team's topic inherits.
 func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawClient, binary string) error {
-	heading("An apply repairs that. Then another team adds the topic default/shop/payments/settled, outside this state")
-	if _, err := quietly(ctx, w, "apply", "-auto-approve"); err != nil {
+	heading("We apply that plan. Then another team adds the topic default/shop/payments/settled, outside this state")
+	if _, err := quietly(ctx, w, "apply", "tfplan"); err != nil {
 		return err
 	}
 	for _, id := range []string{"default/shop/payments", "default/shop/payments/settled"} {
@@ -40,7 +63,7 @@ func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawCl
 		return err
 	}
 	config = bytes.Replace(config, []byte(`hard_ttl = "30d"`), []byte(`hard_ttl = "7d"`), 1)
-	if err := errors.Join(os.WriteFile(main, config, 0o600), os.WriteFile(policy, []byte(strictPolicy), 0o600)); err != nil {
+	if err := os.WriteFile(main, config, 0o600); err != nil {
 		return err
 	}
 	gated := *w
@@ -56,8 +79,9 @@ func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawCl
 	}
 
 	heading("Both teams agree, so we add this to " + policyFile)
-	fmt.Print(acceptedBlock)
-	if err := os.WriteFile(policy, []byte(strictPolicy+acceptedBlock), 0o600); err != nil {
+	accepted := fmt.Sprintf(acceptedBlock, time.Now().UTC().AddDate(0, 0, 14).Format(time.DateOnly))
+	fmt.Print(accepted)
+	if err := os.WriteFile(policy, []byte(strictPolicy+accepted), 0o600); err != nil {
 		return err
 	}
 	heading("The review still shows the loss, and passes")

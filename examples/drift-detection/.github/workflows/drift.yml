@@ -2,7 +2,9 @@ name: Andy X drift
 
 on:
   schedule:
-    - cron: "*/10 * * * *" # if you change this, change the `if` of both jobs too
+    # The node deletes expired messages every 30 minutes. A quick run can find a shortened TTL before that.
+    - cron: "*/10 * * * *" # if you change this, change KIND and the concurrency group too
+    # A full run also finds what only a single topic shows, such as damage.
     - cron: "17 3 * * *"
   workflow_dispatch:
 
@@ -14,6 +16,7 @@ defaults:
     shell: bash # naming the shell turns on pipefail
 
 env:
+  KIND: ${{ github.event.schedule == '*/10 * * * *' && 'quick' || 'full' }}
   TF_IN_AUTOMATION: "1"
   TF_INPUT: "0"
   ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
@@ -23,18 +26,21 @@ env:
   PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
   RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
 
-# The timeouts are on the steps. A step that times out fails and pages, but a job that times out is only cancelled.
 jobs:
-  # The node deletes expired messages every 30 minutes. This job can find a shortened TTL before that.
-  quick:
-    if: github.event.schedule == '*/10 * * * *'
-    concurrency: andyx-drift-quick
+  drift:
     runs-on: ubuntu-latest
+    # Two runs of one kind would start from the same earlier result, and both page.
+    concurrency: andyx-drift-${{ github.event.schedule == '*/10 * * * *' && 'quick' || 'full' }}
+    # Give every step a timeout. A step that times out fails and pages, but a job that times out is only cancelled.
     steps:
-      - uses: actions/checkout@v4
+      - name: Check out
+        timeout-minutes: 3
+        uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: hashicorp/setup-terraform@v3
+      - name: Install Terraform
+        timeout-minutes: 3
+        uses: hashicorp/setup-terraform@v3
         with:
           terraform_version: 1.15.5
           terraform_wrapper: false # the wrapper copies each state, token secrets included, into step outputs
@@ -44,60 +50,48 @@ jobs:
       - name: Pull the states
         timeout-minutes: 5
         run: bash .github/pull-states.sh
-      - name: Look for danger
-        timeout-minutes: 5
-        run: |
-          terraform-provider-andyx drift --quick --fail-on danger --policy andyx-policy.hcl --format markdown \
-            "$RUNNER_TEMP"/states/*.tfstate | tee "$RUNNER_TEMP/drift.md" "$GITHUB_STEP_SUMMARY"
-      - name: Page
-        if: failure()
-        env:
-          PAGER_URL: ${{ secrets.ANDYX_PAGER_URL }}
-        run: bash .github/page.sh
-
-  # This job runs at night, and when you start the workflow by hand.
-  full:
-    if: github.event.schedule != '*/10 * * * *'
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - uses: hashicorp/setup-terraform@v3
-        with:
-          terraform_version: 1.15.5
-          terraform_wrapper: false
-      - name: Install the provider
+      # A cache entry cannot be changed, so each run saves a new one, and the next run takes the newest of its kind.
+      - name: Fetch the earlier result
         timeout-minutes: 3
-        run: bash .github/install-andyx.sh
-      - name: Pull the states
-        timeout-minutes: 5
-        run: bash .github/pull-states.sh
-      - name: Compare everything
-        timeout-minutes: 60
-        run: |
-          terraform-provider-andyx drift --policy andyx-policy.hcl --format markdown \
-            "$RUNNER_TEMP"/states/*.tfstate | tee "$RUNNER_TEMP/drift.md" "$GITHUB_STEP_SUMMARY"
-      # Some dangers show only in a full run, such as a damaged topic. The JSON also has what the Markdown cuts off.
-      - name: Page, unless there are only warnings
-        if: failure()
-        timeout-minutes: 60
+        uses: actions/cache/restore@v4
+        with:
+          path: earlier/${{ env.KIND }}.json
+          key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: andyx-drift-${{ env.KIND }}-
+      - name: Look for new danger
+        id: check
+        timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
+        run: bash .github/find-new-danger.sh
+      # A check that could not run pages too, or an expired password would turn the alarm off.
+      # This step uses no file of the repository, because the checkout may be what failed.
+      - name: Page
+        if: failure() || steps.check.outputs.danger == 'true'
+        timeout-minutes: 3
         env:
           PAGER_URL: ${{ secrets.ANDYX_PAGER_URL }}
+          TEXT: ${{ steps.check.outputs.danger == 'true' && 'Andy X has dangerous drift.' || 'Andy X could not be checked for drift.' }}
         run: |
-          if [ ! -s "$RUNNER_TEMP/drift.md" ] ||
-            ! terraform-provider-andyx drift --fail-on danger --policy andyx-policy.hcl --format json \
-              "$RUNNER_TEMP"/states/*.tfstate >"$RUNNER_TEMP/drift.json"; then
-            bash .github/page.sh
-          fi
-      - name: Say when there is no result
-        if: failure()
+          curl --fail --silent --show-error --max-time 30 --retry 3 --header 'Content-Type: application/json' \
+            --data "{\"text\": \"$TEXT $RUN_URL\"}" "${PAGER_URL:?Set the secret ANDYX_PAGER_URL.}"
+      # This step is skipped if the page was not sent, so that the next run sends it.
+      - name: Keep the result for the next run
+        timeout-minutes: 3
+        uses: actions/cache/save@v4
+        with:
+          path: earlier/${{ env.KIND }}.json
+          key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
+      # This lists old findings and warnings too, and fails on them without a page.
+      - name: Report
+        if: env.KIND == 'full' || steps.check.outputs.danger == 'true'
+        timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
+        env:
+          QUICK: ${{ env.KIND == 'quick' }}
         run: |
-          if [ ! -s "$RUNNER_TEMP/drift.md" ]; then
-            echo '**Andy X could not be checked for drift.** The log of this run says why.' >"$RUNNER_TEMP/drift.md"
-          fi
-      - name: Keep the result
-        if: ${{ !cancelled() }}
+          terraform-provider-andyx drift --quick="$QUICK" --policy andyx-policy.hcl --format markdown \
+            "$RUNNER_TEMP"/states/*.tfstate | tee "$RUNNER_TEMP/drift.md" "$GITHUB_STEP_SUMMARY"
+      - name: Upload the report
+        if: ${{ !cancelled() && env.KIND == 'full' }}
+        timeout-minutes: 3
         uses: actions/upload-artifact@v4
         with:
           name: drift

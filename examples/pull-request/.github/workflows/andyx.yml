@@ -35,7 +35,7 @@ jobs:
       group: andyx-review-${{ github.ref }}
       cancel-in-progress: true
     steps:
-      # This is the pull request merged into main, so the review uses the policy file that the apply will use.
+      # This is the pull request merged into main, so the review uses the same policy and accept files as the apply.
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
