@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/x509"
 	"encoding/csv"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +77,9 @@ func serveImpatiently(t *testing.T, node *sandbox.Node) (address string) {
 	return server.Listener.Addr().String()
 }
 
-func startWriteQueue(t *testing.T) writeQueue {
+func startWriteQueue(t *testing.T) writeQueue { return startWriteQueueWith(t, queueConfig) }
+
+func startWriteQueueWith(t *testing.T, config string) writeQueue {
 	haproxy := findHAProxy(t)
 	q := writeQueue{Node: acctest.Sandbox(t, sandbox.Recorded)}
 	q.Fill(queueComponent)
@@ -97,7 +102,7 @@ func startWriteQueue(t *testing.T) writeQueue {
 	q.Check(os.WriteFile(statsConfig, fmt.Appendf(nil, "frontend stats\n bind %s\n no log\n stats uri /\n", binds[queueWriters]), 0o600))
 
 	var log bytes.Buffer
-	cmd := exec.Command(haproxy, "-db", "-f", queueConfig, "-f", statsConfig)
+	cmd := exec.Command(haproxy, "-db", "-f", config, "-f", statsConfig)
 	cmd.Env = []string{"ANDYX_QUEUE_LISTEN=" + strings.Join(binds[:queueWriters], ","), "ANDYX_QUEUE_NODE=" + serveImpatiently(t, q.Node.Node)}
 	cmd.ExtraFiles, cmd.Stdout, cmd.Stderr = sockets, &log, &log
 	q.Check(cmd.Start())
@@ -266,6 +271,70 @@ func TestAClientThatGivesUpKeepsItsSlotInTheWriteQueue(t *testing.T) {
 			equal(t, "the abandoned write landed", q.Exists(harness.Route(queueComponent+"/abandoned")), true)
 		})
 	}
+}
+
+// queueConfigWithTLS follows the advice in the shipped configuration. The client trusts the certificate, and offers HTTP/2.
+func queueConfigWithTLS(t *testing.T) (config string, client *http.Client) {
+	issuer := httptest.NewUnstartedServer(nil)
+	issuer.EnableHTTP2 = true
+	issuer.StartTLS()
+	issuer.Close()
+	key, keyErr := x509.MarshalPKCS8PrivateKey(issuer.TLS.Certificates[0].PrivateKey)
+	shipped, readErr := os.ReadFile(queueConfig)
+	config, certificate := filepath.Join(t.TempDir(), "haproxy.cfg"), filepath.Join(t.TempDir(), "andyx.pem")
+	const bind = `bind "$ANDYX_QUEUE_LISTEN"`
+	advice := strings.Replace(regexp.MustCompile(` ssl crt .*`).FindString(string(shipped)), "/etc/haproxy/andyx.pem", certificate, 1)
+	if err := errors.Join(keyErr, readErr,
+		os.WriteFile(config, []byte(strings.Replace(string(shipped), bind, bind+advice, 1)), 0o600),
+		os.WriteFile(certificate, slices.Concat(
+			pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: issuer.Certificate().Raw}),
+			pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})), 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	return config, issuer.Client()
+}
+
+func TestACancelledWriteKeepsItsSlotInTheWriteQueueWithTLS(t *testing.T) {
+	config, client := queueConfigWithTLS(t)
+	q := startWriteQueueWith(t, config)
+	send := func(ctx context.Context, method, id string) (status int, protocol string, _ error) {
+		req := q.request(method, id, "{}").WithContext(ctx)
+		req.URL.Scheme = "https"
+		resp, err := client.Do(req)
+		if err != nil {
+			return 0, "", err
+		}
+		return resp.StatusCode, resp.TLS.NegotiatedProtocol, resp.Body.Close()
+	}
+	_, protocol, err := send(t.Context(), http.MethodGet, queueComponent)
+	q.Check(err)
+	// Before 2.8, HAProxy negotiates nothing without alpn, so this notices its absence there too.
+	if protocol != "http/1.1" {
+		t.Errorf("the queue negotiated %q with a client that offers h2, want http/1.1", protocol)
+	}
+
+	arrived, release := holdRequests(t, q.Node.Node, http.MethodPost)
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() {
+		_, _, err := send(ctx, http.MethodPost, queueComponent+"/abandoned")
+		done <- err
+	}()
+	awaitTraffic(t, "the node holds the write", func() bool { return arrived.Load() == 1 })
+	cancel()
+	equal(t, "the write was cancelled", errors.Is(<-done, context.Canceled), true)
+
+	q.ClearFaults()
+	status, _, err := send(t.Context(), http.MethodPost, queueComponent+"/next")
+	q.Check(err)
+	equal(t, "the answer to the next write", status, http.StatusTooManyRequests)
+	equal(t, "writes that reached the node", len(q.Writes()), 1)
+
+	release()
+	status, _, err = send(t.Context(), http.MethodPost, queueComponent+"/next")
+	q.Check(err)
+	equal(t, "the answer once the slot is free", status, http.StatusOK)
 }
 
 // With its default request_timeout, the provider must hear of the queue's timeout before it gives up itself.
