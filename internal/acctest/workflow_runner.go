@@ -21,6 +21,10 @@ type Runner struct {
 	Contexts   Contexts
 	// BeforeStep, if set, is called with the name of each step that is about to run.
 	BeforeStep func(name string)
+	// Hangs names a step that never ends. Its timeout fails it; without one, the job's timeout cancels the job.
+	Hangs string
+	// Started, if set, is given the first process of each shell step, which is the one that GitHub signals.
+	Started func(name string, process *os.Process)
 	// Cache outlives a run. Its oldest entry comes first.
 	Cache []CacheEntry
 
@@ -94,9 +98,14 @@ func (r *Runner) Run(event string) JobResult {
 		if r.BeforeStep != nil {
 			r.BeforeStep(step.Name)
 		}
-		if step.Uses != "" {
+		switch hangs := r.Hangs != "" && step.Name == r.Hangs; {
+		case hangs && step.Timeout == "":
+			r.t.Fatalf("the step %q has no timeout, so the job is cancelled and no later step runs", step.Name)
+		case hangs:
+			run.fail(step.Name, 1)
+		case step.Uses != "":
 			run.action(step)
-		} else {
+		default:
 			run.shell(step)
 		}
 	}
@@ -144,7 +153,10 @@ func (j *jobRun) shell(step workflowStep) {
 	j.t.Helper()
 	files := j.t.TempDir()
 	pathFile, summaryFile, outputFile := filepath.Join(files, "path"), filepath.Join(files, "summary"), filepath.Join(files, "output")
-	cmd := exec.CommandContext(j.t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", j.contexts.expand(j.t, step.Run))
+	// A file, as on GitHub: with -c, bash would exec the last command of its own accord.
+	script := filepath.Join(files, "step.sh")
+	j.check(os.WriteFile(script, []byte(j.contexts.expand(j.t, step.Run)), 0o600))
+	cmd := exec.CommandContext(j.t.Context(), "bash", "--noprofile", "--norc", "-eo", "pipefail", script)
 	cmd.Dir = j.workspace
 	cmd.Env = []string{
 		"PATH=" + j.path, "HOME=" + j.home, "TMPDIR=" + os.TempDir(), "CHECKPOINT_DISABLE=1",
@@ -156,15 +168,18 @@ func (j *jobRun) shell(step workflowStep) {
 			cmd.Env = append(cmd.Env, name+"="+j.contexts.expand(j.t, value))
 		}
 	}
-	output, err := cmd.CombinedOutput()
-	if cmd.ProcessState == nil {
-		j.t.Fatal(err)
-	}
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	j.check(cmd.Start())
 	name := cmp.Or(step.Name, step.Run)
-	j.result.Log += fmt.Sprintf("==> %s\n%s", name, output)
+	if j.Started != nil {
+		j.Started(name, cmd.Process)
+	}
+	err := cmd.Wait()
+	j.result.Log += fmt.Sprintf("==> %s\n%s", name, &output)
 	j.result.Summary += j.readIfExists(summaryFile)
-	if err != nil && j.result.FailedStep == "" {
-		j.result.FailedStep, j.result.Code = name, cmd.ProcessState.ExitCode()
+	if err != nil {
+		j.fail(name, cmd.ProcessState.ExitCode())
 	}
 	for line := range strings.Lines(j.readIfExists(outputFile)) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
@@ -172,6 +187,12 @@ func (j *jobRun) shell(step workflowStep) {
 	}
 	for dir := range strings.Lines(j.readIfExists(pathFile)) {
 		j.prependPath(strings.TrimSpace(dir))
+	}
+}
+
+func (j *jobRun) fail(step string, code int) {
+	if j.result.FailedStep == "" {
+		j.result.FailedStep, j.result.Code = step, code
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -150,6 +151,18 @@ func TestTheDriftExample(t *testing.T) {
 		w.nightly("Look for new danger", 1, uncheckedPage)
 		w.Append("teams/billing/backend.tf", "{")
 		w.quick("Pull the states", 1, uncheckedPage)
+	})
+
+	t.Run("pages when a step hangs, even the checkout", func(t *testing.T) {
+		w := newDriftWatch(t, release)
+		var steps []string
+		w.BeforeStep = func(name string) { steps = append(steps, name) }
+		w.quick("", 0, "")
+		w.BeforeStep = nil
+		for _, step := range steps[:slices.Index(steps, "Keep the result for the next run")] {
+			w.Hangs = step
+			w.quick(step, 1, uncheckedPage)
+		}
 	})
 
 	t.Run("pages at night on what only a full run finds", func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
@@ -143,6 +144,27 @@ func TestThePullRequestExample(t *testing.T) {
 		}
 		p.mentions(p.merge("Apply", 1).Log, "retention-shortened", "prod/billing")
 		p.tenantKeeps(90)
+	})
+
+	t.Run("lets Terraform stop cleanly when a job is cancelled", func(t *testing.T) {
+		p := newPipeline(t, release)
+		// cancel signals the step as GitHub does, while the node holds the step's first request.
+		cancel := func(event, step string) {
+			t.Helper()
+			p.Started = func(name string, process *os.Process) {
+				if name == step {
+					p.node.Inject(sandbox.Fault{Before: sync.OnceFunc(func() { _ = process.Signal(os.Interrupt) })})
+				}
+			}
+			p.mentions(p.Run(event).Log, "Interrupt received")
+			p.node.ClearFaults()
+		}
+		p.merge("", 0)
+		cancel("pull_request", "Plan")
+		cancel("push", "Plan")
+		p.Replace("main.tf", `"30d"`, `"60d"`)
+		p.Contexts["secrets.ANDYX_ADMIN_USERNAME"], p.Contexts["secrets.ANDYX_ADMIN_PASSWORD"] = "admin", "admin"
+		cancel("push", "Apply")
 	})
 
 	t.Run("replaces the comment when nothing could be reviewed", func(t *testing.T) {

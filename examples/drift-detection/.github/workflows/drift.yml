@@ -35,12 +35,12 @@ jobs:
     steps:
       - name: Check out
         timeout-minutes: 3
-        uses: actions/checkout@v4
+        uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Install Terraform
         timeout-minutes: 3
-        uses: hashicorp/setup-terraform@v3
+        uses: hashicorp/setup-terraform@v4
         with:
           terraform_version: 1.15.5
           terraform_wrapper: false # the wrapper copies each state, token secrets included, into step outputs
@@ -53,7 +53,7 @@ jobs:
       # A cache entry cannot be changed, so each run saves a new one, and the next run takes the newest of its kind.
       - name: Fetch the earlier result
         timeout-minutes: 3
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: earlier/${{ env.KIND }}.json
           key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -76,7 +76,7 @@ jobs:
       # This step is skipped if the page was not sent, so that the next run sends it.
       - name: Keep the result for the next run
         timeout-minutes: 3
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: earlier/${{ env.KIND }}.json
           key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -92,7 +92,7 @@ jobs:
       - name: Upload the report
         if: ${{ !cancelled() && env.KIND == 'full' }}
         timeout-minutes: 3
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: drift
           path: ${{ runner.temp }}/drift.*

@@ -23,6 +23,7 @@ env:
   PROVIDER_URL: ${{ vars.ANDYX_PROVIDER_URL }}
   PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
 
+# GitHub signals only the first process of a cancelled step. With exec, that is Terraform, which then stops cleanly.
 jobs:
   review:
     if: github.event_name == 'pull_request'
@@ -36,10 +37,10 @@ jobs:
       cancel-in-progress: true
     steps:
       # This is the pull request merged into main, so the review uses the same policy and accept files as the apply.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: hashicorp/setup-terraform@v3
+      - uses: hashicorp/setup-terraform@v4
         with:
           terraform_version: 1.15.5
           terraform_wrapper: false # the wrapper copies the plan's JSON, token secrets included, into step outputs
@@ -49,7 +50,7 @@ jobs:
       - name: Plan
         run: |
           terraform init
-          terraform plan -lock=false -out=tfplan
+          exec terraform plan -lock=false -out=tfplan
       - name: Review
         run: |
           terraform show -json tfplan |
@@ -64,7 +65,7 @@ jobs:
           fi
       - name: Post or update the comment
         if: ${{ !cancelled() }}
-        uses: marocchino/sticky-pull-request-comment@v2
+        uses: marocchino/sticky-pull-request-comment@v3
         with:
           header: andyx
           path: ${{ runner.temp }}/review.md
@@ -78,11 +79,11 @@ jobs:
       group: andyx-apply
       cancel-in-progress: false
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: main # a run that is repeated later must not bring back an old configuration or policy
           persist-credentials: false
-      - uses: hashicorp/setup-terraform@v3
+      - uses: hashicorp/setup-terraform@v4
         with:
           terraform_version: 1.15.5
           terraform_wrapper: false
@@ -91,7 +92,7 @@ jobs:
       - name: Plan
         run: |
           terraform init
-          terraform plan -lock-timeout=5m -out=tfplan
+          exec terraform plan -lock-timeout=5m -out=tfplan
       # The node may have changed since the pull request's review, and some rules need the whole plan.
       - name: Review
         run: |
@@ -104,4 +105,4 @@ jobs:
           ANDYX_POLICY_FILE: andyx-policy.hcl
           ANDYX_USERNAME: ${{ secrets.ANDYX_ADMIN_USERNAME }}
           ANDYX_PASSWORD: ${{ secrets.ANDYX_ADMIN_PASSWORD }}
-        run: terraform apply -lock-timeout=5m tfplan
+        run: exec terraform apply -lock-timeout=5m tfplan
