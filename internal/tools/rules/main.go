@@ -18,7 +18,7 @@ description: |-
 # Rules
 
 Every finding names its rule, such as ` + "`[retention-shortened]`" + `. Look it up here to see what it means and what to do.
-To accept a finding, paste the ` + "`accept`" + ` block that it prints into [the policy file](policy-file.md).
+To accept a danger or a warning, use the [` + "`accept`" + ` block](policy-file.md#accept-allow-a-finding) that it prints.
 
 An **error** cannot work. A **danger** loses messages, opens topics or cuts clients off. A **warning** is worth knowing.
 
@@ -50,30 +50,18 @@ func checkedBy(rule *review.Rule) string {
 	var places []string
 	for i, runs := range []bool{plan, reviewed, drift, report} {
 		if runs {
-			places = append(places, []string{"plan and apply", "`review`", "`drift`", "`report`"}[i])
+			places = append(places, []string{"the provider", "`review`", "`drift`", "`report`"}[i])
 		}
 	}
 	return strings.Join(places, ", ")
-}
-
-func howToAccept(rule *review.Rule) string {
-	switch {
-	case rule.Severity == review.Error:
-		return "An error cannot be accepted."
-	case rule.Argument == "ttl":
-		return fmt.Sprintf("`accept %q \"ID\" { ttl = \"7d\" }`, where `ttl` is the shortest TTL that you accept.", rule.Name)
-	case rule.Argument != "":
-		return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`, which `%s` can narrow.", rule.Name, rule.Argument)
-	}
-	return fmt.Sprintf("`accept %q \"ID\" { reason = \"...\" }`", rule.Name)
 }
 
 func page() string {
 	var index, sections strings.Builder
 	for _, rule := range review.Rules() {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, checkedBy(rule))
-		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n- **Example:** %s\n- **Fix:** %s\n- **Accept:** %s\n",
-			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix, howToAccept(rule))
+		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n- **Example:** %s\n- **Fix:** %s\n",
+			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix)
 	}
 	return opening + index.String() + sections.String()
 }
