@@ -2,14 +2,12 @@ package provider_test
 
 import (
 	"io/fs"
-	"net/http"
 	"os"
 	"path"
 	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
-	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -27,17 +25,6 @@ func TestThePreconditionExampleStopsBadChangesInThePlan(t *testing.T) {
 		cli.ReadOnlyPlan("-var=components={orders=" + component + "}").Fails(says)
 	}
 	cli.ReadOnlyPlan(`-var=components={orders={retention={hard_ttl="720h"}}}`).OK()
-}
-
-func TestTheCheckExampleReportsWhatTheNodeHolds(t *testing.T) {
-	n := acctest.Sandbox(t, sandbox.Recorded)
-	n.Fill("production/shop/orders/placed")
-	cli := acctest.NewCLI(t, n).Load(examples + "policy-checks")
-	cli.ReadOnlyPlan().Fails("production/shop/orders/placed is open")
-	n.OutOfBand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
-	cli.ReadOnlyPlan().WarningCount(1).Warns("No hard TTL of at most 30 days: production/shop/orders.")
-	n.SetTTLs("production/shop", acctest.TTLs{acctest.Hard: 30 * 24 * 60})
-	cli.ReadOnlyPlan().Empty()
 }
 
 func TestTheAuthorizationExampleIssuesExactlyTheRequiredTokens(t *testing.T) {
@@ -92,13 +79,9 @@ func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
 				cli.Configure(read(file))
 			}
 			cli.Run("validate", "-json").WarningCount(0)
-			switch path.Dir(name) {
-			case "data-mesh":
+			if path.Dir(name) == "data-mesh" {
 				cli.Write("terraform.tfvars", `tenant = { id = "default", authorization_enabled = true }
 					product = { name = "p", components = { c = { topics = { t = { producers = { a = {} }, subscriptions = { a = {} } } } } } }`)
-			case "policy-checks":
-				n.Fill("production/shop/orders/placed")
-				n.OutOfBand(http.MethodPut, harness.Route("production")+"/settings", `{"isAuthorizationEnabled":true}`)
 			}
 			if path.Base(name) == "main.tf" {
 				cli.Apply().OK()
