@@ -59,7 +59,8 @@ type impact struct {
 	// effects has, for each level, one effect for each set of the other changes that can be in place by then.
 	effects func() ([]Effect, error)
 	// tokens is those that the level has afterwards.
-	tokens func() (tokenSet, error)
+	tokens  func() (tokenSet, error)
+	offline bool // it can have further tokens, which no plan holds
 }
 
 // impactOf reads the effects when they are first needed.
@@ -83,7 +84,7 @@ func (t *tree) impactOf(ctx context.Context, d *delta, orderOf func(other *delta
 			}
 			return effects, err
 		})
-	}), func() (tokenSet, error) { return t.tokens.after(ctx, d.path) }}
+	}), func() (tokenSet, error) { return t.tokens.after(ctx, d.path) }, t.unread != nil}
 }
 
 // extend adds one level to the chains of each effect. Where a change to it may or may not be in place, it returns both.

@@ -66,11 +66,11 @@ var _ = register(Rule{
 		f.needsToken = d.path
 		tokens, err := d.tokens()
 		summary := fmt.Sprintf("Clients of %s %s one more token", d.path, d.tense("will need", "need"))
-		if roles := tokens.lacking(); roles != "" {
+		if roles := tokens.lacking(); roles != "" && !d.offline {
 			summary = fmt.Sprintf("No live token of %s lets a client %s, and its clients %s one more token", d.path, roles, d.tense("will need", "need"))
 		}
 		f.write(summary, fmt.Sprintf("The node refuses a client that connects without a token of this %s. Issue the tokens and deploy "+
-			"them to the clients before you turn authorization on. Its live tokens:\n%s", d.path.Kind(), tokens.byRole()))
+			"them to the clients before you turn authorization on. Its live tokens:\n%s", d.path.Kind(), tokens.byRole(d.offline)))
 		return err
 	},
 })

@@ -71,8 +71,12 @@ func (s tokenSet) lacking() string {
 }
 
 // byRole has one indented line for each role.
-func (s tokenSet) byRole() string {
+func (s tokenSet) byRole(offline bool) string {
 	const named = 3
+	none := "none"
+	if offline {
+		none += " in these plans"
+	}
 	var lines []string
 	for _, role := range andyx.Roles {
 		var texts []string
@@ -90,7 +94,7 @@ func (s tokenSet) byRole() string {
 		if more := len(tokens) - named; more > 0 {
 			texts = append(texts, fmt.Sprintf("and %d more", more))
 		}
-		lines = append(lines, fmt.Sprintf("  %s: %s", role, cmp.Or(strings.Join(texts, "\n           "), "none")))
+		lines = append(lines, fmt.Sprintf("  %s: %s", role, cmp.Or(strings.Join(texts, "\n           "), none)))
 	}
 	return strings.Join(lines, "\n")
 }
