@@ -29,8 +29,10 @@ func cancelled(t *testing.T) context.Context {
 	return ctx
 }
 
-func startNode(t *testing.T) *acctest.Node {
-	n := acctest.StartSandbox(t, sandbox.Recorded)
+func startNode(t *testing.T) *acctest.Node { return startNodeLike(t, sandbox.Recorded) }
+
+func startNodeLike(t *testing.T, behavior sandbox.Behavior) *acctest.Node {
+	n := acctest.StartSandbox(t, behavior)
 	t.Setenv("ANDYX_ENDPOINT", n.Endpoint)
 	t.Setenv("ANDYX_USERNAME", "readonly")
 	t.Setenv("ANDYX_PASSWORD", "readonly")
@@ -78,7 +80,7 @@ func TestAUsageErrorIsOneLineAndAPointerToHelp(t *testing.T) {
 
 func TestACommandCanSetItsStatusWithoutAnErrorLine(t *testing.T) {
 	var stderr strings.Builder
-	if status := exitStatus(cli.Exit("", 2), &stderr); status != 2 || stderr.Len() > 0 {
+	if status := exitStatus(cli.Exit("", 2), nil, &stderr); status != 2 || stderr.Len() > 0 {
 		t.Errorf("got status %d and %q", status, &stderr)
 	}
 }
@@ -157,6 +159,11 @@ func TestASecondPolicyIsRefusedAndTheFlagReplacesTheVariable(t *testing.T) {
 	t.Setenv("ANDYX_POLICY_FILE", strict)
 	printed(t, 0, "report --format json", "!is empty")
 	printed(t, 0, "report --format json --policy "+empty, "is empty")
+	t.Setenv("ANDYX_POLICY_FILE", empty)
+	var stdout strings.Builder
+	if Run(t.Context(), "1.2.3", []string{"report", "--policy", ""}, nil, &stdout, &stdout); !strings.Contains(stdout.String(), empty) {
+		t.Errorf("an empty --policy switched the variable off:\n%s", &stdout)
+	}
 }
 
 func TestAnUnquotedHeaderIsRefusedWithoutItsSecret(t *testing.T) {
@@ -165,6 +172,7 @@ func TestAnUnquotedHeaderIsRefusedWithoutItsSecret(t *testing.T) {
 		for _, header := range []string{"--header X-Key: Bearer", "--header X-Key:", "--header=X-Key:", "-header X-Key:Bearer", "--header X-Key"} {
 			printed(t, 1, command+" "+header+" s3cret", "in quotes", "!s3cret")
 		}
+		printed(t, 1, command+" --header X-Key:Custom s3cret", "is hidden here", "!s3cret")
 	}
 	printed(t, 1, "report --header s3cret", "no colon", "!s3cret")
 	printed(t, 0, "report --header X-Key:s3cret default", "!s3cret")

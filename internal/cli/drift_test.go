@@ -116,14 +116,16 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	}
 	n.SetTTLs("prod/old/c", acctest.TTLs{acctest.Hard: 60})
 	printed(t, 2, "drift "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
-	printed(t, 2, "drift "+states, `"prod/old/c" has its own retention: hard 1h`, "!No state manages", "It holds 1 component, 1 topic, 1 producer.", "export -- 'prod/old'", "a client created automatically", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	printed(t, 2, "drift "+states, "No state holds 1 product, 1 topic, 1 producer", "!No state manages", "export -- 'prod/old'", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	printed(t, 2, "drift --format json "+states, `prod/old/c\" has its own retention: hard 1h`, "It holds 1 component, 1 topic, 1 producer.", "a client created automatically")
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
-	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 warning", `accept "undeclared" "prod/orders/c/extra"`)
+	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 finding", `accept "undeclared" "prod/orders/c/extra"`)
 
 	state := orders.ReadFile("terraform.tfstate")
-	for _, same := range []string{orders.Dir + "/./terraform.tfstate", writeFile(t, state), writeFile(t, orders.Run("show", "-json").OK().Output)} {
+	for _, same := range []string{writeFile(t, state), writeFile(t, orders.Run("show", "-json").OK().Output)} {
 		printed(t, 2, "drift --format json "+states+" "+same, "!declared-twice", "counts once")
 	}
+	printed(t, 2, "drift --format json "+states+" "+orders.Dir+"/./terraform.tfstate", "!declared-twice")
 	twice := driftFindings(t, states+" "+writeFile(t, regexp.MustCompile(`"lineage": ?"`).ReplaceAllString(state, "${0}another-")))
 	if got := strings.Count(twice, "declared-twice"); got != 6 {
 		t.Errorf("%d of 6 resources are found twice: %s", got, twice)
@@ -170,7 +172,7 @@ func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
 	printed(t, 1, "drift --scope prod/typo "+states, "does not exist")
 	n.Check(n.Remove(sandbox.Product, "prod/orders"))
 	printed(t, 1, "drift "+states, "may belong to another", "--allow-missing")
-	printed(t, 2, "drift --allow-missing "+states, "6 dangers")
+	printed(t, 2, "drift --allow-missing "+states, "2 dangers", "with 1 component, 2 topics, 1 subscription in it")
 }
 
 func changeOutOfBand(t *rapid.T, n *acctest.Node, tenant string, tokenKey string) {
@@ -247,9 +249,20 @@ func TestThePreviousTokenOfARotationCountsAsDeclared(t *testing.T) {
 	cli.Apply().OK()
 	cli.SetClock(time.Now())
 	plan, _ := savePlan(cli)
-	printed(t, 0, "review "+plan, "no findings")
+	printed(t, 0, "review "+plan, "no findings", "rotate ", "the previous one works until")
 	if cli.Apply("saved").OK(); len(n.ActiveKeys("default")) != 2 {
 		t.Fatalf("the live keys are %v", n.ActiveKeys("default"))
 	}
 	wantFindings(t, stateOf(cli))
+}
+
+func TestAPlanThatUndoesAChangeByHandSaysSoAndStillFails(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(hardTTL("7d")))
+	n.Fill("prod/p/c/t")
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 1440})
+	const undoes = "only undoes a change that was made outside Terraform"
+	plan, planned := savePlan(cli)
+	planned.Warns("[retention-shortened]", undoes)
+	printed(t, 2, "review --format json "+plan, undoes)
 }

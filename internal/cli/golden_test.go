@@ -123,6 +123,9 @@ func TestGoldenDrift(t *testing.T) {
 func TestGoldenReport(t *testing.T) {
 	g := newGolden(t)
 	g.node.SetTTLs("prod/orders/cart", acctest.TTLs{acctest.Soft: 90})
+	g.token("prod/orders", farAway)
+	g.token("prod/search", farAway)
+	g.check("report-tokens.csv", "report --format csv --table tokens prod/orders")
 	g.check("report.txt", "report --policy report-policy.hcl")
 	g.check("report.csv", "report --policy report-policy.hcl --format csv prod")
 	g.check("report.json", "report --policy report-policy.hcl --format json prod")
@@ -188,7 +191,7 @@ func (g *golden) authorize(id string, enabled bool) {
 func (g *golden) token(scope string, expiry time.Time) instance {
 	expires := expiry.Format(time.RFC3339)
 	key := g.node.IssueToken(scope, fmt.Sprintf(`{"expireDate":%q,"roles":["Produce"],"description":"web"}`, expires))
-	g.random = append(g.random, key, "KEY-OF-"+path.Base(scope))
+	g.random = append(g.random, key, "KEY-OF-"+path.Base(scope), key[:8], "KEY")
 	return instance{"token", path.Base(scope), object{
 		"id": scope + "/" + key, "scope_id": scope, "key": key, "secret": "never-printed", "roles": []string{"produce"},
 		"description": "web", "expires_at": expires, "valid_for": "90d", "issued_for": nil, "keep_previous": false,
@@ -208,6 +211,7 @@ func (g *golden) write(name string, document object) {
 
 var (
 	instant     = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z`)
+	date        = regexp.MustCompile(`(expires = \\?"|until )20[2-8]\d-\d\d-\d\d`)
 	minutesLeft = regexp.MustCompile(`(expires in 3d12h)\d+m`)
 	// deepJSON is the line breaks inside a finding or a topic. Without them, each takes one line of a golden file.
 	deepJSON = regexp.MustCompile(`\n {5,}|\n {4}([\]}])`)
@@ -225,6 +229,7 @@ func (g *golden) check(name, command string) {
 		got = fmt.Sprintf("$ %s\nexit status %d\n--- stdout\n%s--- stderr\n%s", command, status, got, &stderr)
 		got = strings.NewReplacer(g.random...).Replace(got)
 		got = minutesLeft.ReplaceAllString(instant.ReplaceAllString(got, "TIME"), "${1}MINUTES")
+		got = date.ReplaceAllString(got, "${1}DATE")
 
 		file := filepath.Join(g.dir, name+".golden")
 		if *update {
@@ -340,6 +345,7 @@ type change struct {
 	actions        []string
 	after, unknown object
 	expressions    object // in place of the constants and the reference to the parent
+	details        object // in place of the usual marks and paths
 }
 
 // edit without arguments is a change that does nothing.
@@ -391,7 +397,7 @@ func plan(complete bool, changes ...change) object {
 		if len(c.actions) == 2 {
 			details["replace_paths"] = [][]string{{"name"}}
 		}
-		resourceChanges = append(resourceChanges, merged(c.header(), object{"provider_name": providerName, "change": details}))
+		resourceChanges = append(resourceChanges, merged(c.header(), object{"provider_name": providerName, "change": merged(details, c.details)}))
 		if c.values != nil {
 			prior = append(prior, c.instance)
 		}

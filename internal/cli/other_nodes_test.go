@@ -29,7 +29,7 @@ func TestProductionsInputIsNotJudgedAgainstStaging(t *testing.T) {
 	}
 	printed(t, 2, "drift --allow-missing "+stateOf(cli), "90d in the state, 7d on the node")
 	staging.SetPeer("second", true)
-	printed(t, 1, "review "+plan, "planned on another node")
+	printed(t, 1, "review "+plan, "depends on the node", "--other-nodes include")
 }
 
 func TestTwoAliasesAreJudgedEachOnItsOwnNode(t *testing.T) {

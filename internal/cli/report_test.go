@@ -48,7 +48,7 @@ prod  hard 90d  (no token needed)
 	}
 }
 
-func TestReportJSONReadsOnlyTheListsOfATopic(t *testing.T) {
+func TestReportJSONReadsOnlyTheClientsOfATopic(t *testing.T) {
 	n, policy := reportedNode(t)
 	n.ResetRequests()
 	d := decode(t, printed(t, 0, "report prod --format json"+policy, `"hard_ttl_minutes": 43200`))
@@ -56,13 +56,28 @@ func TestReportJSONReadsOnlyTheListsOfATopic(t *testing.T) {
 		!slices.Equal(d.Topics[1].Connected.Producers, []string{"mailer"}) || d.Topics[1].Subscriptions == nil {
 		t.Errorf("got %+v", d)
 	}
-	seen, list := map[string]bool{}, regexp.MustCompile(`/(producers|subscriptions)$`)
+	seen, list := map[string]bool{}, regexp.MustCompile(`/(producers|subscriptions|producers/mailer)$`)
 	for _, r := range n.Requests() {
 		if r.Method != http.MethodGet || seen[r.Path] || strings.Contains(r.Path, "/topics/") && !list.MatchString(r.Path) {
 			t.Errorf("report sent %v", r)
 		}
 		seen[r.Path] = true
 	}
+}
+
+func TestReportAndExportMarkWhatWasDeleted(t *testing.T) {
+	n, _ := reportedNode(t)
+	const topic = "prod/orders/c/t"
+	n.Fill(topic+"/gone", topic+"/kept")
+	n.Check(n.Connect(sandbox.Subscription, topic, "idle"))
+	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/producers/gone", "")
+	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/subscriptions/idle", "")
+	printed(t, 0, "report "+topic, "gone [deleted], kept", "idle [deleted]", "!kept [deleted]", "!soft TTL")
+	printed(t, 0, "export "+topic, `"prod/orders/c/t/gone" is left out`, `"prod/orders/c/t/idle" is left out`, `= "kept"`, `!= "gone"`, "!andyx_subscription")
+	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Soft: 60})
+	printed(t, 0, "report "+topic, "the soft TTL deletes nothing")
+	printed(t, 0, "report --format csv "+topic, ",gone,idle,true,")
+	printed(t, 0, "report --format json "+topic, `"soft_ttl_blocked": true`)
 }
 
 func TestReportCSVKeepsNamesAsText(t *testing.T) {
@@ -72,7 +87,7 @@ func TestReportCSVKeepsNamesAsText(t *testing.T) {
 		n.Fill("prod/orders/c/" + name)
 	}
 	text, hasBOM := strings.CutPrefix(printed(t, 0, "report prod --format csv"+policy,
-		"\r\nprod/billing/invoices/sent,prod,billing,invoices,sent,,,90d,129600,prod,,true,mailer,,mailer,,max-hard-ttl\r\n"), "\uFEFF")
+		"\r\nprod/billing/invoices/sent,prod,billing,invoices,sent,,,90d,129600,prod,,true,mailer,,mailer,,max-hard-ttl,,,false,\r\n"), "\uFEFF")
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || !hasBOM || len(rows) != 4+len(cells) {
 		t.Fatalf("got %v, BOM %t and %q", err, hasBOM, rows)

@@ -122,19 +122,28 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	printed(t, 0, "review --fail-on none "+plan, "nothing blocks this change", "1 danger does not fail")
 	printed(t, 0, "review --offline "+plan, "offline", "cannot see")
 	t.Setenv("ANDYX_POLICY_FILE", writeFile(t, "accept \"retention-shortened\" \"prod/billing\" {\nttl = \"7d\"\nreason = \"Archived.\"\n}"))
-	printed(t, 0, "review "+plan, "Accepted danger", "Archived.")
+	printed(t, 0, "review "+plan, "Accepted:", "Archived.")
 	partly := "--policy " + writeFile(t, `accept "retention-shortened" "prod/billing/ledger" { ttl = "7d" }`) + " " + plan
 	printed(t, 2, "review "+partly, "1 topic (accepted)", "!2 topics (accepted)", "only 1 of the affected topics")
 	printed(t, 2, "review --format markdown "+partly, "| `prod/billing/ledger` (accepted) | 1 |", "| `prod/billing/invoices` | 2 |")
 	printed(t, 2, "review --format json "+partly, `ledger\": 1 topic (accepted)`, "!2 topics (accepted)")
 	printed(t, 1, "review --fail-on danger,tpoics-opened "+plan, `did you mean "topics-opened"`)
 	printed(t, 1, "review "+plan+" "+plan, "given twice")
+	printed(t, 0, "review "+plan+" "+filepath.Dir(plan)+"/./plan.json", "!declared-twice")
 	printed(t, 1, "review --header s3cret "+plan, "in quotes", "!s3cret")
 	for _, route := range []string{"/ledger/topics$", "/clusters$", "/activities/"} {
 		n.ClearFaults()
 		n.Inject(sandbox.Fault{Path: route, Status: 502})
 		printed(t, 1, "review "+plan, "502")
 	}
+}
+
+func TestDestroyingATopicFailsOnANodeThatDeletes(t *testing.T) {
+	n := startNodeLike(t, sandbox.Documented)
+	n.Fill("prod/p/c")
+	cli := team(t, n, "resource \"andyx_topic\" \"it\" {\ncomponent_id = \"prod/p/c\"\nname = \"t\"\n}")
+	plan, _ := savePlan(cli, "-destroy")
+	printed(t, 2, "review "+plan, "1 danger blocks", "deleted permanently", "Its messages are lost")
 }
 
 func TestReviewSeesWhatTerraformHidesFromAProvider(t *testing.T) {
@@ -157,7 +166,7 @@ func TestMarkdownKeepsNamesAsTextAndFitsAComment(t *testing.T) {
 	n.Check(goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).
 		Convert([]byte(printed(t, 2, "review --format markdown "+plan, "!\x1b")), &page))
 	outsideCode := regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(page.String(), "")
-	if strings.Count(page.String(), "<td") != 5 || strings.Contains(outsideCode, "img") || strings.Contains(outsideCode, "@all") {
+	if strings.Count(page.String(), "<td") != 8 || strings.Contains(outsideCode, "img") || strings.Contains(outsideCode, "@all") {
 		t.Errorf("a name became markup:\n%s", &page)
 	}
 	printed(t, 2, "review "+plan, "!\x1b", `\x1b[2J`)
@@ -166,7 +175,7 @@ func TestMarkdownKeepsNamesAsTextAndFitsAComment(t *testing.T) {
 		n.Fill(fmt.Sprintf("prod/p/%s%d/t", strings.Repeat("x", 100), i))
 	}
 	plan, _ = savePlan(cli.Configure(tenantHCL(hardTTL("7d")), "resource \"andyx_product\" \"new\" {\ncount = 300\ntenant_id = \"prod\"\nname = \""+strings.Repeat("é", 60)+"${count.index}\"\n}"))
-	text := printed(t, 2, "review --format markdown "+plan, "Left out: ", "more components", "Left out, to fit a comment", `accept "retention-shortened" "prod/p"`)
+	text := printed(t, 2, "review --format markdown "+plan, "Left out: ", "more components", "more lines", `accept "retention-shortened" "prod/p"`)
 	if len(text) >= 60000 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
 		t.Errorf("the Markdown has %d bytes, or an open fold", len(text))
 	}

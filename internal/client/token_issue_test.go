@@ -86,6 +86,15 @@ func TestAnErrorNeverQuotesAnAnswerThatMayHoldASecret(t *testing.T) {
 	equal(t, "it is quoted", strings.Contains(err.Error(), "s3cret"), false)
 }
 
+func TestAnOrphanThatCannotBeRevokedComesWithTheCommandsThatRevokeIt(t *testing.T) {
+	n, node := start(t, client.Options{MaxRetries: "0"})
+	n.Inject(sandbox.Fault{Method: http.MethodPost, Truncate: true})
+	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: http.StatusForbidden})
+	_, err := node.Issue(t.Context(), shop, grant, time.Now)
+	orphan := andyx.TokenID{Scope: shop, Key: n.ActiveKeys(shop.ID())[0]}
+	says(t, errors.New(client.Advice(err)), orphan.HowToRevoke())
+}
+
 func TestAnAbandonedIssueAdvisesToLookForItsToken(t *testing.T) {
 	timeouts := acctest.ShortTimeouts
 	timeouts.Grace = 20 * time.Millisecond
@@ -95,5 +104,5 @@ func TestAnAbandonedIssueAdvisesToLookForItsToken(t *testing.T) {
 	n.Inject(sandbox.Fault{Method: http.MethodPost, Before: func() { interrupt(); <-abandoned }})
 	_, err := node.Issue(ctx, orders, grant, time.Now)
 	close(abandoned)
-	says(t, errors.New(client.Advice(err)), "may have issued the token", orders.ID(), "drift", "interrupted")
+	says(t, errors.New(client.Advice(err)), "may have issued the token", orders.ID(), "drift --quick --allow-missing --scope=", "2099-01-01T00:00:00Z", "interrupted")
 }

@@ -53,7 +53,7 @@ func TestNewLevelsWarnOnlyOfAnEscape(t *testing.T) {
 	cli := acctest.NewCLI(t, n)
 	levels := stack{andyx.Product: hard("1d") + "\n" + closed, andyx.Component: hard("1h") + "\ntopic_auto_creation = false"}
 	cli.Configure(levels.hcl(n)).ReadOnlyPlan().Plans(all("create")).WarningCount(1).Warns("[client-mismatch]", "InitialPosition to Earliest")
-	equal(t, "requests: the version, the cluster, and whether the tenant exists", len(n.Requests()), 3)
+	equal(t, "requests: the version, the cluster, and the fingerprint with its list of tenants", len(n.Requests()), 2+fingerprintReads)
 	levels = levels.with(andyx.Subscription, `initial_position = "earliest"`)
 	cli.Configure(levels.with(andyx.Component, soft("1h")).hcl(n)).ReadOnlyPlan().WarningCount(1).Warns("escapes", `set hard_ttl = "1d" on component`)
 }
@@ -70,7 +70,7 @@ func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 
 	n.ResetRequests()
 	cli.Configure(stack{andyx.Tenant: "encryption_enabled = true"}.downTo(n, andyx.Tenant)).ReadOnlyPlan().OK()
-	equal(t, "requests when nothing inherited changes", len(n.Requests()), 5)
+	equal(t, "requests when nothing inherited changes", len(n.Requests()), 5+fingerprintReads)
 
 	result := cli.Configure(stack{andyx.Tenant: hard("1d")}.downTo(n, andyx.Tenant)).ReadOnlyPlan()
 	result.WarningCount(1).Warns(`open/c": 7 topics`, `open/d": 1 topic`)

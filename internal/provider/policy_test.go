@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
@@ -21,11 +23,15 @@ func TestThePolicyStopsALossUntilItsBlockIsPasted(t *testing.T) {
 	cli.Write("policy.hcl", "\nfail_on = [\"dnager\"]")
 	cli.Plan().Fails("policy.hcl line 2", `did you mean "danger"`)
 
-	cli.Write("policy.hcl", "")
-	failed := cli.Apply().Fails("[retention-shortened]", fmt.Sprintf(`accept "retention-shortened" %q`, stackID(n, andyx.Component)))
+	cli.Write("policy.hcl", fmt.Sprintf("owner %q {\nname = \"@team\"\naccept_file = \"team.hcl\"\n}", n.Tenant))
+	cli.Write("team.hcl", "")
+	failed := cli.Apply().Fails("[retention-shortened]", `"team.hcl"`, `owned by "@team"`, fmt.Sprintf(`accept "retention-shortened" %q`, stackID(n, andyx.Component)))
 	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 90 * 1440})())
 	block := regexp.MustCompile(`(?s)accept ".*\}`).FindString(failed.Errors[0].Detail)
-	cli.Write("policy.hcl", regexp.MustCompile(`reason = ""`).ReplaceAllString(block, `reason = "Archived."`))
+	cli.Write("team.hcl", strings.Replace(block, `= ""`, `= "Archived."`, 1))
+	cli.SetClock(time.Now().AddDate(0, 0, 16))
+	cli.Plan().Fails("[retention-shortened]", `"team.hcl" line 1`, "expired")
+	cli.SetClock(time.Now().AddDate(0, 0, 13))
 	cli.Apply().OK().Warns("The policy accepts this", "Archived.")
 	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 7 * 1440})())
 }

@@ -63,12 +63,22 @@ var drifts = map[string]struct {
 	want   string
 	says   says
 }{
-	"no drift":      {objects{"t": "hard=1d"}.state(token("t", 1, 30*day)), objects{"t": "hard=1d"}.node().holding(token("t", 1, 30*day)), "", "", nil},
-	"a longer TTL":  {objects{"t": "hard=1d"}.state(), objects{"t": "hard=2d"}.node(), "", "changed t", says{"1d in the state, 2d on the node", `"t/p/c": 1 topic`}},
-	"a shorter TTL": {objects{"t": "hard=2d"}.state(), objects{"t": "hard=1d"}.node(), "", "changed t, retention-shortened t", says{"sooner than declared"}},
-	"opened":        {objects{"t/p": "auth"}.state(), objects{}.node(), "", "changed t/p, topics-opened t/p", says{"are open"}},
-	"a description": {objects{"t/p": "text"}.state(), objects{}.node(), "", "changed t/p", says{"description differs", `!"text"`}},
-	"a lost topic":  {objects{"t/p/c/y": ""}.state(), objects{}.node(), "", "missing t/p/c/y", nil},
+	"no drift":                            {objects{"t": "hard=1d"}.state(token("t", 1, 30*day)), objects{"t": "hard=1d"}.node().holding(token("t", 1, 30*day)), "", "", nil},
+	"a longer TTL":                        {objects{"t": "hard=1d"}.state(), objects{"t": "hard=2d"}.node(), "", "changed t", says{"1d in the state, 2d on the node", `"t/p/c": 1 topic`}},
+	"a shorter TTL":                       {objects{"t": "hard=2d"}.state(), objects{"t": "hard=1d"}.node(), "", "changed t, retention-shortened t", says{"sooner than declared"}},
+	"opened":                              {objects{"t/p": "auth"}.state(), objects{}.node(), "", "changed t/p, topics-opened t/p", says{"are open"}},
+	"a description":                       {objects{"t/p": "text"}.state(), objects{}.node(), "", "changed t/p", says{"description differs", `!"text"`}},
+	"a repair that shortens":              {objects{"t": "hard=1d"}.state(), objects{"t": "hard=2d"}.node(), "", "changed t", says{"will need an accept block for retention-shortened"}},
+	"a repair that locks out":             {objects{"t": "auth"}.state(), objects{}.node(), "", "changed t, topics-opened t", says{"will need an accept block for clients-locked-out"}},
+	"a harmless repair":                   {objects{"t": "hard=2d"}.state(), objects{"t": "hard=1d"}.node(), "", "changed t, retention-shortened t", says{"!accept block"}},
+	"a plain topic":                       {objects{}.state(), objects{"t/p/c/y": ""}.node(), "", "undeclared t/p/c/y", says{"A client may have created it", "Terraform may have destroyed it"}},
+	"a topic that no client makes":        {objects{}.state(), objects{"t/p/c/y": "text"}.node(), "", "undeclared t/p/c/y", says{"!A client", "Terraform may have destroyed it"}},
+	"no auto-creation":                    {objects{}.state(), objects{"t/p": "no-auto", "t/p/d": ""}.node(), "", "undeclared t/p/d", says{"!A client"}},
+	"a subscription that was not deleted": {objects{}.state(), objects{"t/p/c/x/s": ""}.node(), "", "undeclared t/p/c/x/s", says{"!destroyed"}},
+	"a long-lived token": {objects{}.state(token("t/p", 1, 91*day), token("t/p", 2, 90*day), token("t", 3, 99*day)),
+		objects{}.node().holding(token("t/p", 1, 91*day), token("t/p", 2, 90*day), token("t", 3, 99*day), revoked(token("t/p", 4, 99*day))),
+		tokenLife, "max-token-life t/p", says{"00000001", "until 2030-04-02"}},
+	"a lost topic": {objects{"t/p/c/y": ""}.state(), objects{}.node(), "", "missing t/p/c/y", nil},
 	"only the topmost is undeclared": {objects{}.state(), objects{"t/q": "hard=1d", "t/q/c/x": ""}.node(), "", "undeclared t/q",
 		says{"1 component, 1 topic", "its own retention", "export -- 't/q'"}},
 	"a revoked token":            {objects{}.state(token("t", 1, day)), objects{}.node().holding(revoked(token("t", 1, day))), "", "missing t", says{"was revoked"}},
@@ -94,6 +104,13 @@ func TestDamageIsFoundWhetherOrNotAStateHoldsTheObject(t *testing.T) {
 		found := node.snapshot()
 		found.Damaged[at(id)] = andyx.ErrDamaged
 		expect(t, driftOf(t, node, found, "", objects{}.state()).Findings, want)
+	}
+}
+
+func TestDriftSaysThatItDidNotReadTheTokensElsewhere(t *testing.T) {
+	for words, want := range map[string]string{"auth": "report ID", "": "!report ID"} {
+		levels := objects{"t": words}
+		holds(t, strings.Join(driftOf(t, levels.node(), levels.node().snapshot(), "", levels.state()).Notes, "\n"), want)
 	}
 }
 

@@ -91,6 +91,11 @@ func with(c *Change, edit func(*Change)) *Change {
 	return c
 }
 
+func unknown(c *Change, settings ...andyx.Setting) *Change {
+	c.Unknown = settings
+	return c
+}
+
 // inFile makes changes look as a plan file shows them.
 func inFile(file string, changes ...*Change) []*Change {
 	for _, c := range changes {
@@ -155,6 +160,16 @@ func (m *memory) snapshot() *andyx.Snapshot {
 
 func fails(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Fails })
+}
+
+// blocksOf is the findings' printed blocks, with a reason filled in.
+func blocksOf(findings ...Finding) (text string) {
+	for _, f := range findings {
+		for _, b := range f.AcceptBlocks {
+			text += strings.Replace(b.String(), `= ""`, `= "why"`, 1) + "\n"
+		}
+	}
+	return text
 }
 
 // says is fragments that the findings' text holds, or with "!" before them, does not.

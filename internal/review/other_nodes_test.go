@@ -51,7 +51,10 @@ func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
 		"two others":         {FailOthers, peer, append(cut("there"), open("yonder")...), refused, says{`"there", "yonder"`}},
 		"a peer beside this": {FailOthers, peer, append(cut("there"), open("here")...), refused, says{"--other-nodes"}},
 		"a peer that differs": {FailOthers, peer, on("there", objects{"t/p": "hard=90d"}.updates(objects{"t/p": "hard=30d"})...), refused,
-			says{"another retention.hard_ttl than here"}},
+			says{"depends on the node", `"the.p" in "plan"`, "--other-nodes include"}},
+		"a peer's destroy":           {FailOthers, peer, on("there", destroy("t/p/c/x")), refused, says{"depends on the node"}},
+		"a peer's longer TTL":        {FailOthers, peer, on("there", node.updates(objects{"t/p": "hard=60d"})...), "", says{"taken to be a peer"}},
+		"an included peer's destroy": {IncludeOthers, peer, on("there", destroy("t/p/c/x")), "destroyed t/p/c/x", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := options(t, node.node().named(c.peers...), "")

@@ -27,6 +27,17 @@ var wholePlans = map[string]example{
 		"declared-twice t/p", says{`"the.p" in "a"`}},
 	"one of two states destroys": {nil, slices.Concat(inFile("a", objects{}.updates(objects{"t/p/c/x": ""})...), inFile("b", destroy("t/p/c/x"))),
 		"declared-twice t/p/c/x, destroyed t/p/c/x", nil},
+	"a known TTL beside an unknown one": {split, []*Change{unknown(split.updates(objects{"t/p": "soft=1h hard=30d"})[0], andyx.SettingRetention)},
+		"retention-shortened t/p, unknown-until-apply t/p", nil},
+	"a lock-out beside an unknown authorization": {nil, append(objects{}.updates(objects{"t/p/c": "auth"}), unknown(objects{}.updates(objects{"t": ""})[0], andyx.SettingAuthorization)),
+		"clients-locked-out t/p/c, unknown-until-apply t, unknown-until-apply t/p/c", nil},
+	"a level replaced under an unknown id": {split, []*Change{with(split.updates(objects{"t/p": "hard=1d"})[0], func(c *Change) {
+		c.Action, c.To, c.UnknownID = Replace, andyx.Path{}, "tenant_id"
+	})}, "dependents-left t/p, destroyed t/p, retention-shortened t/p", nil},
+	"undoing a change made outside": {split, []*Change{with(split.updates(objects{"t/p": "hard=7d"})[0], func(c *Change) { c.Recorded = new(settingsOf("t/p", "hard=7d")) })},
+		"retention-shortened t/p", says{"outside Terraform"}},
+	"more than undoing it": {split, []*Change{with(split.updates(objects{"t/p": "hard=1d"})[0], func(c *Change) { c.Recorded = new(settingsOf("t/p", "hard=7d")) })},
+		"retention-shortened t/p", says{"!outside Terraform"}},
 	"a misspelt key": {nil, []*Change{with(create("t/n", ""), func(c *Change) { c.Block = &Block{UnknownKeys: []string{"retention.hard_tll"}} })},
 		"unknown-key t/n", says{`"hard_tll"`, "soft_ttl, hard_ttl"}},
 }
@@ -36,6 +47,27 @@ func TestAWholePlanShowsWhatOneResourceCannot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			expect(t, reviewAll(t, c.node.node(), "", c.changes...).Findings, c.want, c.says...)
 		})
+	}
+}
+
+func TestALossWithTwoCausesIsOneEntryThatNamesBoth(t *testing.T) {
+	c := wholePlans["two harmless plans"]
+	entries := Entries(reviewAll(t, c.node.node(), "", c.changes...).Findings)
+	if len(entries) != 1 || len(entries[0].Causes) != 2 || len(entries[0].Topics) != 1 {
+		t.Fatalf("got %+v", entries)
+	}
+	holds(t, entries[0].Detail, "2 levels cause this together", "the.t", "the.p")
+}
+
+func TestDestroyingATopicIsADangerOnlyOnANodeThatDeletes(t *testing.T) {
+	for version, want := range map[andyx.Version]bool{"v3.0.0": false, "v3.1.0": true} {
+		node := objects{"t/q/c/x/s": ""}.node()
+		node.version = version
+		for _, c := range []*Change{destroy("t/p/c/x"), replaceTopic("t/p/c/x"), replaceTopic("t/p/c/y"), destroy("t/q/c/x/s")} {
+			if got := reviewAll(t, node, "", c).Fails(); got != (want && c.Kind == andyx.Topic) {
+				t.Errorf("on %s, %+v fails: %t", version, c, got)
+			}
+		}
 	}
 }
 
@@ -67,7 +99,7 @@ func TestABlockAllowsTheShortestTTLInAnyOrderOfWrites(t *testing.T) {
 	changes := node.updates(objects{"t": "hard=3d", "t/p": "", "t/p/c": ""})
 	changes[2].Block = &Block{} // its parent is a literal id
 	for _, f := range reviewAll(t, node.node(), "", changes...).Findings {
-		if f.Path == at("t/p/c") && f.Rule.Name == "retention-shortened" && strings.Contains(f.AcceptBlocks[0], `"2d"`) {
+		if f.Path == at("t/p/c") && f.Rule.Name == "retention-shortened" && strings.Contains(f.AcceptBlocks[0].String(), `"2d"`) {
 			return
 		}
 	}
@@ -97,7 +129,7 @@ func TestWhatAnOfflineReviewCannotSeeIsUnknown(t *testing.T) {
 
 func TestTheBlockForDependentsCoversOnlyWhatIsLeft(t *testing.T) {
 	f := reviewAll(t, objects{"t/p/c/y": ""}.node(), "", destroy("t/p/c"), destroy("t/p/c/y")).Findings[0]
-	if len(f.AcceptBlocks) != 1 || !strings.HasPrefix(f.AcceptBlocks[0], `accept "dependents-left" "t/p/c/x"`) {
+	if len(f.AcceptBlocks) != 1 || !strings.HasPrefix(f.AcceptBlocks[0].String(), `accept "dependents-left" "t/p/c/x"`) {
 		t.Errorf("got %q", f.AcceptBlocks)
 	}
 }

@@ -6,19 +6,20 @@ import (
 )
 
 func TestAPolicyThatIsNotConstantIsRefused(t *testing.T) {
-	many := func(text string) string { return strings.Repeat(text, 100_000) }
+	many := func(text string) string { return strings.Repeat(text, 10_000) }
 	for name, c := range map[string]struct{ text, want string }{
-		"brackets":       {"fail_on = " + many("[") + many("]"), "nested more than 8 deep"},
-		"blocks":         {many("a {") + many("}"), "nested more than 8 deep"},
-		"parentheses":    {"fail_on = " + many("(") + many(")"), "only constants"},
-		"negations":      {"fail_on = " + many("!") + "true", "only constants"},
-		"nested for":     {"fail_on = " + strings.Repeat("[for a in [1, 2, 3] : ", 5) + `"danger"]]]]]`, "only constants"},
-		"a huge number":  {`accept "renamed" "t" { reason = 1e999999999 }`, "only constants"},
-		"an index chain": {`fail_on = ["danger"]` + many("[0]"), "only constants"},
-		"attributes":     {"fail_on = a" + many(".a"), "only constants"},
-		"a template":     {`fail_on = ["${"danger"}"]`, `write "$${"`},
-		"a directive":    {`fail_on = ["%{ if true }danger%{ endif }"]`, "only constants"},
-		"a variable":     {`fail_on = [danger]`, "Variables"},
+		"brackets":        {"fail_on = " + many("[") + many("]"), "nested too deep"},
+		"blocks":          {many("a {") + many("}"), "nested too deep"},
+		"parentheses":     {"fail_on = " + many("(") + many(")"), "only constants"},
+		"negations":       {"fail_on = " + many("!") + "true", "only constants"},
+		"nested for":      {"fail_on = " + strings.Repeat("[for a in [1, 2, 3] : ", 5) + `"danger"]]]]]`, "nested too deep"},
+		"a list of lists": {`fail_on = [["danger"]]`, "a list in a block"},
+		"a huge number":   {`accept "renamed" "t" { reason = 1e999999999 }`, "only constants"},
+		"an index chain":  {`fail_on = ["danger"]` + many("[0]"), "only constants"},
+		"attributes":      {"fail_on = a" + many(".a"), "only constants"},
+		"a template":      {`fail_on = ["${"danger"}"]`, `write "$${"`},
+		"a directive":     {`fail_on = ["%{ if true }danger%{ endif }"]`, "only constants"},
+		"a variable":      {`fail_on = [danger]`, "Variables"},
 	} {
 		if _, err := parsePolicy("policy.hcl", []byte(c.text), Danger); err == nil || !strings.Contains(err.Error(), "policy.hcl line 1: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %.300v, want %q", name, err, c.want)
@@ -35,7 +36,7 @@ func TestEverySpellingOfAConstantIsRead(t *testing.T) {
 		"1234":                         "1234",
 	} {
 		policy := mustPolicy(t, "accept renamed t {\nreason = "+value+"\nkinds = [ # which\n\"topic\",\n]\n}")
-		if got := policy.accepts["t"][0].reason; got != want {
+		if got := policy.accepts["t"][0].Reason; got != want {
 			t.Errorf("%s: got %q, want %q", value, got, want)
 		}
 	}

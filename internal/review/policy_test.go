@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"terraform-provider-andyx/internal/andyx"
 )
 
 func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
@@ -16,19 +18,29 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		`fail_on = "danger"`:    "list of string",
 		`fail_on = null`:        "leave it out",
 		`failon = []`:           `Did you mean "fail_on"?`,
-		`accept "retention-shorted" "t" { ttl = "7d" }`:               `did you mean "retention-shortened"?`,
-		`accept "retention-shortened" "t" {}`:                         "needs ttl",
-		`accept "retention-shortened" "t" { ttl = 7 }`:                "no unit",
-		`accept "renamed" "t" { ttl = "7d" }`:                         "only to retention-shortened",
-		`accept "renamed" "t" { kinds = ["queue"] }`:                  `"producer"`,
-		`accept "renamed" "t" { kinds = [] }`:                         "accept nothing",
-		`accept "renamed" "t//c" {}`:                                  "a name is empty",
-		`accept "renamed" "t/*" {}`:                                   "no wildcard",
-		`accept "renamed" {}`:                                         "Missing id",
-		`accept "unknown-key" "t" {}`:                                 "cannot be accepted",
-		`require "t/p/c/x" { token = true }`:                          "id of a topic",
-		`require "t" { max_ttl = "1d" }`:                              `"max_ttl"`,
-		"require \"t\" {\nmax_hard_ttl = \"1d\"\nmin_ttl = \"2d\"\n}": "shorten min_ttl",
+		`accept "retention-shorted" "t" { ttl = "7d" }`:                           `did you mean "retention-shortened"?`,
+		`accept "retention-shortened" "t" {}`:                                     "needs ttl",
+		`accept "retention-shortened" "t" { ttl = 7 }`:                            "no unit",
+		`accept "renamed" "t" { ttl = "7d" }`:                                     "only to retention-shortened",
+		`accept "renamed" "t" { kinds = ["queue"] }`:                              `"producer"`,
+		`accept "renamed" "t" { kinds = [] }`:                                     "accept nothing",
+		`accept "renamed" "t//c" {}`:                                              "a name is empty",
+		`accept "renamed" "t/*" {}`:                                               "no wildcard",
+		`accept "renamed" {}`:                                                     "Missing id",
+		`accept "unknown-key" "t" {}`:                                             "cannot be accepted",
+		`require "t/p/c/x" { token = true }`:                                      "id of a topic",
+		`require "t" { max_ttl = "1d" }`:                                          `"max_ttl"`,
+		"require \"t\" {\nmax_hard_ttl = \"1d\"\nmin_ttl = \"2d\"\n}":             "shorten min_ttl",
+		`require "t" { max_token_life = 90 }`:                                     "no unit",
+		`accept "renamed" "t" { expires = "2030-01-31" }`:                         "needs a reason",
+		"accept \"renamed\" \"t\" {\nexpires = \"2030-01-31\"\nreason = \" \"\n}": "needs a reason",
+		`accept "renamed" "t" { token = "t" }`:                                    "only to clients-locked-out",
+		`accept "clients-locked-out" "t/p" { token = "t/q" }`:                     "above or below",
+		`accept "renamed" "t" { settings = ["description"] }`:                     "only to changed",
+		`accept "changed" "t" { settings = ["colour"] }`:                          `"description"`,
+		`accept "changed" "t" { settings = [] }`:                                  "accept nothing",
+		`owner "t" { name = " " }`:                                                "name is blank",
+		`owner "t" {}`:                                                            `"name"`,
 	} {
 		_, err := parsePolicy("policy.hcl", []byte("# comment\n"+text), Danger)
 		if err == nil || !strings.Contains(err.Error(), "policy.hcl line 2: ") || !strings.Contains(err.Error(), want) {
@@ -59,7 +71,7 @@ func TestAPolicyReadsTheSameAsWindowsSavesIt(t *testing.T) {
 func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
 	node := objects{"t": "hard=90d", "t/p/d/x": "", "t/q/c/x": "", "t/q/d": "hard=30d", "t/q/d/x": ""}
 	accept := func(id, ttl string) string {
-		return "accept \"retention-shortened\" \"" + id + "\" {\n  ttl    = \"" + ttl + "\"\n  reason = \"\"\n}\n"
+		return "accept \"retention-shortened\" \"" + id + "\" {\n  ttl     = \"" + ttl + "\"\n  expires = \"2030-01-15\"\n  reason  = \"why\"\n}\n"
 	}
 	for policy, want := range map[string]string{
 		"":                  accept("t/p", "7d") + accept("t/q/c", "7d"),
@@ -71,7 +83,7 @@ func TestAFindingIsAcceptedOnlyWhenEveryTopicIsCovered(t *testing.T) {
 		`fail_on = []`:                         "",
 	} {
 		f := newGate(t, node.node(), policy).plan(t, node.updates(objects{"t": "hard=7d"})...)[0]
-		if got := strings.Join(append(f.AcceptBlocks, ""), "\n"); got != want || f.Fails != (want != "") {
+		if got := blocksOf(f); got != want || f.Fails != (want != "") {
 			t.Errorf("under:\n%s\nit fails (%t) with:\n%s\nwant:\n%s", policy, f.Fails, got, want)
 		}
 	}
@@ -143,14 +155,36 @@ func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
 }
 
 func TestARequirementThatDependsOnAnUnknownValueIsSaidToBeUnchecked(t *testing.T) {
-	unknown := with(create("t/p/new", ""), func(c *Change) { c.Unknown = append(c.Unknown, "authorization_enabled") })
-	expect(t, newGate(t, objects{}.node(), `require "t" { token = true }`).plan(t, unknown), "unknown-until-apply t/p/new")
+	added := unknown(create("t/p/new", ""), andyx.SettingAuthorization)
+	expect(t, newGate(t, objects{}.node(), `require "t" { token = true }`).plan(t, added), "unknown-until-apply t/p/new")
 }
 
 func TestARequirementCoversANewComponentThatIsAppliedBeforeItsProduct(t *testing.T) {
 	node := objects{"t/q": "hard=30d"}
 	changes := append([]*Change{create("t/q/new", "")}, node.updates(objects{"t/q": ""})...)
 	expect(t, newGate(t, node.node(), `require "t/q" { max_hard_ttl = "90d" }`).plan(t, changes...), "max-hard-ttl t/q", `"t/q/new"`)
+}
+
+func TestANewComponentIsCheckedAgainstNoOtherRuleOfItsProduct(t *testing.T) {
+	node := objects{"t/q": ""}
+	changes := append([]*Change{create("t/q/new", "soft=1d")}, node.updates(objects{"t/q": "hard=30d"})...)
+	expect(t, newGate(t, node.node(), "").plan(t, changes...), "")
+}
+
+func TestAnUnknownValueWithoutTopicsIsFoundIfThePolicyCanStopTheApply(t *testing.T) {
+	node := objects{"t/empty": "hard=1d"}
+	for _, c := range []struct {
+		policy  string
+		setting andyx.Setting
+		want    string
+	}{
+		{"", andyx.SettingRetention, ""},
+		{`require "t" { token = true }`, andyx.SettingAuthorization, "unknown-until-apply t/empty"},
+		{`fail_on = ["hard-ttl-lost"]`, andyx.SettingRetention, "unknown-until-apply t/empty"},
+		{`fail_on = ["hard-ttl-lost"]`, andyx.SettingAuthorization, ""},
+	} {
+		expect(t, reviewAll(t, node.node(), c.policy, unknown(node.updates(node)[0], c.setting)).Findings, c.want)
+	}
 }
 
 func TestTheGateEnforcesEachPolicyOnItsOwn(t *testing.T) {
@@ -160,8 +194,11 @@ func TestTheGateEnforcesEachPolicyOnItsOwn(t *testing.T) {
 		{"", lax}: "retention-shortened a", {accepts, ""}: "retention-shortened b", {"", ""}: "retention-shortened a, retention-shortened b",
 		{accepts, lax}: "", {accepts, accepts + "\n" + requires}: "min-ttl b",
 	} {
-		a, b := mustPolicy(t, texts[0]), mustPolicy(t, texts[1])
-		a.File, b.File = "a", "b"
+		a, aErr := parsePolicy("a", []byte(texts[0]), Danger)
+		b, bErr := parsePolicy("b", []byte(texts[1]), Danger)
+		if aErr != nil || bErr != nil {
+			t.Fatal(aErr, bErr)
+		}
 		var failing []string
 		findings := NewGate(options(t, node.node(), ""), a, b).plan(t, node.updates(objects{"t": "hard=7d"})...)
 		for _, f := range findings {

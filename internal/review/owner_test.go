@@ -1,0 +1,89 @@
+package review
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// policyFiles loads policy.hcl from a working directory that holds these files.
+func policyFiles(t *testing.T, files map[string]string) (*Policy, error) {
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return LoadPolicy("policy.hcl", Danger)
+}
+
+func ownerHCL(id, name, file string) string {
+	if file != "" {
+		file = fmt.Sprintf("accept_file = %q\n", file)
+	}
+	return fmt.Sprintf("owner %q {\nname = %q\n%s}\n", id, name, file)
+}
+
+func TestABadAcceptFileIsRefused(t *testing.T) {
+	billing := ownerHCL("t/p", "billing", "billing.hcl")
+	for name, c := range map[string]struct {
+		policy, accepts string
+		says            says
+	}{
+		"missing":       {ownerHCL("t/p", "billing", "none.hcl"), "", says{"policy.hcl line 1", `owner "t/p"`, "none.hcl"}},
+		"above its id":  {billing, `accept "renamed" "t" {}`, says{"billing.hcl line 1", "only that id or one below"}},
+		"beside its id": {billing, `accept "renamed" "t/pp" {}`, says{"only that id or one below"}},
+		"fail_on":       {billing, "fail_on = []", says{"only accept blocks"}},
+		"an owner":      {billing, ownerHCL("t/p/c", "me", ""), says{"only accept blocks"}},
+		"two owners":    {billing + billing, "", says{"has an owner already, on line 1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := policyFiles(t, map[string]string{"policy.hcl": c.policy, "billing.hcl": c.accepts})
+			holds(t, fmt.Sprint(err), c.says...)
+		})
+	}
+}
+
+func TestOnlyTheOwnersFileAcceptsItsLoss(t *testing.T) {
+	node := objects{"t": "hard=90d", "t/p/d/x": "", "t/p/e/x": "", "t/q/c/x": "", "t/r/c/x": ""}
+	owners := ownerHCL("t", "platform", "") + ownerHCL("t/p", "billing", "billing.hcl") + ownerHCL("t/q", "billing", "billing.hcl") +
+		ownerHCL("t/p/d", "ledger", "ledger.hcl") + ownerHCL("t/p/e", "audit", "")
+	accept := func(id string) string { return fmt.Sprintf("accept \"retention-shortened\" %q { ttl = \"7d\" }\n", id) }
+	for name, c := range map[string]struct {
+		policy, billing string
+		asked, files    string
+		says            string
+	}{
+		"nobody accepts":   {"", "", "audit billing ledger platform", "billing.hcl ledger.hcl policy.hcl", "!does not count"},
+		"the platform":     {accept("t"), "", "audit billing ledger", "billing.hcl ledger.hcl", `accepts findings only in "billing.hcl"`},
+		"the owner above":  {accept("t"), accept("t/p") + accept("t/q"), "ledger", "ledger.hcl", `"billing.hcl" line 1 does not count for component "t/p/d"`},
+		"one id of a team": {"", accept("t/p"), "billing ledger platform", "billing.hcl ledger.hcl policy.hcl", "only 2 of the affected topics"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{"policy.hcl": owners + c.policy, "billing.hcl": c.billing, "ledger.hcl": ""}
+			check := func() Finding {
+				policy, err := policyFiles(t, files)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return NewGate(options(t, node.node(), ""), policy).plan(t, node.updates(objects{"t": "hard=7d"})...)[0]
+			}
+			f := check()
+			holds(t, f.Acceptance()+f.Explanation(), c.says, `"t/p/d": 1 topic, owned by "ledger"`)
+			var named []string
+			for _, group := range f.BlocksByFile() {
+				named = append(named, group.File)
+				files[group.File] += strings.ReplaceAll(strings.Join(group.Blocks, "\n"), `= ""`, `= "why"`)
+			}
+			slices.Sort(named)
+			if slices.Sort(f.Asked); !f.Fails || strings.Join(f.Asked, " ") != c.asked || strings.Join(named, " ") != c.files {
+				t.Errorf("it fails (%t), asks %q, and has blocks for %q", f.Fails, f.Asked, named)
+			}
+			if pasted := check(); !pasted.Accepted {
+				t.Errorf("the pasted blocks leave this open:\n%s", blocksOf(pasted))
+			}
+		})
+	}
+}
