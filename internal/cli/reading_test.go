@@ -125,3 +125,15 @@ func TestALargeResultFitsTwoScreensAndStartsWithTheVerdict(t *testing.T) {
 	g.paste(g.run(2, "drift --policy policy.hcl state.json"), "Agreed.")
 	fits(0, "drift --policy policy.hcl state.json", "no finding fails")
 }
+
+func TestMarkdownLeavesOutTheEntriesThatDoNotFitAComment(t *testing.T) {
+	g := newGolden(t)
+	ordersState(g)
+	for range 100 {
+		g.token("prod/orders", farAway)
+	}
+	text := g.run(2, "drift --format markdown --quick --scope prod/orders state.json", "100 dangers", "Left out, to fit a comment", "This covers")
+	if len(text) >= 60000 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
+		t.Errorf("the Markdown has %d bytes, or an open fold", len(text))
+	}
+}

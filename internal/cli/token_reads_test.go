@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"maps"
 	"testing"
 	"time"
@@ -8,7 +9,7 @@ import (
 
 func TestReportListsTheLiveTokensThatOpenItsTopics(t *testing.T) {
 	g := newGolden(t)
-	key := func(scope string, expiry time.Time) string { return g.token(scope, expiry).values["key"].(string) }
+	key := func(scope string, expiry time.Time) string { return fmt.Sprint(g.token(scope, expiry).values["key"]) }
 	own, dead := key("prod/orders", farAway), key("prod/orders", time.Unix(1e9, 0).UTC())
 	product, tenant, component := key("prod/search", farAway), key("public", farAway), key("prod/search/index", farAway)
 	g.save("policy.hcl", `require "prod/orders" { max_token_life = "90d" }`)
