@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -34,10 +35,11 @@ type WalkOptions struct {
 
 type walker struct {
 	*Client
-	spec  WalkOptions
-	reads *errgroup.Group
-	mu    sync.Mutex
-	found *andyx.Snapshot
+	spec   WalkOptions
+	reads  *errgroup.Group
+	places *semaphore.Weighted
+	mu     sync.Mutex
+	found  *andyx.Snapshot
 }
 
 func (c *Client) newWalker(spec WalkOptions) *walker {
@@ -97,7 +99,7 @@ func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) 
 
 func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot, error) {
 	w.reads, ctx = errgroup.WithContext(ctx)
-	w.reads.SetLimit(andyx.ParallelReads)
+	w.places = semaphore.NewWeighted(andyx.ParallelReads)
 	w.reads.Go(func() error { return w.visitAll(ctx, top) })
 	if err := w.reads.Wait(); err != nil {
 		return nil, err
@@ -141,29 +143,32 @@ func (w *walker) visitAll(ctx context.Context, paths []andyx.Path) error {
 	w.found.Paths = append(w.found.Paths, paths...)
 	w.mu.Unlock()
 	for _, path := range paths {
-		var reads []func() error
 		if !path.Kind().IsLeaf() {
-			reads = append(reads, func() error {
-				children, err := w.children(ctx, path, nil)
-				return cmp.Or(err, w.visitAll(ctx, children))
-			})
+			w.spawn(ctx, func() ([]andyx.Path, error) { return w.children(ctx, path, nil) })
 		}
 		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-			reads = append(reads, func() error { return w.addObject(ctx, path) })
+			w.spawn(ctx, func() ([]andyx.Path, error) { return nil, w.addObject(ctx, path) })
 		}
 		if w.spec.Tokens && path.Kind().IsLevel() {
-			reads = append(reads, func() error { return w.addTokens(ctx, path) })
-		}
-		for _, read := range reads {
-			if w.reads.TryGo(read) {
-				continue
-			}
-			if err := read(); err != nil { // to wait for a free place would keep this one idle
-				return err
-			}
+			w.spawn(ctx, func() ([]andyx.Path, error) { return nil, w.addTokens(ctx, path) })
 		}
 	}
-	return nil
+	return ctx.Err()
+}
+
+// spawn waits for a free place, and gives it up again before it visits what the read has found.
+func (w *walker) spawn(ctx context.Context, read func() ([]andyx.Path, error)) {
+	if w.places.Acquire(ctx, 1) != nil {
+		return // visitAll reports it
+	}
+	w.reads.Go(func() error {
+		found, err := read()
+		w.places.Release(1)
+		if err != nil {
+			return err
+		}
+		return w.visitAll(ctx, found)
+	})
 }
 
 func (w *walker) addObject(ctx context.Context, path andyx.Path) error {
