@@ -90,7 +90,7 @@ func (o *output) sortOut() {
 			open = append(open, f)
 		}
 	}
-	for _, e := range review.Entries(open) {
+	for _, e := range review.Entries(open, o.Verbose) {
 		if e.Fails {
 			o.blocking = append(o.blocking, e)
 		} else {
@@ -134,7 +134,7 @@ func (o *output) verdict() (headline, reach string, good bool) {
 	switch {
 	case o.blocking != nil:
 		headline = o.failing(countBySeverity(o.blocking), len(o.blocking))
-		if o.known != nil {
+		if o.Compared {
 			headline = "new " + headline
 		}
 	case slices.ContainsFunc(o.Findings, func(f review.Finding) bool { return f.StopsApply }):

@@ -46,11 +46,15 @@ func (f *Finding) targets() (targets []target) {
 	if f.TokenKey != "" {
 		return []target{{path: f.Path, key: f.TokenKey}}
 	}
+	// Without a topic that is affected in every order, the apply can find only the level itself, and needs a block for that.
+	certain := f.anyEffect(func(e Effect) bool {
+		return len(e.Topics) > 0 && !slices.ContainsFunc(e.with, func(d *delta) bool { return !d.happened && d.path.Kind() > f.Path.Kind() })
+	})
 	for _, e := range f.Effects {
 		for _, topic := range e.Topics {
 			targets = append(targets, target{path: topic, ttl: e.ttl})
 		}
-		if len(f.Topics) == 0 || len(e.Topics) == 0 && e.Path.Kind() == andyx.Component {
+		if len(e.Topics) == 0 && (!certain || e.Path.Kind() == andyx.Component) {
 			targets = append(targets, target{path: e.Path})
 		}
 	}

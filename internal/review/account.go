@@ -138,7 +138,7 @@ func (in *planInput) describeUpdate(ctx context.Context, s step, changes []Setti
 	}
 	effects, err := in.impactOf(ctx, s.delta, func(*delta) order { return earlier }).effects()
 	topics, _ := topicsReached(effects)
-	text += ", for " + andyx.Count(len(topics), "topic")
+	text += ", for " + andyx.Count(len(topics), "topic") + andyx.Plural(len(changes), "", " in all")
 	if err != nil || s.after.Retention.IsSet() || !s.before.Retention.IsSet() {
 		return text, err
 	}

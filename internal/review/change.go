@@ -129,7 +129,8 @@ type Plan struct {
 	Objects    []*Change
 	Tokens     []*TokenChange
 	Incomplete bool // the plan says that it leaves changes out, because of -target or a deferral
-	Restores   bool // its refresh has found objects gone, or another node
+	Restores   bool // its refresh has found objects gone
+	StateMoved bool // its refresh has found another node than the state's
 	Providers  int  // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
 	Prior func() ([]Stored[andyx.Object], error)

@@ -16,8 +16,9 @@ type Entry struct {
 	Causes []Resource
 }
 
-// Entries says each thing once, in the order of the findings. None of them may be accepted.
-func Entries(findings []Finding) []Entry {
+// Entries says each thing once, in the order of the findings. None of them may be accepted. With listEach,
+// findings that only resemble each other stay apart.
+func Entries(findings []Finding, listEach bool) []Entry {
 	entries := make([]Entry, len(findings))
 	for i, f := range findings {
 		entries[i] = Entry{f, []Resource{f.Resource}}
@@ -30,7 +31,10 @@ func Entries(findings []Finding) []Entry {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Path.Compare(b.Path) }) // a parent leads what it holds
-	entries = foldAlike(foldSettings(foldCauses(foldContents(entries))))
+	entries = foldSettings(foldCauses(foldContents(entries)))
+	if !listEach {
+		entries = foldAlike(entries)
+	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.compare(b.Finding) })
 	return entries
 }

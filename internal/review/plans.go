@@ -104,10 +104,10 @@ func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) 
 	var changes []*Change
 	for _, plan := range plans {
 		changes, in.tokens.changes = append(changes, plan.Objects...), append(in.tokens.changes, plan.Tokens...)
-		if plan.Restores {
-			in.restoring = true
-			result.note("The state of the plan %q holds objects that this node has lost, or is from another node. If you are not restoring "+
-				"a node, check the endpoint.", plan.File)
+		in.restoring = in.restoring || plan.Restores
+		if plan.Restores || plan.StateMoved {
+			result.note("A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node " +
+				"or applying to a peer, check the endpoint.")
 		}
 		if plan.Restores && in.Policy.blocks != nil {
 			result.note("The policy's ids were not checked, because other teams may not have restored their objects yet.")

@@ -52,7 +52,7 @@ func TestAWholePlanShowsWhatOneResourceCannot(t *testing.T) {
 
 func TestALossWithTwoCausesIsOneEntryThatNamesBoth(t *testing.T) {
 	c := wholePlans["two harmless plans"]
-	entries := Entries(reviewAll(t, c.node.node(), "", c.changes...).Findings)
+	entries := Entries(reviewAll(t, c.node.node(), "", c.changes...).Findings, false)
 	if len(entries) != 1 || len(entries[0].Causes) != 2 || len(entries[0].Topics) != 1 {
 		t.Fatalf("got %+v", entries)
 	}
@@ -131,5 +131,15 @@ func TestTheBlockForDependentsCoversOnlyWhatIsLeft(t *testing.T) {
 	f := reviewAll(t, objects{"t/p/c/y": ""}.node(), "", destroy("t/p/c"), destroy("t/p/c/y")).Findings[0]
 	if len(f.AcceptBlocks) != 1 || !strings.HasPrefix(f.AcceptBlocks[0].String(), `accept "dependents-left" "t/p/c/x"`) {
 		t.Errorf("got %q", f.AcceptBlocks)
+	}
+}
+
+func TestABlockCoversALevelWhoseTopicsAreAffectedOnlyInSomeOrders(t *testing.T) {
+	node := objects{"t": "hard=3d", "t/p": "hard=1d", "t/p/c": "hard=2d"}
+	changes := node.updates(objects{"t/p": "soft=3d", "t/p/c": ""})
+	changes[1].Block = &Block{} // its parent is a literal id
+	f := reviewAll(t, node.node(), `fail_on = ["hard-ttl-lost"]`, changes...).Findings[0]
+	if f.Path != at("t/p") || !strings.HasPrefix(f.AcceptBlocks[0].String(), `accept "hard-ttl-lost" "t/p" {`) {
+		t.Errorf("%s has the blocks %s", f.Path, f.AcceptBlocks)
 	}
 }

@@ -79,7 +79,7 @@ func (c *comparison) undeclaredTogether(group []Entry) Entry {
 		}
 	}
 	e := union(group, widen)
-	e.write(fmt.Sprintf("No state holds %s in %s", CountKinds(paths), place), strings.TrimSpace("These are the topmost ones. "+c.origins(paths...))+lines,
+	e.write(fmt.Sprintf("No state holds %s in %s", CountKinds(paths), place), strings.TrimSpace("These are the topmost ones; --verbose shows each with what it holds. "+c.origins(paths...))+lines,
 		exportAdvice("one", paths[0]), wide)
 	return e
 }

@@ -74,9 +74,12 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		}
 		before, _ := parseAttributes(r.Change.Before, nil)
 		after, _ := parseAttributes(r.Change.After, nil)
-		if r.Change.Actions.Delete() || before.fingerprint() != "" && before.fingerprint() != after.fingerprint() {
+		switch o, err := before.object(r.kind()); {
+		case r.Change.Actions.Delete():
 			plan.Restores = true
-		} else if o, err := before.object(r.kind()); err == nil {
+		case before.fingerprint() != "" && before.fingerprint() != after.fingerprint():
+			plan.StateMoved = true
+		case err == nil:
 			recorded[o.Path] = &o.Settings
 		}
 	}
