@@ -8,11 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/unicode/norm"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/parallel"
 )
 
 // WalkOptions says what to ask for at and below a scope.
@@ -35,11 +34,9 @@ type WalkOptions struct {
 
 type walker struct {
 	*Client
-	spec   WalkOptions
-	reads  *errgroup.Group
-	places *semaphore.Weighted
-	mu     sync.Mutex
-	found  *andyx.Snapshot
+	spec  WalkOptions
+	mu    sync.Mutex
+	found *andyx.Snapshot
 }
 
 func (c *Client) newWalker(spec WalkOptions) *walker {
@@ -98,10 +95,7 @@ func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) 
 }
 
 func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot, error) {
-	w.reads, ctx = errgroup.WithContext(ctx)
-	w.places = semaphore.NewWeighted(andyx.ParallelReads)
-	w.reads.Go(func() error { return w.visitAll(ctx, top) })
-	if err := w.reads.Wait(); err != nil {
+	if err := parallel.Drain(ctx, w.visit(top)); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(w.found.Paths, andyx.Path.Compare)
@@ -137,38 +131,26 @@ func describeScope(scope andyx.Path) string {
 	return scope.String()
 }
 
-// visitAll does not wait for one depth of the tree before it starts on the next, which would leave the node idle.
-func (w *walker) visitAll(ctx context.Context, paths []andyx.Path) error {
+// visit lists the reads of some paths. Those of their children need not wait for the rest of this depth of the tree.
+func (w *walker) visit(paths []andyx.Path) (reads []parallel.Read) {
 	w.mu.Lock()
 	w.found.Paths = append(w.found.Paths, paths...)
 	w.mu.Unlock()
 	for _, path := range paths {
 		if !path.Kind().IsLeaf() {
-			w.spawn(ctx, func() ([]andyx.Path, error) { return w.children(ctx, path, nil) })
+			reads = append(reads, func(ctx context.Context) ([]parallel.Read, error) {
+				children, err := w.children(ctx, path, nil)
+				return w.visit(children), err
+			})
 		}
 		if slices.Contains(w.spec.Read, path.Kind()) && (w.spec.Unread == nil || !w.spec.Unread(path)) {
-			w.spawn(ctx, func() ([]andyx.Path, error) { return nil, w.addObject(ctx, path) })
+			reads = append(reads, func(ctx context.Context) ([]parallel.Read, error) { return nil, w.addObject(ctx, path) })
 		}
 		if w.spec.Tokens && path.Kind().IsLevel() {
-			w.spawn(ctx, func() ([]andyx.Path, error) { return nil, w.addTokens(ctx, path) })
+			reads = append(reads, func(ctx context.Context) ([]parallel.Read, error) { return nil, w.addTokens(ctx, path) })
 		}
 	}
-	return ctx.Err()
-}
-
-// spawn waits for a free place, and gives it up again before it visits what the read has found.
-func (w *walker) spawn(ctx context.Context, read func() ([]andyx.Path, error)) {
-	if w.places.Acquire(ctx, 1) != nil {
-		return // visitAll reports it
-	}
-	w.reads.Go(func() error {
-		found, err := read()
-		w.places.Release(1)
-		if err != nil {
-			return err
-		}
-		return w.visitAll(ctx, found)
-	})
+	return reads
 }
 
 func (w *walker) addObject(ctx context.Context, path andyx.Path) error {

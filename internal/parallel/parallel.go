@@ -4,6 +4,7 @@ package parallel
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,4 +29,40 @@ func Map[In, Out any](ctx context.Context, items []In, read func(context.Context
 func FlatMap[In, Out any](ctx context.Context, items []In, read func(context.Context, In) ([]Out, error)) ([]Out, error) {
 	results, err := Map(ctx, items, read)
 	return slices.Concat(results...), err
+}
+
+// Read is a read that can lead to further ones.
+type Read func(context.Context) ([]Read, error)
+
+// Drain runs the reads, and all that they lead to. The first error cancels the rest. Its goroutines last, because
+// growing a new stack for each request costs a fifth of a large walk's time.
+func Drain(ctx context.Context, reads []Read) error {
+	group, ctx := errgroup.WithContext(ctx)
+	queue := make(chan Read)
+	var pending sync.WaitGroup
+	add := func(reads []Read) {
+		pending.Add(len(reads))
+		go func() {
+			for _, read := range reads {
+				queue <- read
+			}
+		}()
+	}
+	add(reads)
+	for range andyx.ParallelReads {
+		go func() {
+			for read := range queue {
+				switch next, err := read(ctx); {
+				case err != nil:
+					group.Go(func() error { return err })
+				case len(next) > 0:
+					add(next)
+				}
+				pending.Done()
+			}
+		}()
+	}
+	pending.Wait()
+	close(queue)
+	return group.Wait()
 }
