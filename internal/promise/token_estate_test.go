@@ -84,5 +84,5 @@ func (r *resource) goesWithLevel() bool {
 
 // opensFor reports whether a team's own plan leaves the level's authorization off.
 func (r *resource) opensFor(team int) bool {
-	return r.team == team && r.after != nil && !r.after.auth
+	return r.team == team && r.after != nil && !r.after.auth && r.newID() == r.oldID()
 }
