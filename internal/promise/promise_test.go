@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -160,7 +161,9 @@ func (r *run) apply(team workspace, resources []*resource, policyFile string) {
 			id = stop.newID
 		}
 		passed := r.paste || r.review.status == 0
-		if passed && !r.warnedOfUnknown(id()) && !changedAround(id(), first, start) {
+		// An unknown active that concerns no topic gets no finding, and the apply can still find that it needs a restart.
+		restarts := stop.after != nil && stop.after.unknown == "active" && strings.HasSuffix(stop.summary, "[needs-restart]")
+		if passed && !restarts && !r.warnedOfUnknown(id()) && !changedAround(id(), first, start) {
 			r.t.Fatalf("the gate stopped %s, which review had passed: %s\n%s\n%s", stop.address(), stop.summary, stop.detail, r.review)
 		}
 	}
