@@ -79,8 +79,12 @@ func (t *tree) impactOf(ctx context.Context, d *delta, orderOf func(other *delta
 			if err == nil && p.Kind() == andyx.Component {
 				effects[0].Topics, err = t.children(ctx, p)
 			}
+			when := orderOf
+			if slices.Contains(added, p) { // it may refer to a level between the two, and then cannot exist before that one's change
+				when = func(*delta) order { return earlier }
+			}
 			for _, level := range before {
-				effects = t.extend(effects, level, d, orderOf)
+				effects = t.extend(effects, level, d, when)
 			}
 			return effects, err
 		})

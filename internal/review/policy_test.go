@@ -3,6 +3,7 @@ package review
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -210,4 +211,10 @@ func TestTheGateEnforcesEachPolicyOnItsOwn(t *testing.T) {
 			t.Errorf("under %q, of %d findings %q fail, want %q", texts, len(findings), failing, want)
 		}
 	}
+}
+
+func TestANewComponentIsJudgedWithTheChangeToItsProductThatCameBeforeIt(t *testing.T) {
+	node := objects{"t": "hard=5d", "t/q": ""}
+	changes := slices.Concat(node.updates(objects{"t/q": "hard=5d"}), []*Change{create("t/q/new", "")}, node.updates(objects{"t": "hard=6d"}))
+	expect(t, newGate(t, node.node(), `require "t/q" { max_hard_ttl = "5d" }`).plan(t, changes...), "")
 }
