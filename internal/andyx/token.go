@@ -128,3 +128,6 @@ func ParseInstant(text string) (time.Time, error) {
 	}
 	return instant, nil
 }
+
+// FormatInstant writes a time in RFC 3339 and UTC.
+func FormatInstant(t time.Time) string { return t.UTC().Format(time.RFC3339) }

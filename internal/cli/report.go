@@ -72,7 +72,7 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 
 	stop()
 	if style.Format == format.CSV {
-		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", report.Node, format.Instant(report.GeneratedAt))}, report.Notes...) {
+		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", report.Node, andyx.FormatInstant(report.GeneratedAt))}, report.Notes...) {
 			fmt.Fprintln(cmd.ErrWriter, "Note:", format.Printable(note))
 		}
 	}

@@ -139,12 +139,10 @@ func newDocument[Topic any](command string, node *andyx.NodeInfo, findings []rev
 func newFindingJSON(f review.Finding) findingJSON {
 	j := findingJSON{
 		Rule: f.Rule.Name, Severity: f.Severity.String(), Accepted: f.Accepted, Fails: f.Fails, Kind: f.Kind(), ID: orNull(f.ID()),
-		resourceJSON: newResourceJSON(f.Resource), Summary: f.Summary, Detail: f.Explanation(), TopicIDs: sorted(andyx.IDs(f.Topics)),
-		Reasons: sorted(f.Reasons()), AcceptBlocksByFile: map[string][]string{}, Owner: orNull(f.Owner), Owners: sorted(f.Owners),
+		resourceJSON: newResourceJSON(f.Resource), Summary: f.Summary, Detail: andyx.Paragraphs(f.Explanation(), f.WhyNotAccepted()),
+		TopicIDs: sorted(andyx.IDs(f.Topics)),
+		Reasons:  sorted(f.Reasons()), AcceptBlocksByFile: map[string][]string{}, Owner: orNull(f.Owner), Owners: sorted(f.Owners),
 		Components: []componentJSON{}, Settings: settingsJSON(f.Settings), Reported: f.Reported,
-	}
-	if !f.Accepted {
-		j.Detail = andyx.Paragraphs(j.Detail, f.WhyNotAccepted())
 	}
 	for _, group := range f.BlocksByFile() {
 		j.AcceptBlocks, j.AcceptBlocksByFile[group.File] = append(j.AcceptBlocks, group.Blocks...), group.Blocks

@@ -3,7 +3,6 @@ package format
 import (
 	"bytes"
 	"slices"
-	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -72,9 +71,6 @@ func (r *report) deleted(topic andyx.Path, kind andyx.Kind) []string {
 func (r *report) softTTLBlocked(topic andyx.Path) bool {
 	return r.chains[topic.Parent()].Retention().Soft.Set && len(r.deleted(topic, andyx.Subscription)) > 0
 }
-
-// Instant writes a time in RFC 3339 and UTC.
-func Instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // brokenRules names the rules that a component or token breaks, and says which of them the policy accepts.
 func (r *report) brokenRules(id string) (rules []string) {

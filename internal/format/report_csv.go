@@ -55,7 +55,7 @@ func (r *report) tokenRows() [][]string {
 	for i, t := range tokensJSON(slices.Concat(r.LiveTokens, r.TokensElsewhere)) {
 		rows = append(rows, []string{
 			t.ID, t.ScopeID, t.Key, t.Description, strings.Join(t.Roles, ", "), t.IssuedFor, t.ExpiresAt,
-			strconv.FormatBool(i >= len(r.LiveTokens)), strings.Join(r.brokenRules(t.ID), ", "), Instant(r.GeneratedAt),
+			strconv.FormatBool(i >= len(r.LiveTokens)), strings.Join(r.brokenRules(t.ID), ", "), andyx.FormatInstant(r.GeneratedAt),
 		})
 	}
 	return rows

@@ -42,7 +42,7 @@ type tokenJSON struct {
 func tokensJSON(tokens []andyx.Token) []tokenJSON {
 	list := make([]tokenJSON, len(tokens))
 	for i, t := range tokens {
-		list[i] = tokenJSON{t.ID(), t.Scope.ID(), t.Key, t.Description, []string{}, t.IssuedFor, Instant(t.ExpiresAt)}
+		list[i] = tokenJSON{t.ID(), t.Scope.ID(), t.Key, t.Description, []string{}, t.IssuedFor, andyx.FormatInstant(t.ExpiresAt)}
 		for _, role := range t.Roles {
 			list[i].Roles = append(list[i].Roles, string(role))
 		}
@@ -62,5 +62,5 @@ func (r *report) document() reportJSON {
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
 	d := newDocument(reportCommand, &r.Node, r.Findings, topics, r.Notes)
-	return reportJSON{d, Instant(r.GeneratedAt), tokensJSON(r.LiveTokens), tokensJSON(r.TokensElsewhere)}
+	return reportJSON{d, andyx.FormatInstant(r.GeneratedAt), tokensJSON(r.LiveTokens), tokensJSON(r.TokensElsewhere)}
 }

@@ -26,7 +26,7 @@ func problemFact(text string) fact   { return fact{"! " + text, color.FgRed} }
 
 func (r *report) writeText(w io.Writer, s Style) {
 	headline := fmt.Sprintf("Andy X: %s in %s, on the %s, read at %s.",
-		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node, Instant(r.GeneratedAt))
+		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node, andyx.FormatInstant(r.GeneratedAt))
 	fmt.Fprintln(w, s.paint(s.wrap("", headline), color.Bold))
 	if n := len(r.broken); n > 0 {
 		fmt.Fprintln(w, s.paint(s.wrap("", fmt.Sprintf("%s %s the policy.", r.countBroken(), andyx.Plural(n, "breaks", "break"))), color.FgRed))
@@ -60,7 +60,7 @@ func (r *report) countBroken() string {
 }
 
 func describeToken(token andyx.Token) string {
-	text := fmt.Sprintf("token %s: %s, until %s", token.Key, token.Purpose(), Instant(token.ExpiresAt))
+	text := fmt.Sprintf("token %s: %s, until %s", token.Key, token.Purpose(), andyx.FormatInstant(token.ExpiresAt))
 	if token.Description != "" {
 		text += ", " + andyx.Quote(token.Description)
 	}

@@ -101,11 +101,12 @@ func (o *output) sortOut() {
 
 // details is the entries that do not fail, and with Verbose the findings that are otherwise only counted.
 func (o *output) details() []review.Entry {
+	if !o.Verbose {
+		return o.lesser
+	}
 	entries := slices.Clone(o.lesser)
 	for _, f := range slices.Concat(o.known, o.accepted) {
-		if o.Verbose {
-			entries = append(entries, review.Entry{Finding: f, Causes: []review.Resource{f.Resource}})
-		}
+		entries = append(entries, review.Entry{Finding: f, Causes: []review.Resource{f.Resource}})
 	}
 	return entries
 }
@@ -280,11 +281,13 @@ func (o *output) connected(topics []andyx.Path) string {
 func (o *output) explanation(f review.Finding) string {
 	const named = 10
 	texts := []string{f.Detail}
-	if len(f.Effects) == 0 && f.Owners != nil {
-		texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(f.Owners), "Owner", "Owners"), andyx.QuoteSome(f.Owners)))
-	}
-	if who := o.connected(f.Topics); len(f.Effects) == 0 && who != "" && who != "none" {
-		texts = append(texts, "Connected now: "+who+".")
+	if len(f.Effects) == 0 { // or else its table has both
+		if f.Owners != nil {
+			texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(f.Owners), "Owner", "Owners"), andyx.QuoteSome(f.Owners)))
+		}
+		if who := o.connected(f.Topics); who != "" && who != "none" {
+			texts = append(texts, "Connected now: "+who+".")
+		}
 	}
 	var overrides []string
 	for _, own := range f.Overrides[:min(len(f.Overrides), named)] {

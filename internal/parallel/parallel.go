@@ -35,7 +35,7 @@ func FlatMap[In, Out any](ctx context.Context, items []In, read func(context.Con
 type Read func(context.Context) ([]Read, error)
 
 // Drain runs the reads, and all that they lead to. The first error cancels the rest. Its goroutines last, because
-// growing a new stack for each request costs a fifth of a large walk's time.
+// growing a new stack for each request slows a large walk down.
 func Drain(ctx context.Context, reads []Read) error {
 	group, ctx := errgroup.WithContext(ctx)
 	queue := make(chan Read)

@@ -154,4 +154,4 @@ func (m objectModel) load(o andyx.Object) {
 	}
 }
 
-func instant(t time.Time) types.String { return types.StringValue(t.UTC().Format(time.RFC3339)) }
+func instant(t time.Time) types.String { return types.StringValue(andyx.FormatInstant(t)) }

@@ -53,10 +53,10 @@ func (in *planInput) account(ctx context.Context) (all []Planned, _ error) {
 			p.Applies = fmt.Sprintf("its %s is not known until apply", s.UnknownID)
 		case s.Action == Update || s.Kind.IsLeaf():
 			p.Applies, err = in.describeUpdate(ctx, s, p.Settings)
-		case inherited[level] == "":
-			inherited[level], err = in.describeInherited(ctx, level)
-			p.Applies = inherited[level]
 		default:
+			if inherited[level] == "" {
+				inherited[level], err = in.describeInherited(ctx, level)
+			}
 			p.Applies = inherited[level]
 		}
 		if err != nil {

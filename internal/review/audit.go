@@ -81,11 +81,13 @@ func (r *Report) readTokens(ctx context.Context, o Options) (err error) {
 	r.LiveTokens, err = parallel.FlatMap(ctx, levels, reader.live)
 	needed := map[andyx.Kind]bool{}
 	for _, component := range r.Of(andyx.Component) {
+		if len(r.Below(component)) == 1 { // it has no topics
+			continue
+		}
 		for _, level := range r.Chain(component).RequiredTokens() {
-			needed[level.Kind()] = needed[level.Kind()] || len(r.Below(component)) > 1
+			needed[level.Kind()] = true
 		}
 	}
-	maps.DeleteFunc(needed, func(_ andyx.Kind, hasTopics bool) bool { return !hasTopics })
 	if len(needed) == 0 || err != nil {
 		return err
 	}

@@ -35,8 +35,11 @@ func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
 	if err := in.review(ctx, selected.inputs, result); err != nil {
 		return nil, err
 	}
+	if !selected.ofPeer || result.Fails() {
+		return result, nil
+	}
 	// Nothing tells a peer from a node of another cluster, where the same plan can be harmless.
-	if risky := in.risky(); selected.ofPeer && !result.Fails() && len(risky) > 0 {
+	if risky := in.risky(); len(risky) > 0 {
 		return nil, fmt.Errorf("the plan was made for another node than the %s, and whether these changes do harm depends on the node:\n%s\n"+
 			"Set ANDYX_ENDPOINT to the node that the plan was made for. If this node is a peer of that one, use --other-nodes include", info, addresses(risky))
 	}

@@ -25,7 +25,7 @@ var _ = register(Rule{
 		declared, created := p.Value.CreatedAt, c.found.Objects[p.path].CreatedAt.Truncate(time.Second)
 		if len(c.info.Peers) == 0 && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
 			settings = append(settings, SettingChange{
-				Name: settingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(created.UTC().Format(time.RFC3339)),
+				Name: settingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(andyx.FormatInstant(created)),
 			})
 		}
 		if settings == nil {

@@ -49,10 +49,9 @@ var _ = register(Rule{
 }))
 
 func (in *planInput) findDependents(ctx context.Context, s step) ([]Finding, error) {
-	version, err := in.node.Version(ctx)
-	keepsDeleted := version.Limits().KeepsDeleted
-	if err != nil || s.replaced && keepsDeleted {
-		return nil, err
+	keepsDeleted := s.version.Limits().KeepsDeleted
+	if s.replaced && keepsDeleted {
+		return nil, nil
 	}
 	left, err := in.childrenLeft(ctx, s.From)
 	if len(left) == 0 || err != nil {

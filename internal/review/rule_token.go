@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/parallel"
 )
 
@@ -40,7 +41,7 @@ var _ = register(Rule{
 
 func findExpiring(ctx context.Context, o Options, resource Resource, token Token) ([]Finding, error) {
 	left, life := token.ExpiresAt.Sub(o.Now()), token.ValidFor.Duration()
-	expiry := token.ExpiresAt.UTC().Format(time.RFC3339)
+	expiry := andyx.FormatInstant(token.ExpiresAt)
 	remedy := "To replace it now, use -replace. To have an apply replace it in time, set or lengthen rotate_before."
 	if life == 0 {
 		remedy = "To get a new one, set expires_at to a later time, or use valid_for with rotate_before."

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/parallel"
@@ -142,7 +141,7 @@ var _ = register(Rule{
 	findings, err := parallel.Map(ctx, undeclared, func(ctx context.Context, listed andyx.Token) (Finding, error) {
 		token, err := c.Node.Token(ctx, listed.TokenID) // a list has no roles
 		facts := fmt.Sprintf("Anyone who has its secret can connect:\n  description: %s\n  roles:       %s\n  expires at:  %s",
-			andyx.Quote(token.Description), andyx.QuoteAll(token.Roles), token.ExpiresAt.UTC().Format(time.RFC3339))
+			andyx.Quote(token.Description), andyx.QuoteAll(token.Roles), andyx.FormatInstant(token.ExpiresAt))
 		if token.IssuedFor != "" {
 			facts += "\n  issued for:  " + andyx.Quote(token.IssuedFor)
 		}
