@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"errors"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/sandbox"
@@ -148,15 +150,18 @@ func TestThePullRequestExample(t *testing.T) {
 
 	t.Run("lets Terraform stop cleanly when a job is cancelled", func(t *testing.T) {
 		p := newPipeline(t, release)
-		// cancel signals the step as GitHub does, while the node holds the step's first request.
+		// cancel signals the step as GitHub does. The node answers no read, so the step cannot finish before the signal arrives.
 		cancel := func(event, step string) {
 			t.Helper()
 			p.Started = func(name string, process *os.Process) {
 				if name == step {
-					p.node.Inject(sandbox.Fault{Before: sync.OnceFunc(func() { _ = process.Signal(os.Interrupt) })})
+					interrupt := sync.OnceFunc(func() { _ = process.Signal(os.Interrupt) })
+					p.node.Inject(sandbox.Fault{Method: http.MethodGet, Before: interrupt, Delay: time.Hour})
 				}
 			}
-			p.mentions(p.Run(event).Log, "Interrupt received")
+			job := p.Run(event)
+			p.ends(job, step, 1)
+			p.mentions(job.Log, "Interrupt received")
 			p.node.ClearFaults()
 		}
 		p.merge("", 0)
