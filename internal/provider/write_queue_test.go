@@ -376,7 +376,7 @@ func TestTheWriteQueueNeverRepeatsAWriteAndKeepsTheNodesAnswer(t *testing.T) {
 		"503":                          {sandbox.Fault{Status: http.StatusServiceUnavailable}, false, http.StatusServiceUnavailable},
 		"503, reused connection":       {sandbox.Fault{Status: http.StatusServiceUnavailable}, true, http.StatusServiceUnavailable},
 		"no answer":                    {sandbox.Fault{Drop: true}, false, http.StatusBadGateway},
-		"no answer, reused connection": {sandbox.Fault{Drop: true}, true, hungUp},
+		"no answer, reused connection": {sandbox.Fault{Drop: true}, true, http.StatusBadGateway},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := startWriteQueue(t)
@@ -397,6 +397,9 @@ func TestTheWriteQueueNeverRepeatsAWriteAndKeepsTheNodesAnswer(t *testing.T) {
 			}
 			q.Inject(c.fault)
 			status := send(http.MethodDelete)
+			if status == hungUp && c.reused { // HAProxy 2.6 does that where 3.0 answers 502, and the provider treats them alike
+				status = http.StatusBadGateway
+			}
 			equal(t, "status", status, c.want)
 			equal(t, "writes that reached the node", len(q.Writes()), 1)
 		})
