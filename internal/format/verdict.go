@@ -1,0 +1,92 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
+)
+
+// countBySeverity writes "1 error and 2 dangers".
+func countBySeverity(entries []review.Entry) string {
+	counts := map[review.Severity]int{}
+	for _, e := range entries {
+		counts[e.Severity]++
+	}
+	var parts []string
+	for _, severity := range []review.Severity{review.Error, review.Danger, review.Warning} {
+		if counts[severity] > 0 {
+			parts = append(parts, andyx.Count(counts[severity], severity.String()))
+		}
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return strings.Join(parts, "")
+}
+
+// verdict is the first thing that a reader sees: whether to act, and then how far the change reaches.
+func (o *output) verdict() (headline, reach string, good bool) {
+	sentences := o.affectedTopics()
+	switch {
+	case o.blocking != nil:
+		headline = o.failing(countBySeverity(o.blocking), len(o.blocking))
+		if o.Compared {
+			headline = "new " + headline
+		}
+	case slices.ContainsFunc(o.Findings, func(f review.Finding) bool { return f.StopsApply }):
+		headline = "the apply will fail, although no finding fails the policy."
+	case o.known != nil && o.lesser == nil:
+		headline, good = "no new drift.", true
+	case len(o.Findings) > 0:
+		headline, good = o.passing, true
+	default:
+		headline, good = o.clean, true
+	}
+	switch {
+	case len(o.Findings) > 0 || o.command != reviewWording.command:
+	case o.Changes == nil:
+		sentences = append(sentences, "There are no findings, and no changes to Andy X.")
+	default:
+		sentences = append(sentences, "There are no findings.")
+	}
+	if o.lesser != nil {
+		sentences = append(sentences, fmt.Sprintf("%s %s not fail.", countBySeverity(o.lesser), andyx.Plural(len(o.lesser), "does", "do")))
+	}
+	if n := len(o.known); n > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s %s in the earlier result, and %s still open.", andyx.Count(n, "finding"), andyx.Plural(n, "was", "were"), andyx.Plural(n, "is", "are")))
+	}
+	if o.accepted != nil {
+		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", andyx.Count(len(o.accepted), "finding")))
+	}
+	if o.Node != nil {
+		sentences = append(sentences, andyx.Sentence(o.Node.String())+".")
+	}
+	return "Andy X: " + headline, strings.Join(sentences, " "), good
+}
+
+func (o *output) affectedTopics() []string {
+	affected, undeclared := map[andyx.Path]bool{}, 0
+	for _, f := range o.Findings {
+		for _, topic := range f.Topics {
+			if _, declared := o.Declared(topic); !affected[topic] && !declared {
+				undeclared++
+			}
+			affected[topic] = true
+		}
+	}
+	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), andyx.Plural(len(affected), "is", "are"))
+	where := o.undeclared(o.Inputs)
+	switch {
+	case len(affected) == 0:
+		return nil
+	case undeclared == 0:
+		return []string{text + "."}
+	case len(affected) == 1:
+		return []string{fmt.Sprintf("%s; it is %s.", text, where)}
+	default:
+		return []string{fmt.Sprintf("%s; %d of them %s %s.", text, undeclared, andyx.Plural(undeclared, "is", "are"), where)}
+	}
+}
