@@ -88,7 +88,7 @@ func (t *tree) impactOf(ctx context.Context, d *delta, orderOf func(other *delta
 			}
 			return effects, err
 		})
-	}), func() (tokenSet, error) { return t.tokens.after(ctx, d.path) }, t.unread != nil}
+	}), func() (tokenSet, error) { return t.tokens.after(ctx, d.path) }, t.offline}
 }
 
 // extend adds one level to the chains of each effect. Where a change to it may or may not be in place, it returns both.

@@ -14,8 +14,8 @@ import (
 // planInput is what a PlanCheck gets.
 type planInput struct {
 	*run
-	steps     []step // parents first
-	destroyed map[andyx.Path]bool
+	steps     []step              // parents first
+	destroyed map[andyx.Path]bool // unlike givenUp, it includes what is created again under the same id
 	restoring bool
 }
 
@@ -94,7 +94,7 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 		}
 		o.Node = prior
 		in := &planInput{run: newRun(o)}
-		in.unread = prior.implied
+		in.offline, in.unread = true, prior.implied
 		if err := in.review(ctx, parts, result); err != nil {
 			return nil, err
 		}

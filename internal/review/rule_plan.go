@@ -101,7 +101,7 @@ var _ = register(Rule{
 		Fix:     "Correct the id, or remove the block.",
 	},
 }, PlanCheck(func(ctx context.Context, in *planInput) ([]Finding, error) {
-	if in.unread != nil || in.restoring {
+	if in.offline || in.restoring {
 		return nil, nil
 	}
 	return parallel.FlatMap(ctx, in.Policy.blocks, func(ctx context.Context, b block) ([]Finding, error) {

@@ -55,7 +55,7 @@ func (in *tokenInput) findRevoked(ctx context.Context) ([]Finding, error) {
 	f := tokenFinding(in.Resource, in.Prior.TokenID, "will be revoked, and its clients refused",
 		fmt.Sprintf("%s It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
 			"later, at its next restart or reconnection.", in.cause(), andyx.Grant{Roles: in.Prior.Roles}.Purpose(), andyx.Count(len(topics), "topic"), level),
-		"The live tokens of this level afterwards:\n"+left.byRole(in.unread != nil), in.howToKeep(),
+		"The live tokens of this level afterwards:\n"+left.byRole(in.offline), in.howToKeep(),
 		"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
 	f.Topics = topics
 	return []Finding{f}, err

@@ -83,14 +83,14 @@ func findUnknownEffects(_ context.Context, in *objectInput) (findings []Finding,
 			return len(e.Topics) > 0 && (e.unknown[aspect] || aspect == Access && slices.Contains(in.Unknown, andyx.SettingActive))
 		})
 		var offline string
-		if in.unread != nil {
+		if in.offline {
 			offline = "It may also depend on a level that no plan holds, which an offline review cannot see."
 		}
 		if found != nil {
 			found[0].write(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, in.path), "It depends on a "+
 				"value that the plan does not have. To review it, first apply what that value depends on, with -target.", offline)
 			findings = append(findings, found...)
-		} else if in.unread != nil && !in.created {
+		} else if in.offline && !in.created {
 			findings = append(findings, newFinding(fmt.Sprintf("The %s of %s changes, and not all of its topics are known", name, in.path),
 				"An offline review cannot see the topics that no plan holds. Review this change against the node before you approve it."))
 		}

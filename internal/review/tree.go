@@ -52,7 +52,9 @@ type tree struct {
 	node   Node
 	deltas syncmap.Map[andyx.Path, *delta]
 	tokens *tokenReader
-	unread map[andyx.Path]bool // the levels whose settings are not known; nil unless the review is offline
+	// offline says that node holds only the plans' prior state. unread is then the levels whose settings it lacks.
+	offline bool
+	unread  map[andyx.Path]bool
 }
 
 func (t *tree) isNew(p andyx.Path) bool {
