@@ -13,7 +13,7 @@ import (
 
 // The fixtures are never rewritten: each release gets a directory of its own. state-v0 is from 0.1.0.
 func TestTheStateOfEveryReleaseOpensWholeAndPlansClean(t *testing.T) {
-	for _, dir := range []string{"testdata/state-v0", "testdata/state-0.2.0"} {
+	for _, dir := range []string{"testdata/state-v0", "testdata/state-0.2.0", "testdata/state-0.3.0"} {
 		t.Run(dir+" from Terraform 1.5.7", func(t *testing.T) { checkStateFixture(t, dir, "without-identity.json") })
 		t.Run(dir+" from Terraform 1.15.5", func(t *testing.T) {
 			acctest.Needs(t, acctest.Identity)
@@ -24,6 +24,8 @@ func TestTheStateOfEveryReleaseOpensWholeAndPlansClean(t *testing.T) {
 
 // Terraform 1.5.7 does not record that the secret is sensitive. Without a refresh, a later CLI plans an update to record it.
 var unmarkedSecret = regexp.MustCompile(`("secret": [^}]*\},\s*"sensitive_attributes": )\[\]`)
+
+var storedFingerprint = regexp.MustCompile(`("node_fingerprint": ")\w+`)
 
 func checkStateFixture(t *testing.T, dir, file string) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
@@ -37,11 +39,12 @@ func checkStateFixture(t *testing.T, dir, file string) {
 	n.Check(err)
 	cli.SetClock(expiry.Add(-90 * 24 * time.Hour))
 
-	// The same configuration fills the node, which picks its own key and times.
+	// The same configuration fills the node, which picks its own key, fingerprint and times.
 	cli.Write("terraform.tfstate", "")
 	cli.Apply().OK()
 	node := cli.State()
 	fixture = unmarkedSecret.ReplaceAll(fixture, append([]byte("${1}"), node[token].Sensitive...))
+	fixture = storedFingerprint.ReplaceAll(fixture, []byte("${1}"+stateText(t, cli, "node_fingerprint")))
 	cli.Write("terraform.tfstate", strings.ReplaceAll(string(fixture), oldKey, stateText(t, cli, "key")))
 	want := cli.State()
 	for address, instance := range want {
