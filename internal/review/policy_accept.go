@@ -30,20 +30,21 @@ type acceptBlock struct {
 	Settings *hcl.Attribute `hcl:"settings"`
 	Kinds    *hcl.Attribute `hcl:"kinds"`
 	Expires  *hcl.Attribute `hcl:"expires"`
-	Reason   string         `hcl:"reason,optional"`
+	Reason   *hcl.Attribute `hcl:"reason"`
 }
 
 type ownerBlock struct {
 	ID         string         `hcl:"id,label"`
 	Range      hcl.Range      `hcl:",def_range"`
-	Name       string         `hcl:"name"`
+	Name       *hcl.Attribute `hcl:"name"`
 	AcceptFile *hcl.Attribute `hcl:"accept_file"`
 }
 
 func (p *policyParser) acceptance(b acceptBlock) *Acceptance {
+	reason, _ := p.text(b.Reason)
 	a := &Acceptance{
 		block:  p.block(fmt.Sprintf("accept %q %q", b.Rule, b.ID), b.ID, b.Range, andyx.Producer),
-		Reason: strings.TrimSpace(b.Reason), ttl: p.ttl(b.TTL, andyx.ParseStoredTTL),
+		Reason: strings.TrimSpace(reason), ttl: p.ttl(b.TTL, andyx.ParseStoredTTL),
 		level: parseText(p, b.Token, func(id string) (andyx.Path, error) {
 			return andyx.ParsePathWithin(andyx.Tenant, andyx.Component, norm.NFC.String(id))
 		}),
@@ -116,20 +117,21 @@ func (p *policyParser) addOwners(policy *Policy, blocks []ownerBlock) {
 	var files []string
 	owners := map[string][]*owner{}
 	for _, b := range blocks {
-		o := &owner{block: p.block(fmt.Sprintf("owner %q", b.ID), b.ID, b.Range, andyx.Topic), name: strings.TrimSpace(b.Name)}
+		name, _ := p.text(b.Name)
+		o := &owner{block: p.block(fmt.Sprintf("owner %q", b.ID), b.ID, b.Range, andyx.Topic), name: strings.TrimSpace(name)}
 		if o.name == "" {
-			p.fail(b.Range, errors.New(`name is blank; name the team, such as "@example/billing"`))
+			p.fail(b.Range, errors.New(`an owner needs the name of its team; write name = "@example/billing", for example`))
 		}
 		if first := policy.owners[o.scope]; first != nil && known(o.scope) {
 			p.fail(b.Range, fmt.Errorf("%s has an owner already, on line %d; keep one of the two", o.scope, first.line))
 		}
 		policy.owners[o.scope], policy.blocks = o, append(policy.blocks, o.block)
-		o.acceptFile = parseText(p, b.AcceptFile, func(name string) (string, error) {
-			name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-			if !filepath.IsAbs(name) {
-				name = filepath.Join(filepath.Dir(policy.File), name)
+		o.acceptFile = parseText(p, b.AcceptFile, func(file string) (string, error) {
+			file = filepath.FromSlash(strings.ReplaceAll(file, `\`, "/"))
+			if !filepath.IsAbs(file) {
+				file = filepath.Join(filepath.Dir(policy.File), file)
 			}
-			return name, nil
+			return file, nil
 		})
 		if o.acceptFile != "" {
 			files, owners[o.acceptFile] = appendNew(files, o.acceptFile), append(owners[o.acceptFile], o)

@@ -19,7 +19,7 @@ func TestAPolicyThatIsNotConstantIsRefused(t *testing.T) {
 		"attributes":      {"fail_on = a" + many(".a"), "only constants"},
 		"a template":      {`fail_on = ["${"danger"}"]`, `write "$${"`},
 		"a directive":     {`fail_on = ["%{ if true }danger%{ endif }"]`, "only constants"},
-		"a variable":      {`fail_on = [danger]`, "Variables"},
+		"a variable":      {`fail_on = [danger]`, "in quotes"},
 	} {
 		if _, err := parsePolicy("policy.hcl", []byte(c.text), Danger); err == nil || !strings.Contains(err.Error(), "policy.hcl line 1: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %.300v, want %q", name, err, c.want)

@@ -36,7 +36,7 @@ type policyFile struct {
 		MaxHardTTL   *hcl.Attribute `hcl:"max_hard_ttl"`
 		MinTTL       *hcl.Attribute `hcl:"min_ttl"`
 		MaxTokenLife *hcl.Attribute `hcl:"max_token_life"`
-		Token        bool           `hcl:"token,optional"`
+		Token        *hcl.Attribute `hcl:"token"`
 	} `hcl:"require,block"`
 	Accept []acceptBlock `hcl:"accept,block"`
 	Owner  []ownerBlock  `hcl:"owner,block"`
@@ -84,17 +84,30 @@ func (p *policyParser) ok(diags hcl.Diagnostics) bool {
 	return !diags.HasErrors()
 }
 
-func (p *policyParser) strings(a *hcl.Attribute) (values []string) {
-	if a != nil {
-		p.ok(gohcl.DecodeExpression(a.Expr, nil, &values))
+// decodeValue replaces HCL's message, which names neither the attribute nor the way out. It is false if that is left out.
+func decodeValue[T bool | string | []string](p *policyParser, a *hcl.Attribute, form string) (value T, ok bool) {
+	if a == nil {
+		return value, false
 	}
-	return values
+	if gohcl.DecodeExpression(a.Expr, nil, &value).HasErrors() {
+		p.fail(a.Range, fmt.Errorf("the value of %s has the wrong form; write %s", a.Name, form))
+		return value, false
+	}
+	return value, true
+}
+
+func (p *policyParser) text(a *hcl.Attribute) (string, bool) {
+	return decodeValue[string](p, a, "one text in quotes")
+}
+
+func (p *policyParser) strings(a *hcl.Attribute) ([]string, bool) {
+	return decodeValue[[]string](p, a, `a list in brackets, with each name in quotes: ["..."]`)
 }
 
 // parseText gives the zero value for an attribute that is left out.
 func parseText[T any](p *policyParser, a *hcl.Attribute, parse func(string) (T, error)) (value T) {
-	var text string
-	if a == nil || !p.ok(gohcl.DecodeExpression(a.Expr, nil, &text)) {
+	text, ok := p.text(a)
+	if !ok {
 		return value
 	}
 	value, err := parse(text)
@@ -106,8 +119,8 @@ func parseText[T any](p *policyParser, a *hcl.Attribute, parse func(string) (T, 
 
 // parseList reads a list that narrows an accept block.
 func parseList[T any](p *policyParser, a *hcl.Attribute, parse func(string) (T, error)) (values []T) {
-	texts := p.strings(a)
-	if a != nil && len(texts) == 0 {
+	texts, ok := p.strings(a)
+	if ok && len(texts) == 0 {
 		p.fail(a.Range, fmt.Errorf("%s is empty, so this block would accept nothing; leave it out to accept all %[1]s", a.Name))
 	}
 	for _, text := range texts {
@@ -161,11 +174,11 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	}
 	policy := &Policy{File: name, FailOn: FailOn{Severity: failOn}, accepts: map[string][]*Acceptance{}, owners: map[andyx.Path]*owner{}}
 	policy.empty = reflect.ValueOf(decoded).IsZero()
-	if decoded.FailOn != nil {
+	names, ok := p.strings(decoded.FailOn)
+	if ok {
 		var err error
-		names := p.strings(decoded.FailOn)
 		policy.FailOn, err = ParseFailOn(names)
-		if names == nil && p.problems == nil {
+		if names == nil {
 			err = errors.New("fail_on is null; leave it out for the default, or write [] to only report")
 		}
 		p.fail(decoded.FailOn.Range, err)
@@ -173,9 +186,10 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	for _, b := range decoded.Require {
 		r := requirement{
 			block:      p.block(fmt.Sprintf("require %q", b.ID), b.ID, b.Range, andyx.Component),
-			maxHardTTL: p.ttl(b.MaxHardTTL, andyx.ParseTTL), minTTL: p.ttl(b.MinTTL, andyx.ParseTTL), token: b.Token,
+			maxHardTTL: p.ttl(b.MaxHardTTL, andyx.ParseTTL), minTTL: p.ttl(b.MinTTL, andyx.ParseTTL),
 			maxTokenLife: p.ttl(b.MaxTokenLife, andyx.ParseTTL),
 		}
+		r.token, _ = decodeValue[bool](&p, b.Token, "true or false")
 		if r.minTTL.Set && r.maxHardTTL.ShorterThan(r.minTTL) {
 			p.fail(b.Range, errors.New("min_ttl is longer than max_hard_ttl, so no retention meets both; shorten min_ttl"))
 		}

@@ -15,10 +15,16 @@ import (
 
 func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		`fail_on = ["dangers"]`: `did you mean "danger"?`,
-		`fail_on = "danger"`:    "list of string",
-		`fail_on = null`:        "leave it out",
-		`failon = []`:           `Did you mean "fail_on"?`,
+		`fail_on = ["dangers"]`:                                                   `did you mean "danger"?`,
+		`fail_on = "danger"`:                                                      "fail_on has the wrong form; write a list in brackets",
+		`fail_on = [danger]`:                                                      "each name in quotes",
+		`require "t" { token = "prod" }`:                                          "token has the wrong form; write true or false",
+		`require "t" { min_ttl = ["1d"] }`:                                        "min_ttl has the wrong form; write one text in quotes",
+		`accept "renamed" "t" { reason = intended }`:                              "reason has the wrong form",
+		`accept "renamed" "t" { kinds = "topic" }`:                                "kinds has the wrong form",
+		`owner "t" { name = ["@a", "@b"] }`:                                       "name has the wrong form",
+		`fail_on = null`:                                                          "leave it out",
+		`failon = []`:                                                             `Did you mean "fail_on"?`,
 		`accept "retention-shorted" "t" { ttl = "7d" }`:                           `did you mean "retention-shortened"?`,
 		`accept "retention-shortened" "t" {}`:                                     "needs ttl",
 		`accept "retention-shortened" "t" { ttl = 7 }`:                            "no unit",
@@ -40,8 +46,8 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		`accept "renamed" "t" { settings = ["description"] }`:                     "only to changed",
 		`accept "changed" "t" { settings = ["colour"] }`:                          `"description"`,
 		`accept "changed" "t" { settings = [] }`:                                  "accept nothing",
-		`owner "t" { name = " " }`:                                                "name is blank",
-		`owner "t" {}`:                                                            `"name"`,
+		`owner "t" { name = " " }`:                                                "needs the name",
+		`owner "t" {}`:                                                            "needs the name",
 	} {
 		_, err := parsePolicy("policy.hcl", []byte("# comment\n"+text), Danger)
 		if err == nil || !strings.Contains(err.Error(), "policy.hcl line 2: ") || !strings.Contains(err.Error(), want) {
