@@ -41,7 +41,7 @@ type ownerBlock struct {
 }
 
 func (p *policyParser) acceptance(b acceptBlock) *Acceptance {
-	reason, _ := p.text(b.Reason)
+	reason, readable := p.text(b.Reason)
 	a := &Acceptance{
 		block:  p.block(fmt.Sprintf("accept %q %q", b.Rule, b.ID), b.ID, b.Range, andyx.Producer),
 		Reason: strings.TrimSpace(reason), ttl: p.ttl(b.TTL, andyx.ParseStoredTTL),
@@ -54,11 +54,11 @@ func (p *policyParser) acceptance(b acceptBlock) *Acceptance {
 		a.Expires = strings.TrimSpace(text)
 		return parseExpiry(a.Expires)
 	})
-	if b.Expires != nil && a.Reason == "" {
+	if b.Expires != nil && a.Reason == "" && (readable || b.Reason == nil) {
 		p.fail(b.Range, errors.New("a block with expires needs a reason; write why this is acceptable"))
 	}
 	if known(a.level) && known(a.scope) && !a.level.Contains(a.scope) && !a.scope.Contains(a.level) {
-		p.fail(b.Token.Range, fmt.Errorf("no topic in %s can need a token of %s; name a level above or below the block's id", a.scope, a.level))
+		p.fail(b.Token.Range, fmt.Errorf("no topic in %s can need a token of %s; set token to the id of a level above or below the block's own", a.scope, a.level))
 	}
 	rule, err := findRule(b.Rule)
 	switch {
@@ -89,7 +89,7 @@ func parseExpiry(text string) (time.Time, error) {
 	}
 	instant, err := andyx.ParseInstant(text)
 	if err != nil || instant.IsZero() {
-		return instant, fmt.Errorf(`%s is not a date in ISO form; write the year, the month and the day, as in "2027-01-31", `+
+		return instant, fmt.Errorf(`%s is not an existing date in ISO form; write the year, the month and the day, as in "2027-01-31", `+
 			`or a time with its zone, as in "2027-01-31T12:00:00Z"`, andyx.Quote(text))
 	}
 	return instant, nil
@@ -117,9 +117,9 @@ func (p *policyParser) addOwners(policy *Policy, blocks []ownerBlock) {
 	var files []string
 	owners := map[string][]*owner{}
 	for _, b := range blocks {
-		name, _ := p.text(b.Name)
+		name, readable := p.text(b.Name)
 		o := &owner{block: p.block(fmt.Sprintf("owner %q", b.ID), b.ID, b.Range, andyx.Topic), name: strings.TrimSpace(name)}
-		if o.name == "" {
+		if o.name == "" && (readable || b.Name == nil) {
 			p.fail(b.Range, errors.New(`an owner needs the name of its team; write name = "@example/billing", for example`))
 		}
 		if first := policy.owners[o.scope]; first != nil && known(o.scope) {
@@ -127,6 +127,9 @@ func (p *policyParser) addOwners(policy *Policy, blocks []ownerBlock) {
 		}
 		policy.owners[o.scope], policy.blocks = o, append(policy.blocks, o.block)
 		o.acceptFile = parseText(p, b.AcceptFile, func(file string) (string, error) {
+			if file == "" {
+				return "", errors.New("the path is empty; name a file, or leave the argument out")
+			}
 			file = filepath.FromSlash(strings.ReplaceAll(file, `\`, "/"))
 			if !filepath.IsAbs(file) {
 				file = filepath.Join(filepath.Dir(policy.File), file)

@@ -79,6 +79,9 @@ func (p *policyParser) ok(diags hcl.Diagnostics) bool {
 		if d.Subject != nil {
 			at = *d.Subject
 		}
+		if d.Summary == "Invalid escape sequence" {
+			d.Detail += ` Write a backslash as \\, or use / in a path.`
+		}
 		p.fail(at, errors.New(d.Summary+". "+d.Detail))
 	}
 	return !diags.HasErrors()
@@ -87,6 +90,10 @@ func (p *policyParser) ok(diags hcl.Diagnostics) bool {
 // decodeValue replaces HCL's message, which names neither the attribute nor the way out. It is false if that is left out.
 func decodeValue[T bool | string | []string](p *policyParser, a *hcl.Attribute, form string) (value T, ok bool) {
 	if a == nil {
+		return value, false
+	}
+	if v, diags := a.Expr.Value(nil); !diags.HasErrors() && v.IsNull() {
+		p.fail(a.Range, fmt.Errorf("%s is null; leave it out, or write %s", a.Name, form))
 		return value, false
 	}
 	if gohcl.DecodeExpression(a.Expr, nil, &value).HasErrors() {
@@ -178,9 +185,6 @@ func parsePolicy(name string, text []byte, failOn Severity) (*Policy, error) {
 	if ok {
 		var err error
 		policy.FailOn, err = ParseFailOn(names)
-		if names == nil {
-			err = errors.New("fail_on is null; leave it out for the default, or write [] to only report")
-		}
 		p.fail(decoded.FailOn.Range, err)
 	}
 	for _, b := range decoded.Require {

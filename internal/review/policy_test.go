@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,14 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		`fail_on = ["dangers"]`:                                                   `did you mean "danger"?`,
 		`fail_on = "danger"`:                                                      "fail_on has the wrong form; write a list in brackets",
+		`require "t" { max_hard_ttl = 90d }`:                                      "in max_hard_ttl, the value needs quotes",
+		`accept "renamed" "t" { reason = we agreed }`:                             "in reason, the value needs quotes",
+		`accept "renamed" "t" { expires = 2030-01-31 }`:                           "in expires, ",
+		`owner "t" { name = @example/billing }`:                                   "in name, \"@\" is not allowed",
+		`owner "t" { accept_file = "billing\andyx.hcl" }`:                         "use / in a path",
+		`owner "t" { accept_file = "" }`:                                          "in accept_file, the path is empty",
+		`require "t" { min_ttl: "1d" }`:                                           `write "="`,
+		`require "t" { min_ttl = null }`:                                          "min_ttl is null; leave it out",
 		`fail_on = [danger]`:                                                      "each name in quotes",
 		`require "t" { token = "prod" }`:                                          "token has the wrong form; write true or false",
 		`require "t" { min_ttl = ["1d"] }`:                                        "min_ttl has the wrong form; write one text in quotes",
@@ -54,6 +63,11 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 			t.Errorf("%s: got %v, want line 2 and %q", text, err, want)
 		}
 	}
+}
+
+func TestAnUnreadableValueIsNotAlsoCalledMissing(t *testing.T) {
+	_, err := parsePolicy("policy.hcl", []byte("owner \"t\" { name = billing }\naccept \"renamed\" \"t\" {\nexpires = \"2030-01-31\"\nreason = agreed\n}"), Danger)
+	holds(t, fmt.Sprint(err), "name has the wrong form", "reason has the wrong form", "!needs")
 }
 
 func TestAPolicyReadsTheSameAsWindowsSavesIt(t *testing.T) {
