@@ -37,14 +37,17 @@ func (a *Acceptance) matches(f *Finding, t target) bool {
 // target is something that an accept block must cover: an affected topic, or else the finding's own object.
 type target struct {
 	path    andyx.Path
-	key     string            // of a token, whose scope is path
+	key     string            // of the token that the finding is about
 	ttl     andyx.OptionalTTL // the shortest TTL that it loses messages to
 	setting andyx.Setting     // one that differs from the state
 }
 
 func (f *Finding) targets() (targets []target) {
 	if f.TokenKey != "" {
-		return []target{{path: f.Path, key: f.TokenKey}}
+		for _, p := range slices.Concat([]andyx.Path{f.Path}, f.Topics) { // a topic behind the token can have another owner
+			targets = append(targets, target{path: p, key: f.TokenKey})
+		}
+		return targets
 	}
 	// Without a topic that is affected in every order, the apply can find only the level itself, and needs a block for that.
 	certain := f.anyEffect(func(e Effect) bool {

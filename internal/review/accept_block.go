@@ -115,6 +115,9 @@ func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.
 	groups := map[andyx.Path][]target{}
 	for _, t := range open {
 		root, highest := t.path, p.keeperOf(t.path).scope
+		if t.key != "" && p.keeperOf(t.path).acceptFile == p.keeperOf(f.Path).acceptFile { // the token's own block covers it
+			root = f.Path
+		}
 		for root != f.Path && root != highest && known(root.Parent()) && !impure[root.Parent()] {
 			root = root.Parent()
 		}
@@ -126,7 +129,10 @@ func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.
 	for _, root := range roots {
 		targets := groups[root]
 		keeper := p.keeperOf(root)
-		b := AcceptBlock{File: keeper.acceptFile, rule: f.Rule, scope: targets[0].path, key: f.TokenKey, highest: keeper.scope, level: f.needsToken}
+		b := AcceptBlock{File: keeper.acceptFile, rule: f.Rule, scope: targets[0].path, highest: keeper.scope, level: f.needsToken}
+		if root == f.Path {
+			b.key = f.TokenKey
+		}
 		for b.scope != root && (whole || !b.scope.Kind().IsLevel() || slices.ContainsFunc(targets, func(t target) bool { return !b.scope.Contains(t.path) })) {
 			b.scope = b.scope.Parent()
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -85,5 +86,32 @@ func TestOnlyTheOwnersFileAcceptsItsLoss(t *testing.T) {
 				t.Errorf("the pasted blocks leave this open:\n%s", blocksOf(pasted))
 			}
 		})
+	}
+}
+
+func TestTheOwnerOfATopicAcceptsTheRevocationOfItsToken(t *testing.T) {
+	node := objects{"t/p": "auth", "t/p/d/x": "", "t/p/e/x": ""}.node().holding(held)
+	files := map[string]string{"policy.hcl": ownerHCL("t/p/c", "billing", "billing.hcl") + ownerHCL("t/p/d", "audit", ""), "billing.hcl": ""}
+	for _, step := range []struct{ asked, file, id string }{
+		{"billing audit", "policy.hcl", held.ID()},
+		{"billing", "billing.hcl", "t/p/c"},
+		{},
+	} {
+		policy, err := policyFiles(t, files)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := NewGate(options(t, node, ""), policy).CheckToken(t.Context(), heldChange(Replace, "roles"))[0]
+		if asked := strings.Join(f.Asked, " "); asked != step.asked || f.Fails != (step.file != "") {
+			t.Fatalf("with %v it fails (%t) and asks %q, want %q", files, f.Fails, asked, step.asked)
+		}
+		if !f.Fails {
+			break
+		}
+		first := f.BlocksByFile()[0]
+		if first.File != step.file || len(first.Blocks) != 1 || !strings.Contains(first.Blocks[0], strconv.Quote(step.id)) {
+			t.Fatalf("got %v, want one block for %q in %s", first, step.id, step.file)
+		}
+		files[first.File] += strings.Replace(first.Blocks[0], `= ""`, `= "why"`, 1)
 	}
 }
