@@ -34,7 +34,7 @@ func (r *run) checkNoFalseRevocation() {
 			"its level has authorization off": !unknown && (neverOn || level.opensFor(old.team)),
 			"it is not live":                  !old.condition.live(),
 			"it is rotated":                   old.rotates(),
-			"its whole level is destroyed":    old.goesWithLevel(),
+			"its whole level is destroyed":    old.goesWithLevel(r.behavior),
 			"nothing changes it":              old.team == nobody || old.after != nil && *old.after == *old.before && !old.replace,
 		} {
 			if holds {
@@ -75,7 +75,7 @@ func (r *run) checkTokens() {
 	ring := r.node.readKeyring(w)
 	for _, old := range r.oldTokens() {
 		was, wasLive := r.node.firstKeyring[old.key]
-		if _, live := ring[old.key]; live || !wasLive || !w[was.level].auth || old.rotates() || old.goesWithLevel() || old.parent.opensFor(old.team) {
+		if _, live := ring[old.key]; live || !wasLive || !w[was.level].auth || old.rotates() || old.goesWithLevel(r.behavior) || old.parent.opensFor(old.team) {
 			continue
 		}
 		f, found := r.revocation(old)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/sandbox"
 )
 
 // Lives are in days. A token that is due has more left than token-expiring asks for.
@@ -72,14 +73,14 @@ func (r *resource) rotates() bool {
 		(r.after.trigger != r.before.trigger || r.condition == due && r.after.scheduled && (!r.replace || !r.after.keepPrevious))
 }
 
-// givenUp reports whether the edits destroy a level, or one above it, and do not create it again.
-func (r *resource) givenUp() bool {
-	return r != nil && (r.team != nobody && (r.after == nil || r.newID() != r.oldID()) || r.parent.givenUp())
+// givenUp reports whether the edits destroy a level and do not create it again. On a node that deletes, one above it counts too.
+func (r *resource) givenUp(b sandbox.Behavior) bool {
+	return r != nil && (r.team != nobody && (r.after == nil || r.newID() != r.oldID()) || b == sandbox.Documented && r.parent.givenUp(b))
 }
 
 // goesWithLevel reports whether a token's level is given up, and the token is not issued there again.
-func (r *resource) goesWithLevel() bool {
-	return r.parent.givenUp() && (r.after == nil || r.newID() != r.oldID())
+func (r *resource) goesWithLevel(b sandbox.Behavior) bool {
+	return r.parent.givenUp(b) && (r.after == nil || r.newID() != r.oldID())
 }
 
 // opensFor reports whether a team's own plan leaves the level's authorization off.

@@ -17,7 +17,7 @@ import (
 var _ = register(Rule{
 	Name: "token-revoked", Severity: Danger,
 	Doc: Doc{
-		Meaning: "A live token is replaced, and its level needs a token afterwards. `review` also reports a destroy, a taint and `-replace`. A rotation by `rotate_before`, `rotation_triggers` or `replace_triggered_by` is no finding.",
+		Meaning: "A live token is replaced, and its level needs a token afterwards. `review` also reports a destroy, a taint and `-replace`. A rotation by `rotate_before`, `rotation_triggers` or `replace_triggered_by` is no finding. Neither is a token that goes with the destroy or rename of its own level.",
 		Example: "A token's `description` changes. Each of its clients is refused when it next connects, perhaps hours later.",
 		Fix:     "Add the new token beside the old one, deploy it, and remove the old one in a later change.",
 	},
@@ -37,7 +37,7 @@ var _ = register(Rule{
 func (in *tokenInput) findRevoked(ctx context.Context) ([]Finding, error) {
 	level := in.Prior.Scope
 	// A token that is issued again on its level is still in use, and its provider may not see the level's destroy.
-	if in.Rotation || in.Prior.Expired(in.Now()) || in.isGivenUp(level) && in.Planned.Scope != level {
+	if in.Rotation || in.Prior.Expired(in.Now()) || in.isGivenUp(ctx, level) && in.Planned.Scope != level {
 		return nil, nil
 	}
 	if needed, err := in.needsToken(ctx, level); !needed || err != nil {

@@ -92,6 +92,14 @@ func TestATokenIsRevokedOnlyIfItsClientsAreCutOff(t *testing.T) {
 	}
 }
 
+func TestATokenGoesWithALevelAboveItsOwnOnlyOnANodeThatDeletes(t *testing.T) {
+	for version, want := range map[andyx.Version]string{"v3.0.0": ", token-revoked t/p", "v3.1.0": ""} {
+		node := closed.node().holding(held)
+		node.version = version
+		expect(t, reviewTokens(t, node, "", tokenChanges{heldChange(Delete)}, destroy("t")).Findings, "dependents-left t, destroyed t"+want)
+	}
+}
+
 func TestTheGateFindsAReplacedTokenAndNoDestroyedOne(t *testing.T) {
 	for action, want := range map[Action]string{Replace: "token-revoked t/p", Delete: ""} {
 		expect(t, newGate(t, closed.node().holding(held), "").CheckToken(t.Context(), heldChange(action, "roles")), want)

@@ -137,21 +137,25 @@ func (r *run) lookUp(ctx context.Context, s *step) (err error) {
 // GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
 func (r *run) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
 	return slices.ContainsFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
-		if d, ok := r.deltas.Load(level); !ok || !d.replaced {
-			return false
-		}
-		version, err := r.node.Version(ctx)
-		return err == nil && !version.Limits().KeepsDeleted
+		d, ok := r.deltas.Load(level)
+		return ok && d.replaced && r.deletes(ctx)
 	})
 }
 
-// isGivenUp reports whether the changes destroy an object or a level above it, and none declares that again.
-func (r *run) isGivenUp(p andyx.Path) bool {
+// isGivenUp reports whether the changes destroy an object, and none declares it again. The destroy of a level above it
+// counts only on a node that carries deletes out.
+func (r *run) isGivenUp(ctx context.Context, p andyx.Path) bool {
 	return slices.ContainsFunc(p.Lineage(), func(level andyx.Path) bool {
 		_, destroyed := r.givenUp.Load(level)
 		_, declared := r.owners.Load(level)
-		return destroyed && !declared
+		return destroyed && !declared && (level == p || r.deletes(ctx))
 	})
+}
+
+// deletes reports whether the node is known to carry deletes out.
+func (r *run) deletes(ctx context.Context) bool {
+	version, err := r.node.Version(ctx)
+	return err == nil && !version.Limits().KeepsDeleted
 }
 
 // check runs what a provider and a review both run on a planned change.
