@@ -59,12 +59,17 @@ func TestALossWithTwoCausesIsOneEntryThatNamesBoth(t *testing.T) {
 	holds(t, entries[0].Detail, "2 levels cause this together", "the.t", "the.p")
 }
 
-func TestDestroyingATopicIsADangerOnlyOnANodeThatDeletes(t *testing.T) {
+func TestDestroyingATopicOrItsClientIsADangerOnlyOnANodeThatDeletes(t *testing.T) {
 	for version, want := range map[andyx.Version]bool{"v3.0.0": false, "v3.1.0": true} {
 		node := objects{"t/q/c/x/s": ""}.node()
 		node.version = version
-		for _, c := range []*Change{destroy("t/p/c/x"), replaceTopic("t/p/c/x"), replaceTopic("t/p/c/y"), destroy("t/q/c/x/s")} {
-			if got := reviewAll(t, node, "", c).Fails(); got != (want && c.Kind == andyx.Topic) {
+		adoption := with(create("t/q/c/x/s", "latest"), func(c *Change) { c.Block = &Block{Adopts: true} })
+		changes := []*Change{destroy("t/p/c/x"), replaceTopic("t/p/c/x"), replaceTopic("t/p/c/y"), destroy("t/q/c/x/s")}
+		if want { // v3.0.x cannot make that change at all
+			changes = append(changes, adoption)
+		}
+		for _, c := range changes {
+			if got := reviewAll(t, node, "", c).Fails(); got != want {
 				t.Errorf("on %s, %+v fails: %t", version, c, got)
 			}
 		}

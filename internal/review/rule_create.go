@@ -13,7 +13,7 @@ import (
 var _ = register(Rule{
 	Name: "already-exists", Severity: Warning,
 	Doc: Doc{
-		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. `review` also reports `create_before_destroy` under the same name.",
+		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. `review` also reports `create_before_destroy` under the same name. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
 		Example: "A client created the topic by connecting, before you declared it.",
 		Fix:     "Import it, set `adopt_existing`, or use another name.",
 	},
@@ -36,6 +36,9 @@ var _ = register(Rule{
 	case in.adopts():
 		f := newFinding(fmt.Sprintf("%s exists already and will be adopted", in.To), in.adoption(), in.ifTainted())
 		f.StopsApply = len(in.fixedChanges()) > 0
+		if in.Kind.IsLeaf() && len(in.changes()) > 0 && !in.limits.KeepsDeleted {
+			f.Severity = Danger
+		}
 		return one(f)
 	}
 	outcome := "The apply will fail, unless you import the object or set adopt_existing."

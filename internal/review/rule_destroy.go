@@ -60,7 +60,7 @@ func explainUnknown(argument, current string) string {
 var _ = register(Rule{
 	Name: "destroyed", Severity: Warning,
 	Doc: Doc{
-		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken. On a node that really deletes, this is a danger if a topic goes, because its messages are lost.",
+		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken. On a node that really deletes, this is a danger if a topic, producer or subscription goes, because messages are lost or clients are disconnected.",
 		Example: "A topic's block is removed from the configuration.",
 		Fix:     "To stop managing it without a delete, use a `removed` block or `terraform state rm`.",
 	},
@@ -94,7 +94,7 @@ var _ = register(Rule{
 var _ = register(Rule{
 	Name: "renamed", Severity: Warning,
 	Doc: Doc{
-		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent. On a node that really deletes, this is a danger if a topic goes.",
+		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent. On a node that really deletes, this is a danger if a topic, producer or subscription goes.",
 		Example: "The topic `placed` becomes `order-placed`.",
 		Fix:     "Declare the new object beside the old one, move the clients, and then remove the old one.",
 	},
@@ -182,7 +182,7 @@ func (in *objectInput) destroyFinding(ctx context.Context, summary string, detai
 	if in.Kind.IsLevel() && !in.limits.KeepsDeleted {
 		f.Topics, err = in.descendants(ctx, in.From, andyx.Topic)
 	}
-	if len(f.Topics) > 0 && !in.limits.KeepsDeleted {
+	if (len(f.Topics) > 0 || in.Kind.IsLeaf()) && !in.limits.KeepsDeleted {
 		f.Severity = Danger
 	}
 	return []Finding{f}, err
