@@ -55,7 +55,7 @@ type Change struct {
 // Block is what a plan file shows of a resource's block.
 type Block struct {
 	CreateBeforeDestroy bool
-	// RefersToParent says that the parent's id is a direct reference to its resource, so Terraform applies that first.
+	// RefersToParent says that the parent's id is a direct reference to its resource, and that Terraform applies that first.
 	RefersToParent bool
 	Adopts         bool // its provider's block has adopt_existing = true
 	Protects       bool // deletion_protection is on afterwards
@@ -81,6 +81,14 @@ type Token struct {
 	PreviousKey string    // of the token that a rotation has left valid
 	ValidFor    andyx.TTL // zero with a fixed expiry
 	Imported    bool      // the state has no secret
+}
+
+// ids lists the token, and then the previous one if there is one.
+func (t Token) ids() []andyx.TokenID {
+	if t.PreviousKey == "" {
+		return []andyx.TokenID{t.TokenID}
+	}
+	return []andyx.TokenID{t.TokenID, {Scope: t.Scope, Key: t.PreviousKey}}
 }
 
 // TokenChange is what a plan does to one token.

@@ -103,6 +103,11 @@ func (d *Declared) inScope(p andyx.Path) bool {
 	return slices.ContainsFunc(d.Scopes, func(scope andyx.Path) bool { return scope.Contains(p) })
 }
 
+// reachesScope also holds for a level above a scope, whose settings and tokens apply in it.
+func (d *Declared) reachesScope(p andyx.Path) bool {
+	return d.inScope(p) || p.Kind().IsLevel() && slices.ContainsFunc(d.Scopes, p.Contains)
+}
+
 // isTopmostUndeclared reports whether an object in scope is a finding of its own.
 func (d *Declared) isTopmostUndeclared(p andyx.Path) bool {
 	return !d.covered[p] && !isBuiltIn(p) && (d.covered[p.Parent()] || isBuiltIn(p.Parent()) || slices.Contains(d.Scopes, p))

@@ -105,14 +105,13 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 		compared, onThisNode := false, false
 		for i := range state.Objects {
 			stored := &state.Objects[i]
-			// The settings of a level above a scope reach into it.
-			if p := stored.Value.Path; !stored.Deposed && (c.inScope(p) || p.Kind().IsLevel() && slices.ContainsFunc(c.Scopes, p.Contains)) {
+			if p := stored.Value.Path; !stored.Deposed && c.reachesScope(p) {
 				c.objects, compared, onThisNode = append(c.objects, c.pair(ctx, stored)), true, onThisNode || c.has(p)
 				c.managed[p] = stored.Resource
 			}
 		}
 		for _, token := range state.Tokens {
-			if _, held := c.held[token.Value.TokenID]; !token.Deposed && c.inScope(token.Value.Scope) {
+			if _, held := c.held[token.Value.TokenID]; !token.Deposed && c.reachesScope(token.Value.Scope) {
 				c.tokens, compared, onThisNode = append(c.tokens, token), true, onThisNode || held
 			}
 		}
@@ -124,7 +123,8 @@ func compare(ctx context.Context, o DriftOptions, declared *Declared, found *and
 	return c, nil
 }
 
-// findTokens reads a declared token by its key if its owner does not list it: a peer can file it under another owner.
+// findTokens reads a declared token by its key if its owner does not list it: a peer can file it under another owner,
+// and the lists above a scope are not read.
 func (c *comparison) findTokens(ctx context.Context) error {
 	for _, token := range c.found.Tokens {
 		c.held[token.TokenID] = token
@@ -132,12 +132,11 @@ func (c *comparison) findTokens(ctx context.Context) error {
 	var unlisted []andyx.TokenID
 	for _, state := range c.states {
 		for _, token := range state.Tokens {
-			c.tokenResources[token.Value.Key] = token.Resource
-			if token.Value.PreviousKey != "" {
-				c.tokenResources[token.Value.PreviousKey] = token.Resource
-			}
-			if _, listed := c.held[token.Value.TokenID]; !listed && c.inScope(token.Value.Scope) && c.found.Has(token.Value.Scope) {
-				unlisted = append(unlisted, token.Value.TokenID)
+			for _, id := range token.Value.ids() {
+				c.tokenResources[id.Key] = token.Resource
+				if _, listed := c.held[id]; !listed && c.reachesScope(id.Scope) && c.found.Has(id.Scope) {
+					unlisted = append(unlisted, id)
+				}
 			}
 		}
 	}
@@ -150,7 +149,7 @@ func (c *comparison) findTokens(ctx context.Context) error {
 	})
 	for _, token := range tokens {
 		c.held[token.TokenID] = token
-		if token.Live(c.Now()) {
+		if token.Live(c.Now()) && c.inScope(token.Scope) {
 			c.misfiled++
 		}
 	}

@@ -41,7 +41,7 @@ func (c *comparison) addNotes(ctx context.Context, result *Result) error {
 		}
 	}
 	if slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
-		note("The tokens of the levels above a scope were not read.")
+		note("Of the tokens above a scope, only the declared ones were read.")
 	}
 	if c.version.Limits().IgnoresTokenOwner && slices.ContainsFunc(c.found.Of(andyx.Component), func(p andyx.Path) bool { return len(c.found.Chain(p).RequiredTokens()) > 0 }) {
 		note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+

@@ -140,3 +140,36 @@ func TestATokenThatIsListedUnderAnotherOwnerIsReadByItsKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreviousTokenIsMissingOnlyIfItIsRevokedBeforeItExpires(t *testing.T) {
+	current, previous := token("t", 1, 30*day), token("t", 2, day)
+	state := objects{}.state(current)
+	state.Tokens[0].Value.PreviousKey = previous.Key
+	for _, c := range []struct {
+		previous andyx.Token
+		want     string
+		says     says
+	}{{previous, "", nil}, {revoked(previous), "missing t", says{previous.Key, "previous token"}}, {revoked(token("t", 2, -day)), "", nil}} {
+		node := objects{}.node().holding(current, c.previous)
+		expect(t, driftOf(t, node, node.snapshot(), "", state).Findings, c.want, c.says...)
+	}
+}
+
+func TestADeclaredTokenAboveTheScopeIsCompared(t *testing.T) {
+	above := token("t", 1, 30*day)
+	for want, stored := range map[string]andyx.Token{"": above, "missing t": revoked(above)} {
+		node := objects{}.node().holding(stored)
+		found := node.snapshot()
+		found.Tokens = nil
+		declared, err := NewDeclared(node.info, FailOthers, []*State{objects{}.state(above)}, []andyx.Path{at("t/p")})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := Drift(t.Context(), DriftOptions{Options: options(t, node, "")}, declared, found)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, result.Findings, want)
+		holds(t, strings.Join(result.Notes, "\n"), "!another owner")
+	}
+}

@@ -69,7 +69,7 @@ func listSettings(settings []SettingChange) (lines string) {
 var _ = register(Rule{
 	Name: "missing", Severity: Danger,
 	Doc: Doc{
-		Meaning: "A declared object is not on the node, or a declared token is revoked or expired.",
+		Meaning: "A declared object is not on the node, or a declared token is revoked or expired. A previous token that `keep_previous` left valid counts only if it is revoked before it expires.",
 		Example: "The node was restored from a backup that is older than a topic.",
 		Fix:     "Apply the configuration of the state that the finding names. If a token has a fixed `expires_at`, set a later date first.",
 	},
@@ -82,6 +82,13 @@ var _ = register(Rule{
 		}
 	}
 	for _, declared := range c.tokens {
+		for _, id := range declared.Value.ids()[1:] {
+			if previous, listed := c.held[id]; listed && !previous.Active && !previous.Expired(c.Now()) {
+				findings = append(findings, tokenFinding(declared.Resource, id, "was revoked before it expired", "A rotation left this previous token "+
+					"valid, and the node now refuses a client that still has it. No apply brings it back. Deploy the current token to every client, "+
+					"and then accept this finding."))
+			}
+		}
 		var state string
 		switch token, listed := c.held[declared.Value.TokenID]; {
 		case !listed:
