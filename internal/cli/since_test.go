@@ -49,6 +49,17 @@ func TestAJobPagesOnceForEachDrift(t *testing.T) {
 	job(2)
 }
 
+func TestAnUndeclaredComponentIsNewAgainWhenItsAuthorizationComesOn(t *testing.T) {
+	g := newGolden(t)
+	ordersState(g)
+	g.save("policy.hcl", "")
+	g.node.Fill("prod/orders/further/topic")
+	g.save("last.json", g.run(2, since+" --format json"))
+	g.run(0, since)
+	g.authorize("prod/orders/further", true)
+	g.run(2, since, `No state holds component "prod/orders/further"`)
+}
+
 func TestAFindingWhoseBlockHasExpiredIsNew(t *testing.T) {
 	g := newGolden(t)
 	ordersState(g)

@@ -77,7 +77,7 @@ func (f *Finding) isWorseThan(old EarlierFinding) bool {
 		slices.ContainsFunc(slices.Concat(f.Effects, f.Holds), func(e Effect) bool {
 			was, affected := old.Components[e.Path.ID()]
 			if f.worse == nil { // it is not about one aspect
-				return affected && (deletesSooner(was, e.After) || opens(was, e.After))
+				return affected && (deletesSooner(was, e.After) || opens(was, e.After) || locksOut(was, e.After))
 			}
 			return !affected || f.worse(was, e.After) || f.Aspect == Retention && deletesSooner(was, e.After)
 		})
