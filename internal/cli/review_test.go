@@ -146,6 +146,41 @@ func TestDestroyingATopicFailsOnANodeThatDeletes(t *testing.T) {
 	printed(t, 2, "review "+plan, "1 danger blocks", "deleted permanently", "Its messages are lost")
 }
 
+func TestReviewTrustsAnOrderThroughAnUnchangedLevelOnlyWhereTheCLIKeepsIt(t *testing.T) {
+	acctest.NeedsPrograms(t, "sleep")
+	n := startNode(t)
+	// The tenant waits, so that the component comes first unless the CLI orders the two.
+	config := func(tenantTTL, componentRetention string) string {
+		return tenantHCL(hardTTL(tenantTTL)+"\ndepends_on = [terraform_data.slow]") + fmt.Sprintf(`
+			resource "terraform_data" "slow" {
+				triggers_replace = %q
+				provisioner "local-exec" { command = "sleep 1" }
+			}
+			resource "andyx_product" "it" {
+				tenant_id = andyx_tenant.prod.id
+				name      = "p"
+			}
+			resource "andyx_component" "it" {
+				product_id = andyx_product.it.id
+				name       = "c"
+				%s
+			}`, tenantTTL, componentRetention)
+	}
+	cli := team(t, n, config("1h", hardTTL("30d")))
+	n.Fill("prod/p/c/t")
+	plan, _ := savePlan(cli.Configure(config("90d", "")))
+	old := regexp.MustCompile(`"terraform_version":"[^"]+"`).ReplaceAllString(cli.ReadFile("plan.json"), `"terraform_version":"1.5.7"`)
+	printed(t, 2, "review "+writeFile(t, old), "retention-shortened", `"1h"`)
+
+	acctest.Needs(t, acctest.TransitiveOrder)
+	printed(t, 0, "review "+plan, "no findings")
+	n.ResetRequests()
+	cli.Apply("saved").OK()
+	if writes := n.Writes(); len(writes) != 2 || !strings.Contains(writes[1], "/components/") {
+		t.Errorf("want the tenant's write and then the component's, got %v", writes)
+	}
+}
+
 func TestReviewSeesWhatTerraformHidesFromAProvider(t *testing.T) {
 	n := startNode(t)
 	cli := team(t, n, tenantHCL(hardTTL("9d")))

@@ -47,7 +47,7 @@ func (s *standIn) planJSON() []byte {
 	configuration := module(blocks)
 	configuration["provider_config"] = object{"andyx": object{"name": "andyx", "full_name": providerName}}
 	return encode(s.t, object{
-		"format_version": "1.2", "complete": true, "errored": false, "resource_changes": changes, "configuration": configuration,
+		"format_version": "1.2", "terraform_version": "1.15.5", "complete": true, "errored": false, "resource_changes": changes, "configuration": configuration,
 		"prior_state": s.stateDocument(), "planned_values": s.values(func(r *resource) instance { return s.changes[r].planned }),
 	})
 }

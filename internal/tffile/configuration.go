@@ -102,13 +102,13 @@ func (b blocks) of(r resource) block {
 
 // markReferences finds the objects whose parent's id comes straight from the resource that manages the parent. A plan
 // does not show what a local or a module's variable holds, so nothing else is trusted to order the two.
-func (b blocks) markReferences(objects []*review.Change, resources map[string]resource) {
+func (b blocks) markReferences(objects []*review.Change, resources map[string]resource, throughUnchanged bool) {
 	addresses := map[andyx.Path]string{}
 	for _, c := range slices.Backward(objects) {
 		addresses[c.To] = c.Address
 	}
 	for _, c := range objects {
-		if c.To.Kind() > andyx.Tenant {
+		if c.To.Kind() > andyx.Tenant && (c.Action != review.NoOp || throughUnchanged) {
 			child, parent := resources[c.Address], resources[addresses[c.To.Parent()]]
 			c.Block.RefersToParent = child.Module == parent.Module && slices.Contains(b.of(child).parentReferences, parent.Type+"."+parent.Name)
 		}

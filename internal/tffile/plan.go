@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -37,6 +38,7 @@ func ReadPlan(name string, stdin io.Reader) (*review.Plan, error) {
 
 type planDocument struct {
 	header
+	CLIVersion      string           `json:"terraform_version"`
 	Errored         bool             `json:"errored"`  // Terraform 1.5 does not mark a plan that failed
 	Complete        *bool            `json:"complete"` // only from Terraform 1.8 on
 	DeferredChanges []present        `json:"deferred_changes"`
@@ -63,6 +65,13 @@ func (d *planDocument) check() error {
 		return fmt.Errorf("%w (without a file name, `show -json` prints the state)", errNoPlan)
 	}
 	return nil
+}
+
+// ordersThroughUnchanged reports whether the apply keeps the order of two changes that only an unchanged resource links.
+// Terraform 1.5.7 does not, and 1.7.5 does.
+func (d *planDocument) ordersThroughUnchanged() bool {
+	v, err := version.NewVersion(d.CLIVersion)
+	return err == nil && v.GreaterThanOrEqual(version.Must(version.NewVersion("1.7")))
 }
 
 // addDrift adds what the state held before the refresh. No danger depends on it, so what cannot be read is left out.
@@ -105,7 +114,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		}
 		resources[r.Address] = r.resource
 	}
-	blocks.markReferences(plan.Objects, resources)
+	blocks.markReferences(plan.Objects, resources, doc.ordersThroughUnchanged())
 	doc.addDrift(plan)
 	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
