@@ -101,6 +101,16 @@ func block(kind, name string, arguments ...string) string {
 	return fmt.Sprintf("resource %q %q {\n%s\n}\n", "andyx_"+kind, name, strings.Join(arguments, "\n"))
 }
 
+func TestAReferenceToOneInstanceOrdersNoOther(t *testing.T) {
+	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Configure(
+		block("tenant", "it", `for_each = toset(["a", "b"])`, "name = each.key"),
+		block("product", "one", `for_each = toset(["a", "b"])`, `name = "one"`, `tenant_id = each.key == "a" ? andyx_tenant.it["a"].id : "b"`),
+		block("product", "all", `for_each = toset(["b"])`, `name = "all"`, "tenant_id = andyx_tenant.it[each.key].id"))
+	hasChanges(t, planned(t, cli),
+		`andyx_tenant.it["a"] create >a`, `andyx_tenant.it["b"] create >b`,
+		`andyx_product.one["a"] create >a/one refers`, `andyx_product.one["b"] create >b/one`, `andyx_product.all["b"] create >b/all refers`)
+}
+
 func TestCreates(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	n.Fill("old")

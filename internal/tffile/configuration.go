@@ -110,9 +110,19 @@ func (b blocks) markReferences(objects []*review.Change, resources map[string]re
 	for _, c := range objects {
 		if c.To.Kind() > andyx.Tenant && (c.Action != review.NoOp || throughUnchanged) {
 			child, parent := resources[c.Address], resources[addresses[c.To.Parent()]]
-			c.Block.RefersToParent = child.Module == parent.Module && slices.Contains(b.of(child).parentReferences, parent.Type+"."+parent.Name)
+			c.Block.RefersToParent = child.Module == parent.Module && waitsFor(b.of(child).parentReferences, parent)
 		}
 	}
+}
+
+// waitsFor reports whether references order their block after a resource instance of the same module. A plan lists
+// the whole resource beside a reference to one of its instances, but Terraform then waits only for that instance.
+func waitsFor(references []string, r resource) bool {
+	wanted := r.Type + "." + r.Name
+	if slices.ContainsFunc(references, func(to string) bool { return strings.HasPrefix(to, wanted+"[") }) {
+		wanted = strings.TrimPrefix(r.Address, r.Module+".")
+	}
+	return slices.Contains(references, wanted)
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.
