@@ -205,6 +205,9 @@ func (c *TokenChange) planned(limits andyx.Limits, now time.Time) Planned {
 		p.Applies = "the previous one is revoked at once"
 	case c.Rotation:
 		p.Applies = "the previous one works until " + c.Prior.ExpiresAt.Format(time.DateOnly)
+		if c.Prior.PreviousKey != "" {
+			p.Applies += "; the one before it is revoked if it is still valid"
+		}
 	default:
 		p.Applies = c.describeNew(limits, now)
 	}

@@ -23,7 +23,9 @@ func TestTheAccountSaysWhatEachChangeComesTo(t *testing.T) {
 		"a token":          {nil, tokenChanges{issue("t/p/c", 10*day)}, says{"add token: produce and consume, until 2030-01-11. On this node it opens every component"}},
 		"a rotation":       {nil, tokenChanges{heldChange(Replace, "key")}, says{"rotate token: the previous one is revoked at once"}},
 		"keep_previous": {nil, tokenChanges{heldChange(Replace, "key").with(func(c *TokenChange) { c.Planned.PreviousKey = held.Key })},
-			says{"rotate token: the previous one works until 2030-01-31"}},
+			says{"rotate token: the previous one works until 2030-01-31", "!revoked"}},
+		"a second keep_previous": {nil, tokenChanges{heldChange(Replace, "key").with(func(c *TokenChange) { c.Prior.PreviousKey, c.Planned.PreviousKey = "older", held.Key })},
+			says{"the one before it is revoked"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var text string
