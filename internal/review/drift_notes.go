@@ -35,9 +35,12 @@ func (c *comparison) addNotes(ctx context.Context, result *Result) error {
 		own, _ := c.level(ctx, p) // from memory
 		active := own.Active || p.Kind() != andyx.Tenant
 		if own.Retention.IsSet() || own.Authorization || !active {
+			chain, err := c.chainBefore(ctx, p)
+			if err != nil {
+				return err
+			}
 			note("No state manages %s, so its settings were not compared, but declared objects inherit them. Its retention: %s. "+
-				"Its access: %s. To guard them, import it or add a require block to the policy.",
-				p, own.Retention, Access.Describe(andyx.Chain{{Settings: andyx.Settings{Active: active}}, {Path: p, Settings: own}}))
+				"Its access: %s. To guard them, import it or add a require block to the policy.", p, own.Retention, Access.Describe(chain))
 		}
 	}
 	if slices.ContainsFunc(c.Scopes, func(scope andyx.Path) bool { return scope.Kind() != andyx.Tenant }) {
