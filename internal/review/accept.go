@@ -184,6 +184,9 @@ func (f *Finding) markAccepted(open, accepted []target) (decided []andyx.Path) {
 	}
 	topics := slices.DeleteFunc(slices.Clone(f.Topics), func(topic andyx.Path) bool { return undecided[topic] })
 	f.acceptedPart = fmt.Sprintf("%d of the affected topics", len(topics))
+	if len(topics) == 0 && f.TokenKey != "" {
+		f.acceptedPart = "the token itself, and for none of its topics"
+	}
 	if settings != nil {
 		f.acceptedPart = andyx.QuoteAll(settings)
 	}

@@ -104,6 +104,18 @@ func (g FileBlocks) Intro() string {
 // cover writes the fewest accept blocks that cover the open targets and none of the other paths. Each is as far
 // down as it can be, but stops at a component, so that the component's next topic is covered too.
 func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.Time) (blocks []AcceptBlock) {
+	var expires string
+	if !f.lasting {
+		expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
+	}
+	if f.TokenKey != "" { // each file names the token, and so accepts no other
+		for _, t := range open {
+			if file := p.keeperOf(t.path).acceptFile; !slices.ContainsFunc(blocks, func(b AcceptBlock) bool { return b.File == file }) {
+				blocks = append(blocks, AcceptBlock{File: file, rule: f.Rule, scope: f.Path, key: f.TokenKey, highest: f.Path, expires: expires})
+			}
+		}
+		return blocks
+	}
 	whole := len(f.Effects) == 0 && len(others) == 0 && (len(f.Topics) == 0 || !f.narrow)
 	impure := map[andyx.Path]bool{}
 	for _, other := range others {
@@ -115,9 +127,6 @@ func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.
 	groups := map[andyx.Path][]target{}
 	for _, t := range open {
 		root, highest := t.path, p.keeperOf(t.path).scope
-		if t.key != "" && p.keeperOf(t.path).acceptFile == p.keeperOf(f.Path).acceptFile { // the token's own block covers it
-			root = f.Path
-		}
 		for root != f.Path && root != highest && known(root.Parent()) && !impure[root.Parent()] {
 			root = root.Parent()
 		}
@@ -129,10 +138,7 @@ func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.
 	for _, root := range roots {
 		targets := groups[root]
 		keeper := p.keeperOf(root)
-		b := AcceptBlock{File: keeper.acceptFile, rule: f.Rule, scope: targets[0].path, highest: keeper.scope, level: f.needsToken}
-		if root == f.Path {
-			b.key = f.TokenKey
-		}
+		b := AcceptBlock{File: keeper.acceptFile, rule: f.Rule, scope: targets[0].path, highest: keeper.scope, level: f.needsToken, expires: expires}
 		for b.scope != root && (whole || !b.scope.Kind().IsLevel() || slices.ContainsFunc(targets, func(t target) bool { return !b.scope.Contains(t.path) })) {
 			b.scope = b.scope.Parent()
 		}
@@ -141,9 +147,6 @@ func (p *Policy) cover(f *Finding, open []target, others []andyx.Path, now time.
 			if t.ttl.ShorterThan(b.ttl) {
 				b.ttl = t.ttl
 			}
-		}
-		if !f.lasting {
-			b.expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
 		}
 		blocks = append(blocks, b)
 	}

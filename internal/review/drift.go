@@ -197,6 +197,14 @@ func (c *comparison) has(p andyx.Path) bool {
 	return c.found.Has(p) || c.Quick && p.Kind().IsLeaf() && c.found.Has(p.Parent())
 }
 
+// withTopicsBehind adds to a token's finding the topics that need a token of its level, so that their owners are asked.
+func (c *comparison) withTopicsBehind(f Finding) Finding {
+	if c.found.Objects[f.Path].Authorization {
+		f.Topics = topicsAmong(c.found.Below(f.Path))
+	}
+	return f
+}
+
 // differs blames nobody on a node that has peers, which may simply have missed the change.
 func (c *comparison) differs() string {
 	if len(c.info.Peers) > 0 {

@@ -33,12 +33,13 @@ func TestABadAcceptFileIsRefused(t *testing.T) {
 		policy, accepts string
 		says            says
 	}{
-		"missing":       {ownerHCL("t/p", "billing", "none.hcl"), "", says{"policy.hcl line 1", `owner "t/p"`, "none.hcl"}},
-		"above its id":  {billing, `accept "renamed" "t" {}`, says{"billing.hcl line 1", "only that id or one below"}},
-		"beside its id": {billing, `accept "renamed" "t/pp" {}`, says{"only that id or one below"}},
-		"fail_on":       {billing, "fail_on = []", says{"only accept blocks"}},
-		"an owner":      {billing, ownerHCL("t/p/c", "me", ""), says{"only accept blocks"}},
-		"two owners":    {billing + billing, "", says{"has an owner already, on line 1"}},
+		"missing":           {ownerHCL("t/p", "billing", "none.hcl"), "", says{"policy.hcl line 1", `owner "t/p"`, "none.hcl"}},
+		"above its id":      {billing, `accept "renamed" "t" {}`, says{"billing.hcl line 1", "only that id or one below"}},
+		"beside its id":     {billing, `accept "renamed" "t/pp" {}`, says{"only that id or one below"}},
+		"a token beside it": {billing, `accept "token-revoked" "t/q/` + held.Key + `" {}`, says{"a token of a level above"}},
+		"fail_on":           {billing, "fail_on = []", says{"only accept blocks"}},
+		"an owner":          {billing, ownerHCL("t/p/c", "me", ""), says{"only accept blocks"}},
+		"two owners":        {billing + billing, "", says{"has an owner already, on line 1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := policyFiles(t, map[string]string{"policy.hcl": c.policy, "billing.hcl": c.accepts})
@@ -92,11 +93,7 @@ func TestOnlyTheOwnersFileAcceptsItsLoss(t *testing.T) {
 func TestTheOwnerOfATopicAcceptsTheRevocationOfItsToken(t *testing.T) {
 	node := objects{"t/p": "auth", "t/p/d/x": "", "t/p/e/x": ""}.node().holding(held)
 	files := map[string]string{"policy.hcl": ownerHCL("t/p/c", "billing", "billing.hcl") + ownerHCL("t/p/d", "audit", ""), "billing.hcl": ""}
-	for _, step := range []struct{ asked, file, id string }{
-		{"billing audit", "policy.hcl", held.ID()},
-		{"billing", "billing.hcl", "t/p/c"},
-		{},
-	} {
+	for _, step := range []struct{ asked, file string }{{"billing audit", "policy.hcl"}, {"billing", "billing.hcl"}, {}} {
 		policy, err := policyFiles(t, files)
 		if err != nil {
 			t.Fatal(err)
@@ -109,9 +106,34 @@ func TestTheOwnerOfATopicAcceptsTheRevocationOfItsToken(t *testing.T) {
 			break
 		}
 		first := f.BlocksByFile()[0]
-		if first.File != step.file || len(first.Blocks) != 1 || !strings.Contains(first.Blocks[0], strconv.Quote(step.id)) {
-			t.Fatalf("got %v, want one block for %q in %s", first, step.id, step.file)
+		if first.File != step.file || len(first.Blocks) != 1 || !strings.Contains(first.Blocks[0], strconv.Quote(held.ID())) {
+			t.Fatalf("got %v, want one block for %q in %s", first, held.ID(), step.file)
 		}
 		files[first.File] += strings.Replace(first.Blocks[0], `= ""`, `= "why"`, 1)
+	}
+}
+
+func TestATokensOwnBlockMayCoverNoneOfItsTopics(t *testing.T) {
+	policy, err := policyFiles(t, map[string]string{"policy.hcl": ownerHCL("t/p/c", "billing", "billing.hcl") + `accept "token-revoked" "t" {}`, "billing.hcl": ""})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := NewGate(options(t, closed.node().holding(held), ""), policy).CheckToken(t.Context(), heldChange(Replace, "roles"))[0]
+	holds(t, f.Acceptance(), "only the token itself", `only in "billing.hcl"`)
+}
+
+func TestDriftAsksTheOwnersOfTheTopicsBehindAToken(t *testing.T) {
+	for _, c := range []struct {
+		levels objects
+		asked  string
+	}{{closed, "billing"}, {objects{}, ""}} {
+		node := c.levels.node().holding(revoked(held), token("t/p", 2, day))
+		findings := driftOf(t, node, node.snapshot(), ownerHCL("t/p/c", "billing", ""), c.levels.state(held)).Findings
+		expect(t, findings, "missing t/p, undeclared-token t/p")
+		for _, f := range findings {
+			if asked := strings.Join(f.Asked, " "); asked != c.asked {
+				t.Errorf("with %v, %s asks %q, want %q", c.levels, f.Rule.Name, asked, c.asked)
+			}
+		}
 	}
 }

@@ -162,8 +162,10 @@ func (p *policyParser) addAcceptFile(policy *Policy, name string, owners []*owne
 	}
 	for _, b := range decoded.Accept {
 		a := p.acceptance(b)
-		if known(a.scope) && !slices.ContainsFunc(owners, func(o *owner) bool { return o.scope.Contains(a.scope) }) {
-			p.fail(b.Range, fmt.Errorf("this is the accept_file of %s, so it can name only that id or one below it; narrow the id, or move the block", owners[0].Header))
+		if known(a.scope) && !slices.ContainsFunc(owners, func(o *owner) bool {
+			return o.scope.Contains(a.scope) || a.token != nil && a.scope.Contains(o.scope)
+		}) {
+			p.fail(b.Range, fmt.Errorf("this is the accept_file of %s, so it can name only that id or one below it, or a token of a level above; narrow the id, or move the block", owners[0].Header))
 		}
 		policy.addAcceptance(a)
 	}

@@ -84,9 +84,9 @@ var _ = register(Rule{
 	for _, declared := range c.tokens {
 		for _, id := range declared.Value.ids()[1:] {
 			if previous, listed := c.held[id]; listed && !previous.Active && !previous.Expired(c.Now()) {
-				findings = append(findings, tokenFinding(declared.Resource, id, "was revoked before it expired", "A rotation left this previous token "+
+				findings = append(findings, c.withTopicsBehind(tokenFinding(declared.Resource, id, "was revoked before it expired", "A rotation left this previous token "+
 					"valid, and the node now refuses a client that still has it. No apply brings it back. Deploy the current token to every client, "+
-					"and then accept this finding."))
+					"and then accept this finding.")))
 			}
 		}
 		var state string
@@ -100,8 +100,8 @@ var _ = register(Rule{
 		default:
 			continue
 		}
-		findings = append(findings, tokenFinding(declared.Resource, declared.Value.TokenID, state, "The node refuses a client that connects with it. "+
-			c.reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that."))
+		findings = append(findings, c.withTopicsBehind(tokenFinding(declared.Resource, declared.Value.TokenID, state, "The node refuses a client that connects with it. "+
+			c.reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that.")))
 	}
 	return findings, nil
 }))

@@ -145,8 +145,8 @@ var _ = register(Rule{
 		if token.IssuedFor != "" {
 			facts += "\n  issued for:  " + andyx.Quote(token.IssuedFor)
 		}
-		return tokenFinding(Resource{}, listed.TokenID, "is valid, and no state holds it", facts, "To manage it, import it into an andyx_token "+
-			"resource by that id. "+listed.HowToRevoke()), err
+		return c.withTopicsBehind(tokenFinding(Resource{}, listed.TokenID, "is valid, and no state holds it", facts, "To manage it, import it into an andyx_token "+
+			"resource by that id. "+listed.HowToRevoke())), err
 	})
 	return lasting(findings), err
 }))
