@@ -47,13 +47,21 @@ func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) []Finding {
 }
 
 // Recheck runs the rules on a level once more, just before its write, and returns the findings that fail. Unlike a
-// plan, it does not count on a change above that is planned and not written: that one may come later, or fail.
+// plan, it does not count on another level's change that is planned and not written: that one may come later, or fail.
 func (g *Gate) Recheck(ctx context.Context, p andyx.Path) []Finding {
 	s, planned := g.levels.Load(p)
-	pending := slices.DeleteFunc(p.Parent().Lineage(), func(level andyx.Path) bool {
-		above, changed := g.levels.Load(level)
+	others := p.Parent().Lineage()
+	if p.Kind() == andyx.Tenant { // Check has counted on these for the new components in them
+		for below := range g.levels.All {
+			if below.Parent() == p {
+				others = append(others, below)
+			}
+		}
+	}
+	pending := slices.DeleteFunc(others, func(level andyx.Path) bool {
+		other, changed := g.levels.Load(level)
 		_, written := g.written.Load(level)
-		return !changed || written || above.created
+		return !changed || written || other.created
 	})
 	if !planned || len(pending) == 0 {
 		return nil

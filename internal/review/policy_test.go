@@ -175,6 +175,19 @@ func TestAWriteDoesNotCountOnAParentThatIsNotWrittenYet(t *testing.T) {
 	}
 }
 
+func TestATenantsWriteDoesNotCountOnAProductThatIsNotWrittenYet(t *testing.T) {
+	node := objects{"t": "hard=4d"}
+	apply := newGate(t, node.node(), `require "t/p/new" { min_ttl = "2d" }`+"\n"+`accept "retention-shortened" "t" { ttl = "1d" }`)
+	changes := slices.Concat([]*Change{create("t/p/new", "")}, node.updates(objects{"t/p": "hard=3d"}), node.updates(objects{"t": "hard=1d"}))
+	if findings := apply.plan(t, changes...); fails(findings) {
+		t.Fatalf("the plan fails: %+v", findings)
+	}
+	for _, want := range []string{"min-ttl t", ""} {
+		expect(t, apply.Recheck(t.Context(), at("t")), want)
+		apply.Written(at("t/p"))
+	}
+}
+
 func TestARequirementThatDependsOnAnUnknownValueIsSaidToBeUnchecked(t *testing.T) {
 	added := unknown(create("t/p/new", ""), andyx.SettingAuthorization)
 	expect(t, newGate(t, objects{}.node(), `require "t" { token = true }`).plan(t, added), "unknown-until-apply t/p/new")
