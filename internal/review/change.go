@@ -83,12 +83,15 @@ type Token struct {
 	Imported    bool      // the state has no secret
 }
 
-// ids lists the token, and then the previous one if there is one.
+// previous has an empty Key if no rotation has left a token valid.
+func (t Token) previous() andyx.TokenID { return andyx.TokenID{Scope: t.Scope, Key: t.PreviousKey} }
+
+// ids lists the token, and the previous one if there is one.
 func (t Token) ids() []andyx.TokenID {
 	if t.PreviousKey == "" {
 		return []andyx.TokenID{t.TokenID}
 	}
-	return []andyx.TokenID{t.TokenID, {Scope: t.Scope, Key: t.PreviousKey}}
+	return []andyx.TokenID{t.TokenID, t.previous()}
 }
 
 // TokenChange is what a plan does to one token.

@@ -87,7 +87,8 @@ func (p *policyParser) ok(diags hcl.Diagnostics) bool {
 	return !diags.HasErrors()
 }
 
-// decodeValue replaces HCL's message, which names neither the attribute nor the way out. It is false if that is left out.
+// decodeValue replaces HCL's message, which names neither the attribute nor the way out.
+// ok is false if the attribute is left out or cannot be read.
 func decodeValue[T bool | string | []string](p *policyParser, a *hcl.Attribute, form string) (value T, ok bool) {
 	if a == nil {
 		return value, false

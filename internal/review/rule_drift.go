@@ -82,12 +82,11 @@ var _ = register(Rule{
 		}
 	}
 	for _, declared := range c.tokens {
-		for _, id := range declared.Value.ids()[1:] {
-			if previous, listed := c.held[id]; listed && !previous.Active && !previous.Expired(c.Now()) {
-				findings = append(findings, c.withTopicsBehind(tokenFinding(declared.Resource, id, "was revoked before it expired", "A rotation left this previous token "+
-					"valid, and the node now refuses a client that still has it. No apply brings it back. Deploy the current token to every client, "+
-					"and then accept this finding.")))
-			}
+		id := declared.Value.previous()
+		if previous, listed := c.held[id]; listed && !previous.Active && !previous.Expired(c.Now()) {
+			findings = append(findings, c.withTopicsBehind(tokenFinding(declared.Resource, id, "was revoked before it expired", "A rotation left this previous token "+
+				"valid, and the node now refuses a client that still has it. No apply brings it back. Deploy the current token to every client, "+
+				"and then accept this finding.")))
 		}
 		var state string
 		switch token, listed := c.held[declared.Value.TokenID]; {
