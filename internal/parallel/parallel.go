@@ -11,7 +11,8 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// Map calls read for each item, and returns the results in order. The first error cancels the rest.
+// Map calls read for each item, and returns the results in order. The first error cancels the rest, and
+// there is then no result at all.
 func Map[In, Out any](ctx context.Context, items []In, read func(context.Context, In) (Out, error)) ([]Out, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(andyx.ParallelReads)
@@ -22,7 +23,10 @@ func Map[In, Out any](ctx context.Context, items []In, read func(context.Context
 			return err
 		})
 	}
-	return results, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return results, nil
 }
 
 // FlatMap is Map with the results joined.

@@ -87,3 +87,14 @@ func TestALaxPolicyFileDoesNotSwitchOffThePipelines(t *testing.T) {
 	cli.Apply().Warns("[unknown-until-apply]").Fails("[retention-shortened]", `"pipeline.hcl" stops this change`)
 	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 90 * 1440})())
 }
+
+func TestAFailedReadStopsALossThatThePolicyAcceptsOnlyInPart(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{andyx.Tenant: hard("90d")}.downTo(n, andyx.Tenant))
+	n.Fill(n.Tenant+"/billing/c/t", n.Tenant+"/orders/c/t")
+	cli.Write("policy.hcl", fmt.Sprintf(`accept "retention-shortened" "%s/billing" { ttl = "7d" }`, n.Tenant))
+	cli.Configure(n.Provider(withPolicy, "max_retries = 0"), stack{andyx.Tenant: hard("7d")}.downTo(n, andyx.Tenant))
+	n.Inject(sandbox.Fault{Method: "GET", Path: "/orders/components/c/topics$", Status: 503, Delay: 200 * time.Millisecond})
+	cli.Apply().Fails("could not be checked", "503")
+	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 90 * 1440})())
+}

@@ -29,6 +29,10 @@ func checkEffects(i impact, advice adviceFunc, into *outcome) {
 			continue
 		}
 		effects, err := i.effects()
+		if err != nil {
+			into.add(rule, nil, err)
+			continue
+		}
 		// The added components are only for the require blocks: review has none here, and could not foretell a stop.
 		effects = slices.DeleteFunc(slices.Clone(effects), func(e Effect) bool { return e.Path != i.path && slices.Contains(i.added, e.Path) })
 		findings := collect(i.path, check.aspect, effects, check.worse, func(e Effect) bool {
