@@ -51,6 +51,7 @@ func newWriteLock(endpoint *url.URL) *writeLock {
 }
 
 // LockPath is the lock file for a node. It ignores TMPDIR, which differs between users and between jobs.
+// It must never change, or two versions of the provider could write at once.
 func LockPath(endpoint *url.URL) string {
 	dir := "/tmp"
 	if runtime.GOOS == "windows" {

@@ -13,7 +13,7 @@ import (
 
 // writeActivity is what the processes of this machine tell each other through the lock file. Its size says
 // that a write is pending, which outlasts a run that is interrupted or killed; its modification time says when
-// one last wrote. Version 0.1.0 reads both. Its bytes are never read or written: Windows refuses that under a lock.
+// one last wrote. Its bytes are never read or written: Windows refuses that under a lock.
 type writeActivity struct {
 	path string
 

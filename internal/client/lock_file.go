@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
 )
 
@@ -15,7 +14,6 @@ import (
 // at any point cannot lock another user out.
 func createShared(path string) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		reshare(path)
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
@@ -42,8 +40,8 @@ func openTruncated(path string) (*os.File, error) {
 	return dir.OpenFile(filepath.Base(path), os.O_WRONLY|os.O_TRUNC, 0)
 }
 
-// pidFile names the holder of the lock. It is a file of its own, because 0.1.0 takes any content of the lock
-// file for a pending write. It only serves messages, so a failure to keep it fails no write.
+// pidFile names the holder of the lock. It is a file of its own, because Windows lets nobody read a locked file.
+// It only serves messages, so a failure to keep it fails no write.
 type pidFile string
 
 func (p pidFile) write() {
@@ -54,25 +52,12 @@ func (p pidFile) write() {
 	}
 }
 
-func (p pidFile) remove() {
-	if os.Remove(string(p)) == nil {
-		return
-	}
-	if file, err := openTruncated(string(p)); err == nil { // left by another user's killed run
-		_ = file.Close()
-	}
-}
+func (p pidFile) remove() { _ = os.Remove(string(p)) }
 
-// describe does not name a process that has ended, whose file a holder of version 0.1.0 leaves in place.
 func (p pidFile) describe() string {
 	text, _ := os.ReadFile(string(p))
-	if pid, err := strconv.Atoi(string(text)); err == nil && pid > 0 {
-		if process, err := os.FindProcess(pid); err == nil {
-			defer func() { _ = process.Release() }()
-			if !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
-				return fmt.Sprintf("process %d", pid)
-			}
-		}
+	if pid, err := strconv.Atoi(string(text)); err == nil {
+		return fmt.Sprintf("process %d", pid)
 	}
-	return "a process whose id is unknown (version 0.1.0 of the provider records none)"
+	return "another process"
 }

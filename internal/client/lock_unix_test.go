@@ -18,7 +18,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 )
 
@@ -127,24 +126,10 @@ func TestAHolderThatKeepsWritingIsWaitedFor(t *testing.T) {
 	})
 }
 
-// Version 0.1.0 locks the same file, takes any content for a pending write, and keeps no pid file.
-func TestTheLockIsSharedWithVersion010(t *testing.T) {
-	endpoint := unusedEndpoint(t)
-	old, lock := flock.New(LockPath(endpoint)), newWriteLock(endpoint)
-	lock.timeout = 0
-	err := lock.acquire(t.Context())
-	locked, _ := old.TryLock()
-	if _, pending := lock.activity.read(); errors.Join(err, lock.release()) != nil || locked || pending {
-		t.Fatalf("error %v, locked twice %t, pending %t", err, locked, pending)
-	}
-	_, kill := holdLock(t, endpoint)
-	kill() // leaves its pid file behind
-	if err := old.Lock(); err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = old.Unlock() }()
-	if err := lock.acquire(t.Context()); err == nil || !strings.Contains(err.Error(), "id is unknown") {
-		t.Errorf("got %v", err)
+func TestEveryVersionLocksTheSameFile(t *testing.T) {
+	const want = "/tmp/terraform-provider-andyx-node.example-6540.lock"
+	if got := LockPath(&url.URL{Scheme: "http", Host: "node.example:6540"}); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

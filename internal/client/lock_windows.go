@@ -10,12 +10,7 @@ import (
 // other users only read, and Chmod does not change an ACL.
 const sharedACL = "D:P(A;;FA;;;OW)(A;;FA;;;SY)(A;;FA;;;BA)(A;;FRFW;;;AU)"
 
-func share(file *os.File) error { return setSharedACL(file.Name()) }
-
-// reshare repairs a file that 0.1.0 created. Only its owner or an administrator can.
-func reshare(path string) { _ = setSharedACL(path) }
-
-func setSharedACL(path string) error {
+func share(file *os.File) error {
 	descriptor, err := windows.SecurityDescriptorFromString(sharedACL)
 	if err != nil {
 		return err
@@ -24,7 +19,7 @@ func setSharedACL(path string) error {
 	if err != nil {
 		return err
 	}
-	name, err := windows.UTF16PtrFromString(path)
+	name, err := windows.UTF16PtrFromString(file.Name())
 	if err != nil {
 		return err
 	}
