@@ -34,13 +34,16 @@ type WalkOptions struct {
 
 type walker struct {
 	*Client
-	spec  WalkOptions
+	spec WalkOptions
+	// searched holds the lists in which scopes were looked up, so that each is decoded once for all the scopes in it.
+	searched map[target]map[string]int
+
 	mu    sync.Mutex
 	found *andyx.Snapshot
 }
 
 func (c *Client) newWalker(spec WalkOptions) *walker {
-	return &walker{Client: c, spec: spec, found: &andyx.Snapshot{
+	return &walker{Client: c, spec: spec, searched: map[target]map[string]int{}, found: &andyx.Snapshot{
 		Objects: map[andyx.Path]andyx.Object{}, Partial: map[andyx.Path]andyx.Object{},
 		Damaged: map[andyx.Path]error{}, Unsupported: map[andyx.Path]error{},
 	}}
@@ -74,7 +77,7 @@ func (c *Client) Snapshot(ctx context.Context, scopes []andyx.Path, spec WalkOpt
 // find follows the lists down to a scope, and reads the levels on the way.
 func (w *walker) find(ctx context.Context, scope andyx.Path) ([]andyx.Path, error) {
 	if scope.Kind() == andyx.Node {
-		return w.children(ctx, scope, nil)
+		return w.children(ctx, scope)
 	}
 	for _, p := range scope.Parent().Lineage() {
 		found, err := w.named(ctx, p)
@@ -89,9 +92,24 @@ func (w *walker) find(ctx context.Context, scope andyx.Path) ([]andyx.Path, erro
 	return w.named(ctx, scope)
 }
 
-// named looks an object up in its parent's list, where a double shows.
+// named looks an object up in its parent's list, where a double shows. It is not for concurrent use.
 func (w *walker) named(ctx context.Context, p andyx.Path) ([]andyx.Path, error) {
-	return w.children(ctx, p.Parent(), func(name string) bool { return name == p.Name() })
+	var found []andyx.Path
+	parent := p.Parent()
+	for _, kind := range parent.Kind().Children() {
+		list := target{parent, listRoute(kind)}
+		if w.searched[list] == nil {
+			names, err := w.readNames(ctx, w.getter(parent), parent, kind)
+			if err != nil {
+				return nil, err
+			}
+			w.searched[list] = names
+		}
+		if times := w.searched[list][p.Name()]; times > 0 {
+			found = append(found, w.admit(parent, kind, map[string]int{p.Name(): times})...)
+		}
+	}
+	return found, nil
 }
 
 func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot, error) {
@@ -109,7 +127,7 @@ func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot
 func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
 	scope := w.spec.Scope
 	if scope.Kind() == andyx.Node {
-		return w.children(ctx, scope, nil)
+		return w.children(ctx, scope)
 	}
 	var found []andyx.Path
 	var err error
@@ -139,7 +157,7 @@ func (w *walker) visit(paths []andyx.Path) (reads []parallel.Read) {
 	for _, path := range paths {
 		if !path.Kind().IsLeaf() {
 			reads = append(reads, func(ctx context.Context) ([]parallel.Read, error) {
-				children, err := w.children(ctx, path, nil)
+				children, err := w.children(ctx, path)
 				return w.visit(children), err
 			})
 		}
@@ -205,35 +223,46 @@ func (w *walker) get(ctx context.Context, path andyx.Path) (andyx.Object, error)
 	return o, err
 }
 
-// children lists what the walk needs of a parent's children, or with match, any of that name.
-func (w *walker) children(ctx context.Context, parent andyx.Path, match func(name string) bool) ([]andyx.Path, error) {
+// children lists what the walk needs of a parent's children.
+func (w *walker) children(ctx context.Context, parent andyx.Path) ([]andyx.Path, error) {
 	var children []andyx.Path
 	for _, kind := range parent.Kind().Children() {
-		needed := slices.ContainsFunc(w.spec.List, func(k andyx.Kind) bool { return k == kind || k.Depth() > kind.Depth() })
-		needed = needed || w.spec.Tokens && kind.IsLevel()
-		if !needed && match == nil {
+		if !w.needs(kind) {
 			continue
 		}
 		names, err := w.readNames(ctx, w.getter(parent), parent, kind)
 		if err != nil {
 			return nil, err
 		}
-		w.mu.Lock()
-		for name, times := range names {
-			switch child, err := parent.Child(kind, name); {
-			case match != nil && !match(name):
-			case err != nil || !norm.NFC.IsNormalString(name):
-				w.found.Skipped = append(w.found.Skipped, andyx.Unreachable{Parent: parent, Kind: kind, Name: name})
-			case child != w.spec.Skip:
-				children = append(children, child)
-				if times > 1 {
-					w.found.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, andyx.ErrDamaged), times)
-				}
-			}
-		}
-		w.mu.Unlock()
+		children = append(children, w.admit(parent, kind, names)...)
 	}
 	return children, nil
+}
+
+// needs reports whether the walk has to list this kind.
+func (w *walker) needs(kind andyx.Kind) bool {
+	if w.spec.Tokens && kind.IsLevel() {
+		return true
+	}
+	return slices.ContainsFunc(w.spec.List, func(k andyx.Kind) bool { return k == kind || k.Depth() > kind.Depth() })
+}
+
+// admit turns listed names into the paths to visit. It notes the names that cannot be reached, and the doubles.
+func (w *walker) admit(parent andyx.Path, kind andyx.Kind, names map[string]int) (children []andyx.Path) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for name, times := range names {
+		switch child, err := parent.Child(kind, name); {
+		case err != nil || !norm.NFC.IsNormalString(name):
+			w.found.Skipped = append(w.found.Skipped, andyx.Unreachable{Parent: parent, Kind: kind, Name: name})
+		case child != w.spec.Skip:
+			children = append(children, child)
+			if times > 1 {
+				w.found.Damaged[child] = fmt.Errorf("%w: the node lists it %d times", is(child, andyx.ErrDamaged), times)
+			}
+		}
+	}
+	return children
 }
 
 // Names counts how often a parent lists each name.

@@ -59,3 +59,15 @@ func TestAWalkHasEightReadsInFlightAndNoMore(t *testing.T) {
 	equal(t, "topics", len(found.Of(andyx.Topic)), 20)
 	equal(t, "reads at once", peak(), 8)
 }
+
+func TestASnapshotFindsEachOfSeveralScopesInOneList(t *testing.T) {
+	n, node := start(t, client.Options{})
+	n.Fill("default/shop/twice", "default/shop/unasked")
+	check(t, n.Duplicate(sandbox.Component, "default/shop/twice"))
+	twice, absent := mustPath(andyx.Component, "default/shop/twice"), mustPath(andyx.Component, "default/shop/absent")
+	found, err := node.Snapshot(t.Context(), []andyx.Path{absent, orders, twice}, client.WalkOptions{})
+	check(t, err)
+	equal(t, "paths", fmt.Sprint(found.Paths), fmt.Sprint(append(orders.Lineage(), twice)))
+	equal(t, "damaged", len(found.Damaged), 1)
+	says(t, found.Damaged[twice], "lists it 2 times")
+}
