@@ -59,6 +59,7 @@ soak:
 	go test -run '^$$' -fuzz FuzzParseTTL -fuzztime 1m ./internal/andyx
 
 # For one part only: make bench BENCHFLAGS='-run review -rounds 3'
+# For a quick look at growth: make bench BENCHFLAGS='-run growth -case tokens -shrink 10 -rounds 1'
 bench: build
 	@go run ./internal/tools/bench $(BENCHFLAGS) $(BINARY)
 

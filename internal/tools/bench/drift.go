@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,11 +87,11 @@ func (c driftCase) measure(ctx context.Context, binary, dir string, rounds int) 
 	var drifts, baselines []sample
 	for range rounds {
 		node.ResetRequests()
-		s, output, err := runMetered(ctx, binary, server.URL, append(append([]string{"drift"}, c.flags...), state)...)
+		s, output, err := runMetered(ctx, binary, server.URL, slices.Concat([]string{"drift", "--scope", "prod"}, c.flags, []string{state})...)
 		if err != nil {
 			return err
 		}
-		if !bytes.Contains(output, []byte("no drift")) {
+		if s.Fails {
 			return fmt.Errorf("the state and the node differ:\n%.500s", output)
 		}
 		requests := node.Requests()

@@ -1,6 +1,7 @@
 //go:build unix
 
-// Command bench measures the provider beside one that does nothing, with the real CLI and a sandbox.
+// Command bench measures the provider beside one that does nothing, with the real CLI and a sandbox,
+// and how the cost of its commands grows with their input.
 // It also plays two parts when the CLI starts it as a plugin: that baseline, and a meter around either.
 package main
 
@@ -42,31 +43,54 @@ func run() error {
 	case provider.StartedByCLI():
 		return meter()
 	}
+	return runBenchmarks()
+}
+
+func runBenchmarks() error {
+	const names = "terraform, export, review, drift, growth"
 	rounds := flag.Int("rounds", 5, "runs of each measurement, of which the median is shown")
-	only := flag.String("run", "", "run only the benchmarks that match this regular expression: terraform, export, review, drift")
+	only := flag.String("run", "", "run only the benchmarks that match this regular expression: "+names)
+	onlyCases := flag.String("case", "", `of growth, run only the rows whose "input: case" matches this regular expression`)
+	shrink := flag.Int("shrink", 1, "divide the sizes of growth by this, for a quick look")
 	flag.Parse()
 	binary, err := filepath.Abs(flag.Arg(0))
-	if err != nil || flag.NArg() != 1 || *rounds < 1 {
-		return errors.New("usage: bench [-rounds N] [-run REGEXP] PROVIDER-BINARY")
+	if err != nil || flag.NArg() != 1 || *rounds < 1 || *shrink < 1 {
+		return errors.New("usage: bench [-rounds N] [-run REGEXP] [-case REGEXP] [-shrink N] PROVIDER-BINARY")
 	}
 	pattern, err := regexp.Compile(*only)
 	if err != nil {
 		return fmt.Errorf("-run: %w", err)
 	}
+	cases, err := matchingCases(*onlyCases)
+	if err != nil {
+		return fmt.Errorf("-case: %w", err)
+	}
 	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"export", benchExport}, {"review", benchReview}, {"drift", benchDrift}},
 		func(b benchmark) bool { return !pattern.MatchString(b.name) })
-	if len(chosen) == 0 {
-		return fmt.Errorf("-run %q matches no benchmark; use terraform, export, review or drift", *only)
+	growth := pattern.MatchString("growth")
+	if len(chosen) == 0 && !growth {
+		return fmt.Errorf("-run %q matches none of %s", *only, names)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if len(chosen) > 0 {
+		err = benchBesideBaselines(ctx, binary, *rounds, chosen)
+	}
+	if growth && err == nil {
+		err = benchGrowth(ctx, binary, *rounds, *shrink, cases)
+	}
+	return err
+}
+
+func benchBesideBaselines(ctx context.Context, binary string, rounds int, chosen []benchmark) error {
 	fmt.Println("| Topics | Command | Provider | Baseline | Ratio | Requests | Provider CPU | Peak memory |")
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	for _, b := range chosen {
-		if err := b.run(ctx, binary, *rounds); err != nil {
+		if err := b.run(ctx, binary, rounds); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
 	}
+	fmt.Println()
 	return nil
 }
 

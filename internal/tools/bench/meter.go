@@ -31,10 +31,11 @@ type sample struct {
 	Wall, CPU time.Duration
 	PeakMiB   float64
 	Requests  int
+	Fails     bool // it exited with findingFails
 }
 
 func usageOf(state *os.ProcessState) sample {
-	s := sample{CPU: state.UserTime() + state.SystemTime()}
+	s := sample{CPU: state.UserTime() + state.SystemTime(), Fails: state.ExitCode() == findingFails}
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
 		s.PeakMiB = float64(usage.Maxrss) / 1024
 		if runtime.GOOS == "darwin" { // which counts bytes, not KiB
@@ -94,6 +95,7 @@ func collect(file string) (sample, error) {
 		var s sample
 		err = decoder.Decode(&s)
 		total.CPU, total.PeakMiB = total.CPU+s.CPU, max(total.PeakMiB, s.PeakMiB)
+		total.Fails = total.Fails || s.Fails
 	}
 	if !errors.Is(err, io.EOF) {
 		return total, err

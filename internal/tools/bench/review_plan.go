@@ -79,7 +79,7 @@ func (l layout) applyFirstTopic(ctx context.Context, binary, dir string, node *s
 		}
 	}
 	w.Connect(endpoint, "admin", "admin")
-	w.Env = append(w.Env, "ANDYX_ADOPT_EXISTING=true")
+	w.Env = append(w.Env, "ANDYX_ADOPT_EXISTING=true", "ANDYX_WARN_ONLY=true")
 	_, err = runCLI(ctx, w, "apply", "-auto-approve", "-var=ttl=90d", onlyFirstTopic)
 	return w, err
 }
