@@ -39,12 +39,16 @@ linters:
             - { pkg: terraform-provider-andyx/internal/export, desc: imports run one way }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client knows no schema }
         review:
-          files: ["**/internal/review/*.go", "**/internal/tffile/*.go", "**/internal/format/*.go"]
+          files: ["**/internal/{harm,finding,policy,review,drift,report,rules,tffile,format}/*.go"]
           deny:
             - { pkg: github.com/hashicorp/terraform-plugin-, desc: the commands use this without the plugin libraries }
             - { pkg: net/http, desc: reach the node through an interface }
             - { pkg: terraform-provider-andyx/internal/provider, desc: imports run one way }
             - { pkg: terraform-provider-andyx/internal/cli, desc: imports run one way } # a prefix, so internal/client too
+        harm:
+          files: ["**/internal/harm/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, terraform-provider-andyx/internal/andyx]
         sandbox:
           files: ["**/internal/sandbox/*.go", "!$test"]
           deny:

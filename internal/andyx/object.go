@@ -33,3 +33,11 @@ func (o Object) Validate() error {
 	}
 	return errors.Join(errs...)
 }
+
+// UnlessMissing drops ErrMissing.
+func UnlessMissing(err error) error {
+	if errors.Is(err, ErrMissing) {
+		return nil
+	}
+	return err
+}

@@ -84,6 +84,17 @@ func (p Path) Child(kind Kind, name string) (Path, error) {
 // Kind is the kind of object that p names.
 func (p Path) Kind() Kind { return p.kind }
 
+// IsObject is false for the zero Path, which is the node, or an id that is not known.
+func (p Path) IsObject() bool { return p.kind != Node }
+
+// Level is the lowest tenant, product or component at or above p.
+func (p Path) Level() Path {
+	for p.kind > Component {
+		p = p.Parent()
+	}
+	return p
+}
+
 // ID is the names from the tenant down, joined by slashes.
 func (p Path) ID() string { return p.id }
 
@@ -202,4 +213,29 @@ func CommonAncestor(paths []Path) Path {
 		}
 	}
 	return ancestor
+}
+
+// OfKind keeps the paths of one kind.
+func OfKind(paths []Path, kind Kind) (kept []Path) {
+	for _, p := range paths {
+		if p.kind == kind {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// CountKinds writes "2 components, 9 topics".
+func CountKinds(paths []Path) string {
+	counts := map[Kind]int{}
+	for _, p := range paths {
+		counts[p.Kind()]++
+	}
+	var parts []string
+	for _, kind := range Kinds {
+		if counts[kind] > 0 {
+			parts = append(parts, Count(counts[kind], kind.String()))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

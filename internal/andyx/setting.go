@@ -67,6 +67,9 @@ const (
 	SettingStorage   Setting = "storage"
 )
 
+// SettingCreatedAt cannot be set, but differs once an object is removed and created again.
+const SettingCreatedAt Setting = "created_at"
+
 // Setting names one of an object's settings as a configuration does, with a dot for a nested one.
 type Setting string
 

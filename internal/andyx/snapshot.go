@@ -53,9 +53,7 @@ type Snapshot struct {
 }
 
 // Of lists the paths of one kind.
-func (s *Snapshot) Of(kind Kind) []Path {
-	return slices.DeleteFunc(slices.Clone(s.Paths), func(p Path) bool { return p.Kind() != kind })
-}
+func (s *Snapshot) Of(kind Kind) []Path { return OfKind(s.Paths, kind) }
 
 // Has reports whether the object is among the paths.
 func (s *Snapshot) Has(p Path) bool {

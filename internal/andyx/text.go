@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agext/levenshtein"
 )
 
 // The limits that keep a node able to start and a request within its 8,192-byte request line.
@@ -137,4 +139,15 @@ func Plural(n int, one, many string) string {
 		return one
 	}
 	return many
+}
+
+// Nearest finds the first of the candidates that the fewest edits make of a text, and how many edits that takes.
+func Nearest(text string, candidates []string) (nearest string, distance int) {
+	text = fmt.Sprintf("%.*s", MaxNameBytes, text)
+	for _, candidate := range candidates {
+		if d := levenshtein.Distance(text, candidate, nil); nearest == "" || d < distance {
+			nearest, distance = candidate, d
+		}
+	}
+	return nearest, distance
 }

@@ -2,6 +2,7 @@ package andyx
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"strings"
@@ -108,3 +109,6 @@ func (t TTL) String() string {
 
 // Duration converts a TTL that passes Validate.
 func (t TTL) Duration() time.Duration { return time.Duration(t) * time.Minute }
+
+// RoundUp is the shortest TTL that is no shorter than a duration.
+func RoundUp(d time.Duration) TTL { return TTL(math.Ceil(d.Minutes())) }

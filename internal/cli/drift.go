@@ -14,8 +14,9 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/drift"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/format"
-	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
 
@@ -31,7 +32,7 @@ state, or their objects count as undeclared. "-" or no STATE reads standard
 input. It covers the tenants that the states touch, or each --scope.
 
 ` + connectionHelp + "\n\n" + exitHelp,
-		Flags: append(findingFlags(review.Warning),
+		Flags: append(findingFlags(finding.Warning),
 			&cli.BoolFlag{Name: "quick", Usage: "read the levels, their tokens and their lists of topics, and no single topic"},
 			&cli.StringSliceFlag{Name: "scope", Usage: "cover only what lies at and below `ID`"},
 			&cli.StringFlag{Name: "since", Usage: "fail only on what is new or worse since the JSON result in `FILE`", TakesFile: true, OnlyOnce: true},
@@ -41,7 +42,7 @@ input. It covers the tenants that the states touch, or each --scope.
 }
 
 func runDrift(ctx context.Context, cmd *cli.Command) error {
-	policy, inputs, err := findingOptions(cmd, review.Warning)
+	loaded, inputs, err := findingOptions(cmd, finding.Warning)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err := cmp.Or(err, version.Wait()); err != nil {
 		return err
 	}
-	declared, err := review.NewDeclared(info, otherNodes(cmd), states, scopes)
+	declared, err := drift.NewDeclared(info, otherNodes(cmd), states, scopes)
 	if err != nil {
 		return err
 	}
@@ -83,8 +84,8 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
-	result, err := review.Drift(ctx, review.DriftOptions{
-		Options: review.Options{Node: node, Policy: policy, Now: time.Now}, Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
+	result, err := drift.Compare(ctx, node, drift.Options{
+		Policy: loaded, Now: time.Now(), Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
 	}, declared, found)
 	if err == nil && cmd.String("since") != "" {
 		err = result.Since(earlier)
@@ -98,7 +99,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 }
 
 // readEarlierRun gives nil for a file that does not exist, as on a job's first run.
-func readEarlierRun(name string) (*review.EarlierRun, error) {
+func readEarlierRun(name string) (*drift.EarlierRun, error) {
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

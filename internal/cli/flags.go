@@ -11,7 +11,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/rules"
 )
 
 const (
@@ -30,7 +33,7 @@ func headerFlag() cli.Flag {
 }
 
 func policyFlag() cli.Flag {
-	return &cli.StringFlag{Name: "policy", Usage: "read the policy from `FILE`", Sources: cli.EnvVars(review.PolicyEnv), TakesFile: true, OnlyOnce: true}
+	return &cli.StringFlag{Name: "policy", Usage: "read the policy from `FILE`", Sources: cli.EnvVars(policy.Env), TakesFile: true, OnlyOnce: true}
 }
 
 func formatFlag(formats ...string) cli.Flag {
@@ -51,7 +54,7 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 }
 
 // findingFlags is the flags of the commands that print findings.
-func findingFlags(failOn review.Severity) []cli.Flag {
+func findingFlags(failOn finding.Severity) []cli.Flag {
 	return []cli.Flag{
 		formatFlag("text", "markdown", "json"), policyFlag(), headerFlag(),
 		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(review.FailOthers), string(review.SkipOthers), string(review.IncludeOthers)),
@@ -71,15 +74,15 @@ func otherNodes(cmd *cli.Command) review.OtherNodes {
 }
 
 // loadPolicy gives an empty policy if none is named. A --policy "$UNSET" does not switch the environment's off.
-func loadPolicy(cmd *cli.Command, failOn review.Severity) (*review.Policy, error) {
-	if name := cmp.Or(cmd.String("policy"), os.Getenv(review.PolicyEnv)); name != "" {
-		return review.LoadPolicy(name, failOn)
+func loadPolicy(cmd *cli.Command, failOn finding.Severity) (*policy.Policy, error) {
+	if name := cmp.Or(cmd.String("policy"), os.Getenv(policy.Env)); name != "" {
+		return policy.Load(name, rules.All(), failOn)
 	}
-	return &review.Policy{FailOn: review.FailOn{Severity: failOn}}, nil
+	return &policy.Policy{FailOn: policy.FailOn{Severity: failOn}}, nil
 }
 
 // findingOptions reads the policy with --fail-on laid over it, and the names of the input files.
-func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, []string, error) {
+func findingOptions(cmd *cli.Command, failOn finding.Severity) (*policy.Policy, []string, error) {
 	inputs := cmd.Args().Slice()
 	if len(inputs) == 0 {
 		inputs = []string{"-"}
@@ -99,14 +102,14 @@ func findingOptions(cmd *cli.Command, failOn review.Severity) (*review.Policy, [
 		seen = append(seen, file)
 		return again
 	})
-	policy, err := loadPolicy(cmd, failOn)
+	loaded, err := loadPolicy(cmd, failOn)
 	if err == nil && cmd.IsSet("fail-on") {
-		policy.FailOn, err = review.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","))
+		loaded.FailOn, err = policy.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","), rules.All())
 		if err != nil {
 			err = usageError(cmd, fmt.Errorf("in --fail-on, %w", err))
 		}
 	}
-	return policy, inputs, err
+	return loaded, inputs, err
 }
 
 // scopeArgument reads a command's optional id. Without one, the scope is the node.

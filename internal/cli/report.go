@@ -11,8 +11,9 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/format"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/report"
 )
 
 func reportCommand() *cli.Command {
@@ -46,7 +47,7 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 		return usageError(cmd, errors.New("--table applies only to CSV; add --format csv"))
 	}
 	style.TokenTable = strings.EqualFold(cmd.String("table"), "tokens")
-	policy, err := loadPolicy(cmd, review.Danger)
+	loaded, err := loadPolicy(cmd, finding.Danger)
 	if err != nil {
 		return err
 	}
@@ -65,16 +66,16 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
-	report, err := review.Audit(ctx, review.Options{Node: node, Policy: policy, Now: time.Now}, found)
+	audit, err := report.Audit(ctx, node, loaded, time.Now(), found)
 	if err != nil {
 		return err
 	}
 
 	stop()
 	if style.Format == format.CSV {
-		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", report.Node, andyx.FormatInstant(report.GeneratedAt))}, report.Notes...) {
+		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", audit.Node, andyx.FormatInstant(audit.GeneratedAt))}, audit.Notes...) {
 			fmt.Fprintln(cmd.ErrWriter, "Note:", format.Printable(note))
 		}
 	}
-	return printResult(cmd, format.Report(report, style), false)
+	return printResult(cmd, format.Report(audit, style), false)
 }

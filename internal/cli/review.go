@@ -6,7 +6,9 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/format"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
@@ -22,14 +24,14 @@ Each PLAN is the output of "show -json" for a saved plan. Several are reviewed
 as if all were applied. "-" or no PLAN reads standard input.
 
 ` + connectionHelp + "\n\n" + exitHelp,
-		Flags: append(findingFlags(review.Danger),
+		Flags: append(findingFlags(finding.Danger),
 			&cli.BoolFlag{Name: "offline", Usage: "use the plans' prior state in place of the node"}),
 		Action: runReview,
 	}
 }
 
 func runReview(ctx context.Context, cmd *cli.Command) error {
-	policy, inputs, err := findingOptions(cmd, review.Danger)
+	loaded, inputs, err := findingOptions(cmd, finding.Danger)
 	if err != nil {
 		return err
 	}
@@ -39,12 +41,12 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 
-	result, err := judgePlans(ctx, cmd, review.Options{Policy: policy, Now: time.Now, OtherNodes: otherNodes(cmd)}, plans)
+	result, err := judgePlans(ctx, cmd, review.Options{Policy: loaded, Now: time.Now(), OtherNodes: otherNodes(cmd)}, plans)
 	if err != nil {
 		return err
 	}
 
-	return printResult(cmd, format.Review(result, newStyle(cmd)), result.Fails())
+	return printResult(cmd, format.Review(result, newStyle(cmd)), policy.AnyFails(result.Verdicts))
 }
 
 func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans []*review.Plan) (*review.Result, error) {
@@ -56,6 +58,6 @@ func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans [
 		return nil, err
 	}
 	defer showProgress(cmd, node)()
-	o.Node, o.Adopts = node, node.Adopts()
-	return review.Plans(ctx, o, plans)
+	o.Adopts = node.Adopts()
+	return review.Plans(ctx, node, o, plans)
 }

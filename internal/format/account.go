@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
 )
 
 // accountRow is one line of what the plans do.
@@ -20,7 +19,7 @@ func (o *output) account() []accountRow {
 	groups, contents := map[alike][]andyx.Path{}, map[alike][]andyx.Path{}
 	var destroyed alike // the changes are in tree order
 	var top andyx.Path
-	for _, c := range o.Changes {
+	for _, c := range o.changes {
 		isObject, lineage := c.Kind != andyx.TokenKind, c.Path.Lineage()
 		if c.Action == "destroy" && isObject && top.Kind() != andyx.Node && top != c.Path && top.Contains(c.Path) {
 			contents[destroyed] = append(contents[destroyed], c.Path)
@@ -42,7 +41,7 @@ func (o *output) account() []accountRow {
 	for i, key := range order {
 		rows[i] = accountRow{key.action, describeObjects(key.kind, groups[key]), key.applies}
 		if contents[key] != nil {
-			rows[i].applies = "with " + review.CountKinds(contents[key])
+			rows[i].applies = "with " + andyx.CountKinds(contents[key])
 		}
 	}
 	return rows

@@ -6,83 +6,100 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/policy"
 )
 
+// entry is one thing for a person to read: a verdict, with the others that say the same thing merged into it.
+type entry struct {
+	policy.Verdict
+	known bool // an earlier run has found it
+	// causes is the resources to name, which is more than one for a loss that several changes cause.
+	causes    []finding.Resource
+	rows      []row
+	overrides []andyx.LevelRetention
+}
+
+// row is an effect in an entry's table.
+type row struct {
+	finding.Effect
+	owner    string
+	accepted bool // the policy accepts this part of a finding which it does not accept as a whole
+}
+
+func newEntry(v policy.Verdict) entry {
+	e := entry{Verdict: v, causes: []finding.Resource{v.Resource}, overrides: v.Overrides()}
+	open := openScopes(v)
+	for _, effect := range v.Effects {
+		accepted := !v.Accepted() && !slices.ContainsFunc(effect.Scopes(), func(scope andyx.Path) bool { return open[scope] })
+		e.rows = append(e.rows, row{effect, v.Policy.OwnerOf(effect.Path), accepted})
+	}
+	return e
+}
+
+func openScopes(v policy.Verdict) map[andyx.Path]bool {
+	open := map[andyx.Path]bool{}
+	for _, h := range v.Open {
+		open[h.Scope] = true
+	}
+	return open
+}
+
 // label is the severity, and whether the policy accepts the finding or an earlier run has found it.
-func label(f review.Finding) string {
+func (e entry) label() string {
 	switch {
-	case f.Accepted:
-		return "Accepted " + f.Severity.String()
-	case f.Known:
-		return "Known " + f.Severity.String()
+	case e.Accepted():
+		return "Accepted " + e.Severity.String()
+	case e.known:
+		return "Known " + e.Severity.String()
 	}
-	return andyx.Sentence(f.Severity.String())
+	return andyx.Sentence(e.Severity.String())
 }
 
-// origin is the rule, the resources, and with several inputs their files.
-func (o *output) origin(e review.Entry) []string {
-	parts := []string{e.Rule.Name}
-	for i, cause := range e.Causes {
-		if i == shownEntries && !o.Verbose {
-			parts = append(parts, fmt.Sprintf("and %d more", len(e.Causes)-i))
-			break
-		}
-		parts = append(parts, cause.Address)
-		if o.Inputs > 1 {
-			parts = append(parts, cause.File)
-		}
-	}
-	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+// table is the rows that have the same before and after.
+type table struct {
+	before, after string
+	rows          []row
 }
 
-// connected counts who is connected to some topics, and names the first few. It is empty when that is not known.
-func (o *output) connected(topics []andyx.Path) string {
-	const named = 3
-	var all andyx.Connected
-	for _, topic := range topics {
-		all.Producers = append(all.Producers, o.Connections[topic].Producers...)
-		all.Subscriptions = append(all.Subscriptions, o.Connections[topic].Subscriptions...)
-	}
-	var parts []string
-	for i, names := range [][]string{all.Producers, all.Subscriptions} {
-		distinct := slices.Compact(slices.Sorted(slices.Values(names)))
-		list := andyx.QuoteAll(distinct[:min(len(distinct), named)])
-		if len(distinct) > named {
-			list += " and others"
+// tables groups the rows, in the order of their first component.
+func (e entry) tables() (tables []table) {
+	sides := func(r row) [2]string {
+		if r.AfterUnknown {
+			return [2]string{e.Aspect.Describe(r.Before), "not known until apply"}
 		}
-		if len(names) > 0 {
-			parts = append(parts, fmt.Sprintf("%s (%s)", andyx.Count(len(names), andyx.Topic.Children()[i].String()), list))
-		}
+		return [2]string{e.Aspect.Describe(r.Before), e.Aspect.Describe(r.After)}
 	}
-	if parts == nil && o.Connections != nil {
-		return "none"
+	for _, rows := range group.By(e.rows, sides) {
+		texts := sides(rows[0])
+		tables = append(tables, table{texts[0], texts[1], rows})
 	}
-	return strings.Join(parts, ", ")
+	return tables
 }
 
-// explanation is the text that follows a finding's table.
-func (o *output) explanation(f review.Finding) string {
-	const named = 10
-	texts := []string{f.Detail}
-	if len(f.Effects) == 0 { // or else its table has both
-		if f.Owners != nil {
-			texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(f.Owners), "Owner", "Owners"), andyx.QuoteSome(f.Owners)))
+// plainDetail is the detail, followed by each affected component with its number of topics.
+func (e entry) plainDetail() string {
+	texts := []string{e.Detail}
+	for _, t := range e.tables() {
+		lines := []string{fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)}
+		if t.before == t.after {
+			lines[0] = fmt.Sprintf("Effective value: %s.", t.after)
 		}
-		if who := o.connected(f.Topics); who != "" && who != "none" {
-			texts = append(texts, "Connected now: "+who+".")
+		for _, r := range t.rows {
+			line := "  " + r.Path.String()
+			if r.Path.Kind() == andyx.Component {
+				line += ": " + andyx.Count(len(r.Topics), "topic")
+			}
+			if r.accepted {
+				line += " (accepted)"
+			}
+			if r.owner != "" {
+				line += ", owned by " + andyx.Quote(r.owner)
+			}
+			lines = append(lines, line)
 		}
+		texts = append(texts, strings.Join(lines, "\n"))
 	}
-	var overrides []string
-	for _, own := range f.Overrides[:min(len(f.Overrides), named)] {
-		overrides = append(overrides, fmt.Sprintf("%q (%s)", own.Source.ID(), own.Retention))
-	}
-	if more := len(f.Overrides) - len(overrides); more > 0 {
-		overrides = append(overrides, fmt.Sprintf("and %d more", more))
-	}
-	if overrides != nil {
-		texts = append(texts, fmt.Sprintf("Not affected, because %s own retention: %s.",
-			andyx.Plural(len(f.Overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
-	}
-	return andyx.Paragraphs(append(texts, f.Acceptance())...)
+	return andyx.Paragraphs(texts...)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/finding"
 )
 
 const formatVersion = "1"
@@ -124,34 +124,34 @@ func sorted(texts []string) []string {
 	return texts
 }
 
-func newResourceJSON(r review.Resource) resourceJSON {
+func newResourceJSON(r finding.Resource) resourceJSON {
 	return resourceJSON{orNull(r.Address), orNull(r.File)}
 }
 
-func newDocument[Topic any](command string, node *andyx.NodeInfo, findings []review.Finding, topics []Topic, notes []string) document[Topic] {
+func newDocument[Topic any](command string, node *andyx.NodeInfo, entries []entry, topics []Topic, notes []string) document[Topic] {
 	d := document[Topic]{formatVersion, command, []findingJSON{}, append([]Topic{}, topics...), append([]string{}, notes...), newNodeJSON(node)}
-	for _, f := range findings {
-		d.Findings = append(d.Findings, newFindingJSON(f))
+	for _, e := range entries {
+		d.Findings = append(d.Findings, newFindingJSON(e))
 	}
 	return d
 }
 
-func newFindingJSON(f review.Finding) findingJSON {
+func newFindingJSON(e entry) findingJSON {
 	j := findingJSON{
-		Rule: f.Rule.Name, Severity: f.Severity.String(), Accepted: f.Accepted, Fails: f.Fails, Kind: f.Kind(), ID: orNull(f.ID()),
-		resourceJSON: newResourceJSON(f.Resource), Summary: f.Summary, Detail: andyx.Paragraphs(f.Explanation(), f.WhyNotAccepted()),
-		TopicIDs: sorted(andyx.IDs(f.Topics)),
-		Reasons:  sorted(f.Reasons()), AcceptBlocksByFile: map[string][]string{}, Owner: orNull(f.Owner), Owners: sorted(f.Owners),
-		Components: []componentJSON{}, Settings: settingsJSON(f.Settings), Reported: f.Reported,
+		Rule: e.Rule.Name, Severity: e.Severity.String(), Accepted: e.Accepted(), Fails: e.Fails, Kind: e.Kind, ID: orNull(e.ID()),
+		resourceJSON: newResourceJSON(e.Resource), Summary: e.Summary, Detail: andyx.Paragraphs(e.plainDetail(), ignoredBlocks(e.Verdict)),
+		TopicIDs: sorted(andyx.IDs(e.Topics)), Reasons: sorted(reasons(e.Verdict)), AcceptBlocksByFile: map[string][]string{},
+		Owner: orNull(e.Policy.OwnerOf(e.Path)), Owners: sorted(e.Owners), Components: []componentJSON{}, Settings: settingsJSON(e.Settings),
 	}
-	for _, group := range f.BlocksByFile() {
-		j.AcceptBlocks, j.AcceptBlocksByFile[group.File] = append(j.AcceptBlocks, group.Blocks...), group.Blocks
+	for _, f := range blocksByFile(e.Verdict) {
+		j.AcceptBlocks, j.AcceptBlocksByFile[f.file] = append(j.AcceptBlocks, f.blocks...), f.blocks
 	}
 	j.AcceptBlocks = sorted(j.AcceptBlocks)
-	for _, e := range slices.Concat(f.Effects, f.Holds) {
-		retention := e.After.Retention()
+	for _, effect := range slices.Concat(e.Effects, e.Contents) {
+		retention := effect.After.Retention()
 		j.Components = append(j.Components, componentJSON{
-			e.Path.ID(), orNull(e.Owner), minutes(retention.Soft), minutes(retention.Hard), andyx.IDs(e.After.RequiredTokens()), e.After[0].Active,
+			effect.Path.ID(), orNull(e.Policy.OwnerOf(effect.Path)), minutes(retention.Soft), minutes(retention.Hard),
+			andyx.IDs(effect.After.RequiredTokens()), effect.After[0].Active,
 		})
 	}
 	return j
@@ -164,7 +164,7 @@ func minutes(ttl andyx.OptionalTTL) *andyx.TTL {
 	return &ttl.TTL
 }
 
-func settingsJSON(changes []review.SettingChange) map[andyx.Setting]settingJSON {
+func settingsJSON(changes []finding.SettingChange) map[andyx.Setting]settingJSON {
 	encode := func(value andyx.Value) (encoded json.RawMessage) { // each is a plain value
 		if ttl, isTTL := value.(andyx.OptionalTTL); isTTL {
 			encoded, _ = json.Marshal(ttl.Text())
@@ -180,17 +180,21 @@ func settingsJSON(changes []review.SettingChange) map[andyx.Setting]settingJSON 
 	return settings
 }
 
-// effectiveCache encodes each chain once: all the topics of a component share theirs.
-type effectiveCache map[*andyx.Object]json.RawMessage
+// effectiveEncoder encodes a chain once for a run of topics that have the same, as those of a component do.
+type effectiveEncoder struct {
+	last    andyx.Chain
+	encoded json.RawMessage
+}
 
-func (c effectiveCache) encode(chain andyx.Chain) json.RawMessage {
+func (e *effectiveEncoder) encode(chain andyx.Chain) json.RawMessage {
 	if chain == nil {
 		return nil
 	}
-	if c[&chain[0]] == nil {
-		c[&chain[0]], _ = json.Marshal(chain.Effective()) // it holds only plain values
+	if !slices.Equal(chain, e.last) {
+		e.last = chain
+		e.encoded, _ = json.Marshal(chain.Effective()) // it holds only plain values
 	}
-	return c[&chain[0]]
+	return e.encoded
 }
 
 func connectedJSON(connections andyx.Connections, topic andyx.Path) *andyx.Connected {
@@ -202,27 +206,27 @@ func connectedJSON(connections andyx.Connections, topic andyx.Path) *andyx.Conne
 
 func (o *output) document() resultJSON {
 	var topics []changedTopicJSON
-	effective := effectiveCache{}
-	for _, t := range o.Topics {
+	var before, after effectiveEncoder
+	for _, t := range o.topics {
 		topics = append(topics, changedTopicJSON{
-			t.Path.ID(), newResourceJSON(t.Resource), orNull(o.Policy.OwnerOf(t.Path)), effective.encode(t.Before), effective.encode(t.After), t.AfterUnknown, connectedJSON(o.Connections, t.Path),
+			t.Path.ID(), newResourceJSON(t.Resource), orNull(o.policy.OwnerOf(t.Path)), before.encode(t.Before), after.encode(t.After), t.AfterUnknown, connectedJSON(o.connections, t.Path),
 		})
 	}
-	d := resultJSON{document: newDocument(o.command, o.Node, o.Findings, topics, o.Notes)}
+	d := resultJSON{document: newDocument(o.command, o.node, o.entries, topics, o.notes)}
 	if o.command == reviewWording.command {
 		d.Changes = []changeJSON{}
 	}
-	for _, c := range o.Changes {
-		d.Changes = append(d.Changes, changeJSON{c.Action, c.Kind, orNull(c.ID), newResourceJSON(c.Resource), orNull(o.Policy.OwnerOf(c.Path)), settingsJSON(c.Settings)})
+	for _, c := range o.changes {
+		d.Changes = append(d.Changes, changeJSON{c.Action, c.Kind, orNull(c.ID), newResourceJSON(c.Resource), orNull(o.policy.OwnerOf(c.Path)), settingsJSON(c.Settings)})
 	}
-	if o.Compared {
+	if o.drift != nil && o.drift.Compared {
 		d.Resolved = []resolvedJSON{}
-		for i, f := range o.Findings {
-			d.Findings[i].New = new(!f.Known)
+		for i, v := range o.drift.Verdicts {
+			d.Findings[i].New, d.Findings[i].Reported = new(!v.Known), v.Reported
 		}
-	}
-	for _, old := range o.Resolved {
-		d.Resolved = append(d.Resolved, resolvedJSON{old.Rule, old.Kind, old.ID, old.Summary})
+		for _, old := range o.drift.Resolved {
+			d.Resolved = append(d.Resolved, resolvedJSON{old.Rule, old.Kind, old.ID, old.Summary})
+		}
 	}
 	return d
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
 )
 
 const (
@@ -111,8 +110,8 @@ func (o *output) writeMarkdown(w *bytes.Buffer) {
 	headline, reach, _ := o.verdict()
 	fmt.Fprintln(w, andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))), o.mentions()))
 	var notes string
-	if len(o.Notes) > 0 {
-		notes = folded(o.Notes, "note", func(notes []string) string {
+	if len(o.notes) > 0 {
+		notes = folded(o.notes, "note", func(notes []string) string {
 			return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
 		})
 	}
@@ -132,7 +131,7 @@ func section(text string) string {
 }
 
 // writeEntries folds all but the first few away, and leaves room for what follows.
-func (o *output) writeEntries(w *bytes.Buffer, entries []review.Entry, open, reserved int) {
+func (o *output) writeEntries(w *bytes.Buffer, entries []entry, open, reserved int) {
 	var closing string
 	for i, e := range entries {
 		if i == open {
@@ -205,54 +204,54 @@ func (o *output) markdownAccount() string {
 	})
 }
 
-func (o *output) markdownEntry(e review.Entry) string {
+func (o *output) markdownEntry(e entry) string {
 	var origin []string
 	for _, part := range o.origin(e) {
 		origin = append(origin, code(part))
 	}
 	blocks := []string{
-		fmt.Sprintf("#### %s: %s", label(e.Finding), inline(e.Summary)), strings.Join(origin, ", "),
-		o.markdownTable(e.Finding), prose(o.explanation(e.Finding)),
+		fmt.Sprintf("#### %s: %s", e.label(), inline(e.Summary)), strings.Join(origin, ", "),
+		o.markdownTable(e), prose(o.explanation(e)),
 	}
-	for i, group := range e.BlocksByFile() {
+	for i, file := range blocksByFile(e.Verdict) {
 		if i == unfolded {
 			blocks = append(blocks, "Left out: the blocks for further files. "+seeJSON)
 			break
 		}
-		blocks = append(blocks, inline(group.Intro()), folded(group.Blocks, "block", func(blocks []string) string {
+		blocks = append(blocks, inline(file.intro()), folded(file.blocks, "block", func(blocks []string) string {
 			return codeBlock("hcl", strings.Join(blocks, "\n"))
 		}))
 	}
 	return andyx.Paragraphs(blocks...)
 }
 
-func (o *output) markdownTable(f review.Finding) string {
-	owned := slices.ContainsFunc(f.Effects, func(e review.Effect) bool { return e.Owner != "" })
-	row := func(owner, connected string, cells ...string) string {
+func (o *output) markdownTable(e entry) string {
+	owned := slices.ContainsFunc(e.rows, func(r row) bool { return r.owner != "" })
+	line := func(owner, connected string, cells ...string) string {
 		if owned {
 			cells = append(cells, owner)
 		}
-		if o.Connections != nil {
+		if o.connections != nil {
 			cells = append(cells, connected)
 		}
 		return tableRow(cells...)
 	}
 	var rows []string
-	for _, group := range f.GroupedEffects() {
-		for _, e := range group.Effects {
-			component, owner := code(e.Path.ID()), "none"
-			if e.Accepted {
+	for _, t := range e.tables() {
+		for _, r := range t.rows {
+			component, owner := code(r.Path.ID()), "none"
+			if r.accepted {
 				component += " (accepted)"
 			}
-			if e.Owner != "" {
-				owner = code(e.Owner)
+			if r.owner != "" {
+				owner = code(r.owner)
 			}
-			rows = append(rows, row(owner, inline(o.connected(e.Topics)), component, fmt.Sprint(len(e.Topics)), inline(group.Before), "**"+inline(group.After)+"**"))
+			rows = append(rows, line(owner, inline(o.connected(r.Topics)), component, fmt.Sprint(len(r.Topics)), inline(t.before), "**"+inline(t.after)+"**"))
 		}
 	}
 	if rows == nil {
 		return ""
 	}
-	header := row("Owner", "Connected", "Component", "Topics", f.Aspect.String()+" "+strings.ToLower(o.before), o.after) + "\n" + row("---", "---", "---", "--:", "---", "---") + "\n"
+	header := line("Owner", "Connected", "Component", "Topics", e.Aspect.String()+" "+strings.ToLower(o.before), o.after) + "\n" + line("---", "---", "---", "--:", "---", "---") + "\n"
 	return folded(rows, "component", func(rows []string) string { return header + strings.Join(rows, "\n") })
 }

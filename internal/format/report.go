@@ -5,28 +5,29 @@ import (
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/report"
 )
 
-// report is a node's tree on its way to a reader.
-type report struct {
-	*review.Report
+// audit is a node's tree on its way to a reader.
+type audit struct {
+	*report.Report
 	children map[andyx.Path][]andyx.Path  // by parent
 	chains   map[andyx.Path]andyx.Chain   // by level; nil if a level on the path has no settings
-	broken   map[string][]review.Finding  // by the id of a component or token
+	broken   map[string][]policy.Verdict  // by the id of a component or token
 	tokens   map[andyx.Path][]andyx.Token // by level
 }
 
 // Report renders what a node holds. CSV has no place for the notes.
-func Report(found *review.Report, s Style) []byte {
-	r := &report{found, map[andyx.Path][]andyx.Path{}, map[andyx.Path]andyx.Chain{}, map[string][]review.Finding{}, map[andyx.Path][]andyx.Token{}}
+func Report(found *report.Report, s Style) []byte {
+	r := &audit{found, map[andyx.Path][]andyx.Path{}, map[andyx.Path]andyx.Chain{}, map[string][]policy.Verdict{}, map[andyx.Path][]andyx.Token{}}
 	for _, p := range r.Paths {
 		r.children[p.Parent()] = append(r.children[p.Parent()], p)
 		if p.Kind().IsLevel() {
 			r.chains[p] = r.Chain(p)
 		}
 	}
-	for _, f := range r.Findings {
+	for _, f := range r.Verdicts {
 		r.broken[f.ID()] = append(r.broken[f.ID()], f)
 	}
 	for _, token := range r.LiveTokens {
@@ -49,7 +50,7 @@ func Report(found *review.Report, s Style) []byte {
 }
 
 // names lists a topic's producers or subscriptions. It is never nil, which JSON would show as null.
-func (r *report) names(topic andyx.Path, kind andyx.Kind) []string {
+func (r *audit) names(topic andyx.Path, kind andyx.Kind) []string {
 	names := []string{}
 	for _, p := range r.children[topic] {
 		if p.Kind() == kind {
@@ -60,7 +61,7 @@ func (r *report) names(topic andyx.Path, kind andyx.Kind) []string {
 }
 
 // deleted lists those of the names that were deleted, and are still served.
-func (r *report) deleted(topic andyx.Path, kind andyx.Kind) []string {
+func (r *audit) deleted(topic andyx.Path, kind andyx.Kind) []string {
 	return slices.DeleteFunc(r.names(topic, kind), func(name string) bool {
 		p, _ := topic.Child(kind, name) // it comes from a path
 		return !r.Objects[p].Deleted
@@ -68,14 +69,14 @@ func (r *report) deleted(topic andyx.Path, kind andyx.Kind) []string {
 }
 
 // softTTLBlocked reports whether a topic's soft TTL waits for a subscription that was deleted.
-func (r *report) softTTLBlocked(topic andyx.Path) bool {
+func (r *audit) softTTLBlocked(topic andyx.Path) bool {
 	return r.chains[topic.Parent()].Retention().Soft.Set && len(r.deleted(topic, andyx.Subscription)) > 0
 }
 
 // brokenRules names the rules that a component or token breaks, and says which of them the policy accepts.
-func (r *report) brokenRules(id string) (rules []string) {
+func (r *audit) brokenRules(id string) (rules []string) {
 	for _, f := range r.broken[id] {
-		if f.Accepted {
+		if f.Accepted() {
 			rules = append(rules, f.Rule.Name+" (accepted)")
 		} else {
 			rules = append(rules, f.Rule.Name)

@@ -34,7 +34,7 @@ func writeCSV(w *bytes.Buffer, rows [][]string) {
 }
 
 // topicRows gets a new column only at the end, so that a script can count columns.
-func (r *report) topicRows() [][]string {
+func (r *audit) topicRows() [][]string {
 	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked", "owner"})}
 	for _, p := range r.Of(andyx.Topic) {
 		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
@@ -50,7 +50,7 @@ func (r *report) topicRows() [][]string {
 	return rows
 }
 
-func (r *report) tokenRows() [][]string {
+func (r *audit) tokenRows() [][]string {
 	rows := [][]string{{"id", "scope_id", "key", "description", "roles", "issued_for", "expires_at", "elsewhere", "broken_rules", "generated_at"}}
 	for i, t := range tokensJSON(slices.Concat(r.LiveTokens, r.TokensElsewhere)) {
 		rows = append(rows, []string{

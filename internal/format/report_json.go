@@ -50,9 +50,9 @@ func tokensJSON(tokens []andyx.Token) []tokenJSON {
 	return list
 }
 
-func (r *report) document() reportJSON {
+func (r *audit) document() reportJSON {
 	var topics []reportedTopicJSON
-	effective := effectiveCache{}
+	var effective effectiveEncoder
 	for _, p := range r.Of(andyx.Topic) {
 		topics = append(topics, reportedTopicJSON{
 			p.ID(), effective.encode(r.chains[p.Parent()]),
@@ -61,6 +61,10 @@ func (r *report) document() reportJSON {
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })
-	d := newDocument(reportCommand, &r.Node, r.Findings, topics, r.Notes)
+	var entries []entry
+	for _, v := range r.Verdicts {
+		entries = append(entries, newEntry(v))
+	}
+	d := newDocument(reportCommand, &r.Node, entries, topics, r.Notes)
 	return reportJSON{d, andyx.FormatInstant(r.GeneratedAt), tokensJSON(r.LiveTokens), tokensJSON(r.TokensElsewhere)}
 }

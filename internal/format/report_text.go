@@ -24,7 +24,7 @@ func ownFact(text string) fact       { return fact{text, color.FgCyan} }
 func inheritedFact(text string) fact { return fact{"(" + text + ")", color.Faint} }
 func problemFact(text string) fact   { return fact{"! " + text, color.FgRed} }
 
-func (r *report) writeText(w io.Writer, s Style) {
+func (r *audit) writeText(w io.Writer, s Style) {
 	headline := fmt.Sprintf("Andy X: %s in %s, on the %s, read at %s.",
 		andyx.Count(len(r.Of(andyx.Topic)), "topic"), andyx.Count(len(r.Of(andyx.Component)), "component"), r.Node, andyx.FormatInstant(r.GeneratedAt))
 	fmt.Fprintln(w, s.paint(s.wrap("", headline), color.Bold))
@@ -47,10 +47,10 @@ func (r *report) writeText(w io.Writer, s Style) {
 	}
 }
 
-func (r *report) countBroken() string {
+func (r *audit) countBroken() string {
 	counts := map[string]int{}
 	for _, findings := range r.broken {
-		counts[findings[0].Kind()]++
+		counts[findings[0].Kind]++
 	}
 	var parts []string
 	for _, kind := range slices.Sorted(maps.Keys(counts)) {
@@ -71,7 +71,7 @@ func describeToken(token andyx.Token) string {
 }
 
 // writeBranch starts the object's own line with first, and every line below it with rest.
-func (r *report) writeBranch(w io.Writer, s Style, p andyx.Path, first, rest string) {
+func (r *audit) writeBranch(w io.Writer, s Style, p andyx.Path, first, rest string) {
 	name, children, margin := oneLine(p.Name()), r.children[p], rest+"│ "
 	used := utf8.RuneCountInString(first + name)
 	if p.Kind() == andyx.Topic {
@@ -113,7 +113,7 @@ func (r *report) writeBranch(w io.Writer, s Style, p andyx.Path, first, rest str
 	}
 }
 
-func (r *report) facts(p andyx.Path) (facts []fact) {
+func (r *audit) facts(p andyx.Path) (facts []fact) {
 	if p.Kind() == andyx.Topic {
 		facts = r.clientFacts(p)
 	} else {
@@ -160,7 +160,7 @@ func levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
 	return facts
 }
 
-func (r *report) clientFacts(topic andyx.Path) (facts []fact) {
+func (r *audit) clientFacts(topic andyx.Path) (facts []fact) {
 	for i, connected := range [][]string{r.Connections[topic].Producers, r.Connections[topic].Subscriptions} {
 		kind := andyx.Topic.Children()[i]
 		names, deleted := r.names(topic, kind), r.deleted(topic, kind)

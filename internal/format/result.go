@@ -8,6 +8,10 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/drift"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -46,25 +50,54 @@ var (
 	}
 )
 
-// output is a result on its way to a reader.
+// output is a result of review or drift on its way to a reader.
 type output struct {
-	*review.Result
 	wording
 	Style
-	blocking, lesser []review.Entry
-	accepted, known  []review.Finding
+	entries     []entry // one for each finding
+	topics      []finding.Topic
+	declared    map[andyx.Path]finding.Resource
+	notes       []string
+	connections andyx.Connections
+	node        *andyx.NodeInfo
+	policy      *policy.Policy
+	inputs      int
+
+	changes []review.Planned // of a review
+	drift   *drift.Result    // nil for a review
+
+	blocking, lesser, accepted, known []entry
 }
 
 // Review renders the result of a review.
-func Review(result *review.Result, s Style) []byte { return render(result, reviewWording, s) }
+func Review(r *review.Result, s Style) []byte {
+	o := &output{
+		wording: reviewWording, Style: s, topics: r.Topics, declared: r.Declared, notes: r.Notes,
+		connections: r.Connections, node: r.Node, policy: r.Policy, inputs: r.Inputs, changes: r.Changes,
+	}
+	for _, v := range r.Verdicts {
+		o.entries = append(o.entries, newEntry(v))
+	}
+	return o.render()
+}
 
 // Drift renders the result of a comparison with the states.
-func Drift(result *review.Result, s Style) []byte { return render(result, driftWording, s) }
+func Drift(r *drift.Result, s Style) []byte {
+	o := &output{
+		wording: driftWording, Style: s, topics: r.Topics, declared: r.Declared, notes: r.Notes,
+		connections: r.Connections, node: &r.Node, policy: r.Policy, inputs: r.Inputs, drift: r,
+	}
+	for _, v := range r.Verdicts {
+		e := newEntry(v.Verdict)
+		e.known = v.Known
+		o.entries = append(o.entries, e)
+	}
+	return o.render()
+}
 
-func render(result *review.Result, words wording, s Style) []byte {
-	o := &output{Result: result, wording: words, Style: s}
+func (o *output) render() []byte {
 	var w bytes.Buffer
-	switch s.Format {
+	switch o.Format {
 	case JSON:
 		writeJSON(&w, o.document())
 	case Markdown:
@@ -78,18 +111,18 @@ func render(result *review.Result, words wording, s Style) []byte {
 }
 
 func (o *output) sortOut() {
-	var open []review.Finding
-	for _, f := range o.Findings {
+	var open []entry
+	for _, e := range o.entries {
 		switch {
-		case f.Accepted:
-			o.accepted = append(o.accepted, f)
-		case f.Known:
-			o.known = append(o.known, f)
+		case e.Accepted():
+			o.accepted = append(o.accepted, e)
+		case e.known:
+			o.known = append(o.known, e)
 		default:
-			open = append(open, f)
+			open = append(open, e)
 		}
 	}
-	for _, e := range review.Entries(open, o.Verbose) {
+	for _, e := range o.merge(open) {
 		if e.Fails {
 			o.blocking = append(o.blocking, e)
 		} else {
@@ -99,31 +132,28 @@ func (o *output) sortOut() {
 }
 
 // details is the entries that do not fail, and with Verbose the findings that are otherwise only counted.
-func (o *output) details() []review.Entry {
+func (o *output) details() []entry {
 	if !o.Verbose {
 		return o.lesser
 	}
-	entries := slices.Clone(o.lesser)
-	for _, f := range slices.Concat(o.known, o.accepted) {
-		entries = append(entries, review.Entry{Finding: f, Causes: []review.Resource{f.Resource}})
-	}
-	return entries
+	return slices.Concat(o.lesser, o.known, o.accepted)
 }
 
 // acceptedLines has one line for each block that accepts a finding.
 func (o *output) acceptedLines() (lines []string) {
-	var blocks []*review.Acceptance
-	findings := map[*review.Acceptance][]review.Finding{}
-	for _, f := range o.accepted {
-		for _, a := range f.AcceptedBy {
-			if findings[a] == nil {
-				blocks = append(blocks, a)
-			}
-			findings[a] = append(findings[a], f)
+	type use struct {
+		*policy.Accept
+		severity finding.Severity
+	}
+	var uses []use
+	for _, e := range o.accepted {
+		for _, a := range e.AcceptedBy {
+			uses = append(uses, use{a, e.Severity})
 		}
 	}
-	for _, a := range blocks {
-		line := fmt.Sprintf("%s, by %s in %s", andyx.Count(len(findings[a]), findings[a][0].Severity.String()), strings.TrimPrefix(a.Header, "accept "), a.Where())
+	for _, ofBlock := range group.By(uses, func(u use) *policy.Accept { return u.Accept }) {
+		a := ofBlock[0]
+		line := fmt.Sprintf("%s, by %s in %s", andyx.Count(len(ofBlock), a.severity.String()), strings.TrimPrefix(a.Header, "accept "), a.Where())
 		if a.Expires != "" {
 			line += ", until " + a.Expires
 		}
@@ -136,7 +166,10 @@ func (o *output) acceptedLines() (lines []string) {
 }
 
 func (o *output) resolvedLines() (lines []string) {
-	for _, old := range o.Resolved {
+	if o.drift == nil {
+		return nil
+	}
+	for _, old := range o.drift.Resolved {
 		lines = append(lines, old.Summary)
 	}
 	return lines

@@ -10,11 +10,11 @@ import (
 	"golang.org/x/text/transform"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/drift"
 )
 
 // ReadDrift reads what `drift --format json` has written. Its errors repeat nothing of the file, which may be a state.
-func ReadDrift(name string, file io.Reader) (*review.EarlierRun, error) {
+func ReadDrift(name string, file io.Reader) (*drift.EarlierRun, error) {
 	var d document[json.RawMessage]
 	decoder := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	switch err := decoder.Decode(&d); {
@@ -27,9 +27,9 @@ func ReadDrift(name string, file io.Reader) (*review.EarlierRun, error) {
 	case d.Command != driftWording.command || d.FormatVersion != formatVersion || d.Node == nil || d.Findings == nil:
 		return nil, errors.New("it is not a result of drift from version 0.3.0 or later")
 	}
-	run := &review.EarlierRun{File: name, Fingerprint: andyx.Fingerprint(orZero(d.Node.Fingerprint))}
+	run := &drift.EarlierRun{File: name, Fingerprint: andyx.Fingerprint(orZero(d.Node.Fingerprint))}
 	for _, f := range d.Findings {
-		old := review.EarlierFinding{
+		old := drift.EarlierFinding{
 			Rule: f.Rule, Kind: f.Kind, ID: orZero(f.ID), Summary: f.Summary, Reported: f.Fails || f.Reported, Topics: f.TopicIDs,
 			Declared: f.Address != nil, Components: map[string]andyx.Chain{}, Settings: map[andyx.Setting]andyx.OptionalTTL{},
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/finding"
 )
 
 // Style is how a result fits its destination. Only text has colour and a width.
@@ -43,11 +43,11 @@ func (s Style) wrap(indent, text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func severityColour(f review.Finding) color.Attribute {
+func severityColour(f entry) color.Attribute {
 	switch {
-	case f.Accepted:
+	case f.Accepted():
 		return color.FgGreen
-	case f.Severity == review.Warning:
+	case f.Severity == finding.Warning:
 		return color.FgYellow
 	}
 	return color.FgRed
@@ -96,7 +96,7 @@ func (o *output) writeText(w io.Writer) {
 	o.writeList(w, "Planned changes:", rows, 2*shownLines)
 	var rest []string
 	for i, e := range o.details() {
-		if i < shownEntries || o.Verbose || e.Severity > review.Warning || e.StopsApply {
+		if i < shownEntries || o.Verbose || e.Severity > finding.Warning || e.StopsApply {
 			o.writeEntry(w, e)
 		} else {
 			rest = append(rest, fmt.Sprintf("%s [%s]", e.Summary, e.Rule.Name))
@@ -105,7 +105,7 @@ func (o *output) writeText(w io.Writer) {
 	o.writeList(w, "More warnings, which --verbose explains:", rest, shownLines)
 	o.writeList(w, "Accepted:", o.acceptedLines(), shownLines)
 	o.writeList(w, "Resolved since the earlier result:", o.resolvedLines(), shownLines)
-	for _, note := range o.Notes {
+	for _, note := range o.notes {
 		fmt.Fprintf(w, "\n%s\n", o.wrap("", "Note: "+o.shortenLists(note)))
 	}
 }
@@ -120,52 +120,51 @@ func (o *output) writeList(w io.Writer, title string, items []string, most int) 
 	}
 }
 
-func (o *output) writeEntry(w io.Writer, e review.Entry) {
-	fmt.Fprintf(w, "\n%s\n%s\n", o.paint(o.wrap("", label(e.Finding)+": "+e.Summary), color.Bold, severityColour(e.Finding)),
+func (o *output) writeEntry(w io.Writer, e entry) {
+	fmt.Fprintf(w, "\n%s\n%s\n", o.paint(o.wrap("", e.label()+": "+e.Summary), color.Bold, severityColour(e)),
 		o.paint(indent+oneLine(strings.Join(o.origin(e), ", ")), color.Faint))
-	groups := e.GroupedEffects()
-	for i, group := range groups {
+	tables := e.tables()
+	for i, t := range tables {
 		fmt.Fprintln(w)
-		if i == shownEntries && i < len(groups)-1 && !o.Verbose {
-			fmt.Fprintf(w, "%sAnd %d more groups of components with other values; --verbose shows all.\n", indent, len(groups)-i)
+		if i == shownEntries && i < len(tables)-1 && !o.Verbose {
+			fmt.Fprintf(w, "%sAnd %d more groups of components with other values; --verbose shows all.\n", indent, len(tables)-i)
 			break
 		}
-		if group.Before != group.After {
-			fmt.Fprintf(w, "%s%s: %s\n", indent, o.before, group.Before)
+		if t.before != t.after {
+			fmt.Fprintf(w, "%s%s: %s\n", indent, o.before, t.before)
 		}
-		fmt.Fprintf(w, "%s%-*s %s\n", indent, len(o.before)+1, o.after+":", o.paint(group.After, color.Bold))
-		o.writeEffects(w, group.Effects)
+		fmt.Fprintf(w, "%s%-*s %s\n", indent, len(o.before)+1, o.after+":", o.paint(t.after, color.Bold))
+		o.writeRows(w, t.rows)
 	}
-	if text := o.explanation(e.Finding); text != "" {
+	if text := o.explanation(e); text != "" {
 		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, o.shortenLists(text)))
 	}
-	for _, group := range e.BlocksByFile() {
-		blocks := indent + strings.ReplaceAll(strings.Join(group.Blocks, "\n"), "\n", "\n"+indent)
-		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, group.Intro()+"\n"+blocks))
+	for _, file := range blocksByFile(e.Verdict) {
+		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, file.intro()+"\n"+file.indented()))
 	}
 }
 
-func (o *output) writeEffects(w io.Writer, effects []review.Effect) {
-	var rows []string
-	for _, e := range effects {
-		row := indent + oneLine(e.Path.ID())
-		if e.Path.Kind() == andyx.Component {
-			row += "\t" + andyx.Count(len(e.Topics), "topic")
+func (o *output) writeRows(w io.Writer, rows []row) {
+	var lines []string
+	for _, r := range rows {
+		line := indent + oneLine(r.Path.ID())
+		if r.Path.Kind() == andyx.Component {
+			line += "\t" + andyx.Count(len(r.Topics), "topic")
 		}
-		if e.Accepted {
-			row += " (accepted)"
+		if r.accepted {
+			line += " (accepted)"
 		}
-		if e.Owner != "" {
-			row += "\towner: " + oneLine(e.Owner)
+		if r.owner != "" {
+			line += "\towner: " + oneLine(r.owner)
 		}
-		if who := o.connected(e.Topics); who != "" && who != "none" {
-			row += "\tconnected: " + who
+		if who := o.connected(r.Topics); who != "" && who != "none" {
+			line += "\tconnected: " + who
 		}
-		rows = append(rows, row)
+		lines = append(lines, line)
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, row := range o.shorten(rows, shownLines) {
-		fmt.Fprintln(table, indent+row)
+	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, line := range o.shorten(lines, shownLines) {
+		fmt.Fprintln(columns, indent+line)
 	}
-	_ = table.Flush() // w is a buffer
+	_ = columns.Flush() // w is a buffer
 }

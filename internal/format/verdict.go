@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/finding"
 )
 
 // countBySeverity writes "1 error and 2 dangers".
-func countBySeverity(entries []review.Entry) string {
-	counts := map[review.Severity]int{}
+func countBySeverity(entries []entry) string {
+	counts := map[finding.Severity]int{}
 	for _, e := range entries {
 		counts[e.Severity]++
 	}
 	var parts []string
-	for _, severity := range []review.Severity{review.Error, review.Danger, review.Warning} {
+	for _, severity := range []finding.Severity{finding.Error, finding.Danger, finding.Warning} {
 		if counts[severity] > 0 {
 			parts = append(parts, andyx.Count(counts[severity], severity.String()))
 		}
@@ -33,21 +33,21 @@ func (o *output) verdict() (headline, reach string, good bool) {
 	switch {
 	case o.blocking != nil:
 		headline = o.failing(countBySeverity(o.blocking), len(o.blocking))
-		if o.Compared {
+		if o.drift != nil && o.drift.Compared {
 			headline = "new " + headline
 		}
-	case slices.ContainsFunc(o.Findings, func(f review.Finding) bool { return f.StopsApply }):
+	case slices.ContainsFunc(o.entries, func(f entry) bool { return f.StopsApply }):
 		headline = "the apply will fail, although no finding fails the policy."
 	case o.known != nil && o.lesser == nil:
 		headline, good = "no new drift.", true
-	case len(o.Findings) > 0:
+	case len(o.entries) > 0:
 		headline, good = o.passing, true
 	default:
 		headline, good = o.clean, true
 	}
 	switch {
-	case len(o.Findings) > 0 || o.command != reviewWording.command:
-	case o.Changes == nil:
+	case len(o.entries) > 0 || o.command != reviewWording.command:
+	case o.changes == nil:
 		sentences = append(sentences, "There are no findings, and no changes to Andy X.")
 	default:
 		sentences = append(sentences, "There are no findings.")
@@ -61,24 +61,24 @@ func (o *output) verdict() (headline, reach string, good bool) {
 	if o.accepted != nil {
 		sentences = append(sentences, fmt.Sprintf("The policy accepts %s.", andyx.Count(len(o.accepted), "finding")))
 	}
-	if o.Node != nil {
-		sentences = append(sentences, andyx.Sentence(o.Node.String())+".")
+	if o.node != nil {
+		sentences = append(sentences, andyx.Sentence(o.node.String())+".")
 	}
 	return "Andy X: " + headline, strings.Join(sentences, " "), good
 }
 
 func (o *output) affectedTopics() []string {
 	affected, undeclared := map[andyx.Path]bool{}, 0
-	for _, f := range o.Findings {
+	for _, f := range o.entries {
 		for _, topic := range f.Topics {
-			if _, declared := o.Declared(topic); !affected[topic] && !declared {
+			if _, declared := o.declared[topic]; !affected[topic] && !declared {
 				undeclared++
 			}
 			affected[topic] = true
 		}
 	}
 	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), andyx.Plural(len(affected), "is", "are"))
-	where := o.undeclared(o.Inputs)
+	where := o.undeclared(o.inputs)
 	switch {
 	case len(affected) == 0:
 		return nil

@@ -3,65 +3,73 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/format"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 )
 
 // review runs the rules on one resource's change. While the node is not known, only protection can be checked.
 func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag.Diagnostics) {
-	findings := c.CheckProtection()
-	if len(findings) == 0 && d.client != nil && !diags.HasError() {
+	verdicts := review.CheckProtection(c)
+	if len(verdicts) == 0 && d.client != nil && !diags.HasError() {
+		c.Adopts, c.CreatesFirst = review.AnswerOf(d.client.Adopts()), review.Maybe
 		var err error
-		findings, err = d.gate.Check(ctx, c)
-		if err != nil {
-			diags.Append(failure("plan a change to", cmp.Or(c.To, c.From), err))
-		}
+		verdicts, err = d.gate.Check(ctx, c)
+		diags.Append(checkFailure(cmp.Or(c.To, c.From), err))
 	}
-	diags.Append(diagnostics(findings)...)
+	for _, v := range verdicts {
+		var advice string
+		if v.Rule == review.AlreadyExists && c.NameIsTaken() {
+			advice = importAdvice(c.To)
+		}
+		diags.Append(diagnostic(v, advice))
+	}
 }
 
 func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, diags *diag.Diagnostics) {
-	if d.client != nil && !diags.HasError() {
-		diags.Append(diagnostics(d.gate.CheckToken(ctx, c))...)
+	if d.client == nil || diags.HasError() {
+		return
+	}
+	verdicts, err := d.gate.CheckToken(ctx, c)
+	diags.Append(checkFailure(cmp.Or(c.Planned.Scope, c.Prior.Scope), err))
+	for _, v := range verdicts {
+		diags.Append(diagnostic(v, ""))
 	}
 }
 
-// mayWrite asks the gate once more, just before an object's write.
-func (d *providerData) mayWrite(ctx context.Context, p andyx.Path, diags *diag.Diagnostics) bool {
-	diags.Append(diagnostics(d.gate.Recheck(ctx, p))...)
-	return !diags.HasError()
+// checkFailure is nil without an error.
+func checkFailure(changed andyx.Path, err error) diag.Diagnostic {
+	if err == nil {
+		return nil
+	}
+	unchecked, ok := errors.AsType[*review.UncheckedError](err)
+	if !ok {
+		return failure("plan a change to", changed, err)
+	}
+	const summary = "The rules could not be checked" // without an id, so that the CLI folds a thousand into one
+	detail := andyx.Paragraphs(fmt.Sprintf("A read failed, so the change to %s may do something that this plan does not show.", changed), explain(err))
+	if unchecked.Stops {
+		return diag.NewErrorDiagnostic(summary, detail)
+	}
+	return diag.NewWarningDiagnostic(summary, detail)
 }
 
-// diagnostics is the one place where findings become diagnostics.
-func diagnostics(findings []review.Finding) (diags diag.Diagnostics) {
-	for _, f := range findings {
-		summary, detail := fmt.Sprintf("%s [%s]", f.Summary, f.Rule.Name), f.Explanation()
-		if f.Importable {
-			detail = andyx.Paragraphs(detail, importAdvice(f.Path))
-		}
-		if f.Err != nil {
-			detail = andyx.Paragraphs(detail, explain(f.Err))
-		}
-		detail = andyx.Paragraphs(detail, f.Acceptance())
-		if f.Fails && f.Severity != review.Error {
-			detail = andyx.Paragraphs(detail, fmt.Sprintf("The policy file %q stops this change.", f.PolicyFile))
-		}
-		for _, group := range f.BlocksByFile() { // the CLI does not rewrap indented lines
-			detail = andyx.Paragraphs(detail, group.Intro(), "  "+strings.ReplaceAll(strings.Join(group.Blocks, "\n"), "\n", "\n  "))
-		}
-		var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
-		if f.Fails || f.Severity == review.Error {
-			d = diag.NewErrorDiagnostic(summary, detail)
-		}
-		if f.Setting != "" {
-			d = diag.WithPath(outermost(attributePath(f.Setting)), d)
-		}
-		diags.Append(d)
+// diagnostic is the one place where a finding becomes a diagnostic.
+func diagnostic(v policy.Verdict, advice string) diag.Diagnostic {
+	summary, detail := format.Diagnostic(v, advice)
+	var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
+	if v.Fails || v.Severity == finding.Error {
+		d = diag.NewErrorDiagnostic(summary, detail)
 	}
-	return diags
+	if v.Setting != "" {
+		d = diag.WithPath(outermost(attributePath(v.Setting)), d)
+	}
+	return d
 }

@@ -21,7 +21,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/client"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/rules"
 )
 
 // Address is the provider's source address. No registry has this host, so it cannot resolve to a stranger's.
@@ -124,7 +127,7 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	data := &providerData{now: p.Now, open: &p.open, gate: review.NewGate(review.Options{})}
+	data := &providerData{now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
 		return
@@ -140,16 +143,16 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 			headers[name] = *value
 		}
 	}
-	var policies []*review.Policy
-	for _, name := range slices.Compact([]string{os.Getenv(review.PolicyEnv), m.PolicyFile.ValueString()}) {
+	var policies []*policy.Policy
+	for _, name := range slices.Compact([]string{os.Getenv(policy.Env), m.PolicyFile.ValueString()}) {
 		if name == "" {
 			continue
 		}
-		policy, err := review.LoadPolicy(name, review.Danger)
+		loaded, err := policy.Load(name, rules.All(), finding.Danger)
 		if err != nil {
 			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
 		}
-		policies = append(policies, policy)
+		policies = append(policies, loaded)
 	}
 	var err error
 	data.client, err = client.New(client.Options{
@@ -161,7 +164,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		UserAgent: "terraform-provider-andyx/" + p.Version, Timeouts: p.Timeouts,
 	})
 	if err == nil {
-		data.gate = review.NewGate(review.Options{Node: data.client, Now: p.Now, Adopts: data.client.Adopts()}, policies...)
+		data.gate = review.NewGate(data.client, p.Now, policies...)
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {

@@ -62,7 +62,7 @@ func (r *objectResource) ValidateConfig(ctx context.Context, req resource.Valida
 
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
-	if !ok || !r.connected(&resp.Diagnostics) || !r.mayWrite(ctx, p, &resp.Diagnostics) {
+	if !ok || !r.connected(&resp.Diagnostics) {
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
@@ -76,9 +76,6 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 		m.set(protectionName, types.BoolValue(false))
 	} else if created.Origin == client.Reused {
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run sent a delete for it. "+review.Reused(r.kind))
-	}
-	if err == nil {
-		r.gate.Written(p)
 	}
 	if created.Origin != client.NotCreated {
 		resp.Diagnostics.Append(m.save(ctx, created.Object, &resp.State)...)
@@ -133,9 +130,6 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 		return
 	}
-	if !r.mayWrite(ctx, p, &resp.Diagnostics) {
-		return
-	}
 	planned := m.settings()
 	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
@@ -146,7 +140,6 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		}
 		return
 	}
-	r.gate.Written(p)
 	// Terraform accepts no other result than the planned one, so the next refresh records what was kept.
 	resp.Diagnostics.Append(resp.State.Set(ctx, m.object())...)
 	if kept := andyx.Diff(r.kind, planned, seen.Settings); len(kept) > 0 {
@@ -162,17 +155,14 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 		return
 	}
 	// A plan cannot see that a resource is tainted, so it has not always refused by now.
-	if c := (review.Change{Action: review.Delete, From: p, Protected: m.protected()}); c.Protected {
-		resp.Diagnostics.Append(diagnostics(c.CheckProtection())...)
+	if m.protected() {
+		r.review(ctx, &review.Change{Action: review.Delete, From: p, ProtectedBefore: true}, &resp.Diagnostics)
 		return
 	}
 	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
 		return
 	}
 	result, err := r.client.Delete(ctx, p)
-	if r.client.JustDeleted(p) {
-		r.gate.Deleted(p)
-	}
 	switch {
 	case warnIfCompleted(p, err, &resp.Diagnostics) != nil:
 		resp.Diagnostics.Append(failure("delete", p, err))

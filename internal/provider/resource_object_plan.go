@@ -29,9 +29,9 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		if !ok {
 			return
 		}
-		c.Action, c.From, c.Prior, c.Protected = review.Delete, from, prior.settings(), prior.protected()
+		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Delete, from, prior.settings(), prior.protected()
 		warnTokensTopic(from, &resp.Diagnostics)
-		marker, _ := json.Marshal(predecessor{from.ID(), c.Protected}) // a string and a flag always marshal
+		marker, _ := json.Marshal(predecessor{from.ID(), c.ProtectedBefore}) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
 	}
 	switch {
@@ -92,8 +92,13 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 		if prior.ID != c.To.ID() {
 			return // the first call saw the new id, and has reviewed it
 		}
-		c.Action, c.From, c.Prior, c.Protected = review.Replace, c.To, c.Patch.Apply(andyx.Defaults(r.kind)), prior.Protected
+		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Replace, c.To, c.Patch.Apply(andyx.Defaults(r.kind)), prior.Protected
 		r.gate.Replanning(c.To)
+	}
+	if r.client != nil && r.client.JustDeleted(c.To) {
+		c.Recreates = review.Yes
+	} else if c.Action == review.Create {
+		c.Recreates = review.Maybe
 	}
 	r.review(ctx, c, &resp.Diagnostics)
 }

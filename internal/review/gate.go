@@ -3,148 +3,152 @@ package review
 import (
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/syncmap"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
 )
 
-// Gate checks the changes of one plan or apply in a provider, which learns of them one at a time.
+// Gate checks the changes of one plan or apply in a provider, which learns of them one at a time. It judges each with
+// those that it has seen. The last level to be checked has seen the others, so every mix is judged before it can arise.
 // It is safe for concurrent use.
 type Gate struct {
-	*run
-	policies         []*Policy
-	levels           syncmap.Map[andyx.Path, step]
-	recorded         syncmap.Map[andyx.Path, *andyx.Settings]
-	written, deleted syncmap.Map[andyx.Path, bool]
+	node     Node
+	now      func() time.Time
+	policies []*policy.Policy
+
+	mu       sync.Mutex // one check at a time: a level that is not in seen has then not been written
+	seen     *changeSet
+	recorded map[andyx.Path]*andyx.Settings
 }
 
-// NewGate starts a run that must pass each policy on its own, in place of o.Policy. With none, no finding fails.
-func NewGate(o Options, policies ...*Policy) *Gate {
+// NewGate starts a run that must pass each policy on its own. With none, no finding fails.
+func NewGate(node Node, now func() time.Time, policies ...*policy.Policy) *Gate {
 	if policies == nil {
-		policies = []*Policy{{}}
+		policies = []*policy.Policy{{}}
 	}
-	return &Gate{run: newRun(o), policies: policies}
+	return &Gate{node: node, now: now, policies: policies, seen: newChangeSet(), recorded: map[andyx.Path]*andyx.Settings{}}
 }
 
-// Check runs the rules on an object's change. Its error is a failed read of the object itself or of the node's
-// version. Any other failed read is a finding, which names the rules that could not be checked.
-func (g *Gate) Check(ctx context.Context, c *Change) ([]Finding, error) {
-	c.Recorded, _ = g.recorded.Load(c.From)
-	s, err := g.add(ctx, c)
-	if err != nil {
+// UncheckedError is a failed read that kept the rules from running. There is no partial result.
+type UncheckedError struct {
+	Err error
+	// Stops says that a finding could have failed, so the change must not go on.
+	Stops bool
+}
+
+func (e *UncheckedError) Error() string { return e.Err.Error() }
+func (e *UncheckedError) Unwrap() error { return e.Err }
+
+// Check judges an object's change. Its error is an *UncheckedError, unless the object itself cannot be read.
+func (g *Gate) Check(ctx context.Context, c *Change) ([]policy.Verdict, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	c.Recorded = g.recorded[c.From]
+	r, objects := newReader(g.node, g.seen, g.now()), []*Change{c}
+	if err := r.resolve(ctx, objects); err != nil {
 		return nil, err
 	}
-	s.recreated, _ = g.deleted.Load(c.To)
-	if c.To.Kind().IsLevel() && s.writes() {
-		g.levels.Store(c.To, s)
+	needs := r.needsOf(objects, nil)
+	if c.destroys() && c.Kind == andyx.Topic { // for addHints
+		needs.children = append(needs.children, c.From)
 	}
-	return g.checkIn(ctx, g.run, s), nil
+	if err := r.read(ctx, needs); err != nil {
+		return nil, &UncheckedError{err, g.hasPolicyFile()}
+	}
+	return g.judge(pass{objects: objects, facts: r.facts, now: r.now}), nil
 }
 
 // CheckToken is Check for a token.
-func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) []Finding {
-	return g.judge(g.run, c.scope(), andyx.TokenKind, func(r *run) outcome { return r.checkToken(ctx, c) })
+func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) ([]policy.Verdict, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r, tokens := newReader(g.node, g.seen, g.now()), []*TokenChange{c}
+	if err := r.read(ctx, r.needsOf(nil, tokens)); err != nil {
+		return nil, &UncheckedError{err, g.hasPolicyFile()}
+	}
+	return g.judge(pass{tokens: tokens, facts: r.facts, now: r.now}), nil
 }
 
-// Recheck runs the rules on a level once more, just before its write, and returns the findings that fail. Unlike a
-// plan, it does not count on another level's change that is planned and not written: that one may come later, or fail.
-func (g *Gate) Recheck(ctx context.Context, p andyx.Path) []Finding {
-	s, planned := g.levels.Load(p)
-	others := p.Parent().Lineage()
-	if p.Kind() == andyx.Tenant { // Check has counted on these for the new components in them
-		for below := range g.levels.All {
-			if below.Parent() == p {
-				others = append(others, below)
-			}
-		}
-	}
-	pending := slices.DeleteFunc(others, func(level andyx.Path) bool {
-		other, changed := g.levels.Load(level)
-		_, written := g.written.Load(level)
-		return !changed || written || other.created
-	})
-	if !planned || len(pending) == 0 {
-		return nil
-	}
-	now := newRun(g.Options)
-	now.tokens = g.tokens
-	for other, d := range g.deltas.All {
-		if slices.Contains(pending, other) {
-			d = &delta{path: other, before: d.before, after: d.before}
-		}
-		now.deltas.Store(other, d)
-	}
-	return slices.DeleteFunc(g.checkIn(ctx, now, s), func(f Finding) bool { return !f.Fails })
-}
-
-func (g *Gate) checkIn(ctx context.Context, r *run, s step) []Finding {
-	var added []andyx.Path // a component that names its parent by a literal id can come before the change to that parent
-	if s.touches(Retention) || s.touches(Access) {
-		for p, other := range g.levels.All {
-			if other.created && p.Kind() == andyx.Component && s.To.Contains(p) {
-				added = append(added, p)
-			}
-		}
-		slices.SortFunc(added, andyx.Path.Compare)
-	}
-	// Terraform applies a parent before a child that refers to it. So a child that is known by now does not.
-	i := r.impactOf(ctx, s.delta, func(other *delta) order {
-		if other.path.Kind() < s.Kind {
-			return earlier
-		}
-		return eitherOrder
-	}, added...)
-	return g.judge(r, s.subject(), s.Kind.String(), func(r *run) (o outcome) {
-		runChecks[GateCheck](ctx, r.check(ctx, s, i, overrideAdvice, &o), &o)
-		return o
-	})
+func (g *Gate) hasPolicyFile() bool {
+	return slices.ContainsFunc(g.policies, func(p *policy.Policy) bool { return p.File != "" })
 }
 
 // judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
-func (g *Gate) judge(r *run, p andyx.Path, kind string, check func(*run) outcome) (findings []Finding) {
-	for _, policy := range g.policies {
-		under := *r
-		under.Policy = policy
-		o := check(&under)
-		if o.err != nil {
-			o.findings = append(o.findings, readFailure(p, o.unchecked, o.err))
-		}
-		o.about(Resource{}, p, kind)
-		policy.decideAll(o.findings, g.Now())
-		for _, f := range o.findings {
-			switch i := slices.IndexFunc(findings, func(other Finding) bool { return other.Rule == f.Rule && other.Summary == f.Summary }); {
-			case i < 0 || f.Fails && findings[i].Fails:
-				findings = append(findings, f)
-			case f.Fails:
-				findings[i] = f
+func (g *Gate) judge(p pass) (verdicts []policy.Verdict) {
+	for _, p.policy = range g.policies {
+		findings := finding.Run(gateChecks, &p)
+		addHints(&p, findings)
+		earlier := verdicts
+		for _, v := range p.policy.Decide(findings, p.now) {
+			i := slices.IndexFunc(earlier, func(other policy.Verdict) bool {
+				return other.Rule == v.Rule && other.Subject == v.Subject && other.Setting == v.Setting
+			})
+			switch {
+			case i < 0, v.Fails && verdicts[i].Fails:
+				verdicts = append(verdicts, v)
+			case v.Fails:
+				verdicts[i] = v
 			}
 		}
 	}
-	return findings
+	return verdicts
 }
 
-// overrideAdvice says that an override in the same plan comes too late. A provider cannot see whether there is one,
-// so it always says so, unless this plan takes an override away.
-func overrideAdvice(check EffectCheck, f *Finding) string {
-	kind := f.Path.Kind()
-	if check.override == "" || kind == andyx.Component || f.anyEffect(func(e Effect) bool { return check.worse(e.Before[kind:], e.After[kind:]) }) {
+// addHints makes up for what a provider cannot see: the changes that it has not been told of yet.
+func addHints(p *pass, findings []finding.Finding) {
+	for i := range findings {
+		f := &findings[i]
+		var hint string
+		switch {
+		case f.Rule == RetentionShortened:
+			hint = overrideHint(f, "give it a retention of its own")
+		case f.Rule == TopicsOpened:
+			hint = overrideHint(f, "turn its own authorization on")
+		case (f.Rule == Destroyed || f.Rule == Renamed) && f.Path.Kind() == andyx.Topic && len(p.children(f.Path)) > 0:
+			hint = "It has these producers and subscriptions, which other states may manage:\n" + listed(p.children(f.Path))
+		}
+		f.Detail = andyx.Paragraphs(f.Detail, hint)
+	}
+}
+
+func overrideHint(f *finding.Finding, override string) string {
+	if f.Path.Kind() == andyx.Component {
 		return ""
 	}
-	return "Terraform applies this " + kind.String() + " before the levels below it, so an override in the same plan " +
-		"comes too late. To keep a lower level unaffected, " + check.override + " in an earlier apply."
+	return "An override in the same plan can come too late. To keep a lower level unaffected, " + override + " in an earlier apply."
+}
+
+// GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
+func (g *Gate) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.seen.inReplacedLevel(p) {
+		return false
+	}
+	version, err := g.node.Version(ctx) // the check of that level has read it
+	return err == nil && !version.Limits().KeepsDeleted
 }
 
 // IsNew reports whether this run creates an object that the node did not have.
-func (g *Gate) IsNew(p andyx.Path) bool { return g.isNew(p) }
+func (g *Gate) IsNew(p andyx.Path) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.seen.created[p]
+}
 
 // Replanning says that the next change of this object comes from the same resource as the last.
-func (g *Gate) Replanning(p andyx.Path) { g.owners.Delete(p) }
+func (g *Gate) Replanning(p andyx.Path) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.seen.declaredBy, p)
+}
 
 // Refreshed records what the state held of an object that has changed outside Terraform.
-func (g *Gate) Refreshed(p andyx.Path, recorded andyx.Settings) { g.recorded.Store(p, &recorded) }
-
-// Written records that the apply has made the planned change to an object.
-func (g *Gate) Written(p andyx.Path) { g.written.Store(p, true) }
-
-// Deleted records that the apply has deleted an object.
-func (g *Gate) Deleted(p andyx.Path) { g.deleted.Store(p, true) }
+func (g *Gate) Refreshed(p andyx.Path, recorded andyx.Settings) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.recorded[p] = &recorded
+}

@@ -2,70 +2,79 @@ package review
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// memory is a Node that sends no request. Fill it before anything reads it.
-type memory struct {
-	version  andyx.Version
-	info     andyx.NodeInfo
-	objects  map[andyx.Path]andyx.Object
-	children map[andyx.Path][]andyx.Path
-	tokens   map[andyx.TokenID]andyx.Token
+// Memory is a Node that sends no request. Fill it before anything reads it.
+type Memory struct {
+	NodeVersion andyx.Version
+	NodeInfo    andyx.NodeInfo
+	Objects     map[andyx.Path]andyx.Object
+
+	children map[list][]string
+	tokens   map[andyx.Path]map[string]andyx.Token
 	implied  map[andyx.Path]bool // there only as the ancestor of another
 }
 
-func newMemory() *memory {
-	return &memory{
-		version: "v3.0.0", objects: map[andyx.Path]andyx.Object{}, children: map[andyx.Path][]andyx.Path{},
-		tokens: map[andyx.TokenID]andyx.Token{}, implied: map[andyx.Path]bool{},
+// NewMemory returns an empty v3.0.0 node.
+func NewMemory() *Memory {
+	return &Memory{
+		NodeVersion: "v3.0.0", Objects: map[andyx.Path]andyx.Object{}, children: map[list][]string{},
+		tokens: map[andyx.Path]map[string]andyx.Token{}, implied: map[andyx.Path]bool{},
 	}
 }
 
-// put adds an object, and those of its ancestors that are not there yet, with their defaults.
-func (m *memory) put(o andyx.Object) {
-	if _, listed := m.objects[o.Path]; !listed {
-		parent := o.Path.Parent()
-		if _, listed := m.objects[parent]; !listed && known(parent) {
-			m.put(andyx.Object{Path: parent, Settings: andyx.Defaults(parent.Kind())})
-			m.implied[parent] = true
-		}
-		m.children[parent] = append(m.children[parent], o.Path)
-	}
-	m.objects[o.Path] = o
+// Put adds an object, and those of its ancestors that are not there yet, with their defaults.
+func (m *Memory) Put(o andyx.Object) {
+	m.imply(o.Path)
+	m.Objects[o.Path] = o
 	delete(m.implied, o.Path)
 }
 
-func (m *memory) Version(context.Context) (andyx.Version, error) { return m.version, nil }
-
-func (m *memory) Info(context.Context) (andyx.NodeInfo, error) { return m.info, nil }
-
-func (m *memory) Connections(context.Context) (andyx.Connections, error) { return nil, nil }
-
-func (m *memory) Get(_ context.Context, p andyx.Path) (andyx.Object, error) {
-	return find(m.objects, p)
-}
-
-func (m *memory) Token(_ context.Context, id andyx.TokenID) (andyx.Token, error) {
-	return find(m.tokens, id)
-}
-
-func (m *memory) Tokens(_ context.Context, level andyx.Path) (tokens []andyx.Token, _ error) {
-	for id, token := range m.tokens {
-		if id.Scope == level {
-			tokens = append(tokens, token)
-		}
+// imply adds an object of which only the id is known.
+func (m *Memory) imply(p andyx.Path) {
+	if _, listed := m.Objects[p]; listed || !p.IsObject() {
+		return
 	}
-	return tokens, nil
+	m.imply(p.Parent())
+	m.Objects[p], m.implied[p] = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}, true
+	m.children[listOf(p)] = append(m.children[listOf(p)], p.Name())
 }
 
-func (m *memory) Names(_ context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
+// PutToken adds a token and its level.
+func (m *Memory) PutToken(token andyx.Token) {
+	m.imply(token.Scope)
+	if m.tokens[token.Scope] == nil {
+		m.tokens[token.Scope] = map[string]andyx.Token{}
+	}
+	m.tokens[token.Scope][token.Key] = token
+}
+
+func (m *Memory) Version(context.Context) (andyx.Version, error) { return m.NodeVersion, nil }
+
+func (m *Memory) Info(context.Context) (andyx.NodeInfo, error) { return m.NodeInfo, nil }
+
+func (m *Memory) Connections(context.Context) (andyx.Connections, error) { return nil, nil }
+
+func (m *Memory) Get(_ context.Context, p andyx.Path) (andyx.Object, error) {
+	return find(m.Objects, p)
+}
+
+func (m *Memory) Token(_ context.Context, id andyx.TokenID) (andyx.Token, error) {
+	return find(m.tokens[id.Scope], id.Key)
+}
+
+func (m *Memory) Tokens(_ context.Context, level andyx.Path) ([]andyx.Token, error) {
+	return slices.Collect(maps.Values(m.tokens[level])), nil
+}
+
+func (m *Memory) Names(_ context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
 	names := map[string]int{}
-	for _, child := range m.children[parent] {
-		if child.Kind() == kind {
-			names[child.Name()]++
-		}
+	for _, name := range m.children[list{parent, kind}] {
+		names[name]++
 	}
 	return names, nil
 }

@@ -6,57 +6,101 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/parallel"
+	"terraform-provider-andyx/internal/policy"
 )
 
-// planInput is what a PlanCheck gets.
-type planInput struct {
-	*run
-	steps     []step              // parents first
-	destroyed map[andyx.Path]bool // unlike givenUp, it includes what is created again under the same id
-	restoring bool
+// Plan is what one saved plan says about Andy X. It has a change for each resource, also if that stays as it is.
+type Plan struct {
+	File       string
+	Objects    []*Change
+	Tokens     []*TokenChange
+	Incomplete bool // the plan says that it leaves changes out, because of -target or a deferral
+	Restores   bool // its refresh has found objects gone
+	StateMoved bool // its refresh has found another node than the state's
+	Providers  int  // how many configurations of the provider it uses
+	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
+	Prior func() ([]Stored[andyx.Object], error)
 }
 
-// Plans checks whole plans together, as if all were applied. Any failed read fails it.
-func Plans(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
-	info, err := o.Node.Info(ctx)
+// Stored is one resource instance in a state.
+type Stored[T andyx.Object | Token] struct {
+	finding.Resource
+	Deposed bool
+	Value   T
+}
+
+// Options is how to review.
+type Options struct {
+	Policy     *policy.Policy
+	Now        time.Time
+	OtherNodes OtherNodes
+	Adopts     bool // ANDYX_ADOPT_EXISTING is on
+}
+
+// Result is all that a review has found.
+type Result struct {
+	Verdicts []policy.Verdict // those that fail come first, then by severity
+	Changes  []Planned        // what the plans do
+	// Topics is every topic that is created or destroyed, or whose effective values change.
+	Topics      []finding.Topic
+	Declared    map[andyx.Path]finding.Resource
+	Notes       []string          // what the review covered, and what it could not see
+	Connections andyx.Connections // nil when they were not read
+	Node        *andyx.NodeInfo   // nil offline
+	Policy      *policy.Policy
+	Inputs      int
+}
+
+// Plans reviews whole plans together, as if all were applied. A failed read that the verdict depends on fails it.
+func Plans(ctx context.Context, node Node, o Options, plans []*Plan) (*Result, error) {
+	info, err := node.Info(ctx)
 	if err != nil {
 		return nil, err
 	}
-	selected, err := selectFor(info, o.OtherNodes, plans)
+	selection, err := o.OtherNodes.Select(info, inputsOf(plans))
 	if err != nil {
 		return nil, err
 	}
-	result := newResult(o.Policy, plans, selected.notes)
+	result := newResult(o, len(plans), selection.Notes)
 	result.Node = &info
-	in := &planInput{run: newRun(o)}
-	if err := in.review(ctx, selected.inputs, result); err != nil {
+	if o.OtherNodes == SkipOthers {
+		plans = onlyFor(info.Fingerprint, plans)
+	}
+
+	p, err := readPlans(ctx, newReader(node, newChangeSet(), o.Now), o, plans)
+	if err != nil {
 		return nil, err
 	}
-	if !selected.ofPeer || result.Fails() {
-		return result, nil
-	}
-	// Nothing tells a peer from a node of another cluster, where the same plan can be harmless.
-	if risky := in.risky(); len(risky) > 0 {
+	result.add(p, plans)
+	if risky := p.risky(); selection.OfPeer && !policy.AnyFails(result.Verdicts) && len(risky) > 0 {
 		return nil, fmt.Errorf("the plan was made for another node than the %s, and whether these changes do harm depends on the node:\n%s\n"+
 			"Set ANDYX_ENDPOINT to the node that the plan was made for. If this node is a peer of that one, use --other-nodes include", info, addresses(risky))
 	}
-	return result, nil
+	if len(result.Topics) > 0 || AffectTopics(result.Verdicts) {
+		var notes []string
+		result.Connections, notes = ReadConnections(ctx, node)
+		result.Notes = append(result.Notes, notes...)
+	}
+	return result, ctx.Err()
 }
 
 // risky lists the changes that can do harm on some node, going by the plans alone.
-func (in *planInput) risky() (resources []Resource) {
-	for _, s := range in.steps {
-		old, next := s.Prior, s.Patch.Apply(s.Prior)
+func (p *pass) risky() (resources []finding.Resource) {
+	for _, c := range p.objects {
+		old, next := c.Prior, c.Patch.Apply(c.Prior)
 		lengthens := old.Retention.IsSet() && next.Retention.IsSet() && !next.Retention.DeletesSoonerThan(old.Retention)
-		if s.destroys() || s.Kind.IsLevel() && s.Action == Update && (len(s.Unknown) > 0 || old.Authorization != next.Authorization ||
+		if c.destroys() || c.Kind.IsLevel() && c.Action == Update && (len(c.Unknown) > 0 || old.Authorization != next.Authorization ||
 			old.Active != next.Active || old.Retention != next.Retention && !lengthens) {
-			resources = append(resources, s.Resource)
+			resources = append(resources, c.Resource)
 		}
 	}
-	for _, c := range in.tokens.changes {
+	for _, c := range p.tokens {
 		if c.revokes() && !c.Rotation {
 			resources = append(resources, c.Resource)
 		}
@@ -64,180 +108,103 @@ func (in *planInput) risky() (resources []Resource) {
 	return resources
 }
 
-// PlansOffline is Plans with their prior state in place of the Node. It reviews each node's resources apart.
-func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
-	result := newResult(o.Policy, plans, append(noteAliases(plans), "This review is offline: it saw only what the plans' own states hold. "+
-		"It cannot see other topics, levels or tokens, names that are taken, who is connected, the cluster, or whether the policy's ids exist. "+
-		"It assumes Andy X v3.0.x."))
-	var resources []Resource
-	for _, plan := range plans {
-		resources = append(resources, plan.resources()...)
-	}
-	nodes := fingerprints(resources)
-	if nodes == nil {
-		nodes = []andyx.Fingerprint{""}
-	}
-	for _, node := range nodes {
-		prior, parts := newMemory(), make([]*Plan, len(plans))
-		for i, plan := range plans {
-			parts[i] = plan.only(node)
-			objects, err := parts[i].Prior()
-			if err != nil {
-				return nil, err
-			}
-			for _, object := range objects {
-				prior.put(object.Value)
-			}
-			for _, c := range parts[i].Tokens {
-				prior.tokens[c.Prior.TokenID] = andyx.Token{TokenID: c.Prior.TokenID, Grant: c.Prior.Grant, Active: true}
-			}
-		}
-		o.Node = prior
-		in := &planInput{run: newRun(o)}
-		in.offline, in.unread = true, prior.implied
-		if err := in.review(ctx, parts, result); err != nil {
-			return nil, err
-		}
-	}
-	return result, nil
+func newResult(o Options, inputs int, notes []string) *Result {
+	return &Result{Policy: o.Policy, Inputs: inputs, Notes: append(notes, o.Policy.Notes()...), Declared: map[andyx.Path]finding.Resource{}}
 }
 
-// review adds to the result what the plans do on one node.
-func (in *planInput) review(ctx context.Context, plans []*Plan, result *Result) error {
-	var changes []*Change
+// readPlans reads all that planChecks, the account and the list of topics need.
+func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass, error) {
+	p := &pass{facts: r.facts, policy: o.Policy, now: r.now}
 	for _, plan := range plans {
-		changes, in.tokens.changes = append(changes, plan.Objects...), append(in.tokens.changes, plan.Tokens...)
-		in.restoring = in.restoring || plan.Restores
-		if plan.Restores || plan.StateMoved {
-			result.note("A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node " +
-				"or applying to a peer, check the endpoint.")
-		}
-		if plan.Restores && in.Policy.blocks != nil {
-			result.note("The policy's ids were not checked, because other teams may not have restored their objects yet.")
-		}
-		if plan.Incomplete {
-			result.note("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File)
+		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
+	}
+	for _, c := range p.objects {
+		if o.Adopts {
+			c.Adopts = Yes
 		}
 	}
-	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
-	in.destroyed = map[andyx.Path]bool{}
-	for _, c := range changes {
-		if err := in.checkExists(ctx, c); err != nil {
-			return err
-		}
-		s, err := in.add(ctx, c)
-		if err != nil {
-			return err
-		}
-		in.steps, in.destroyed[c.From] = append(in.steps, s), in.destroyed[c.From] || c.destroys()
-		result.declared[c.From], result.declared[c.To] = c.Resource, c.Resource
+	slices.SortStableFunc(p.objects, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
+	if err := r.checkUpdatedLevels(ctx, p.objects); err != nil {
+		return nil, err
 	}
+	if err := r.resolve(ctx, p.objects); err != nil {
+		return nil, err
+	}
+	needs := r.needsOf(p.objects, p.tokens)
+	needs.addAccount(p.objects)
+	needs.addDependents(p.objects)
+	if err := r.read(ctx, needs); err != nil {
+		return nil, err
+	}
+	if err := r.readObjects(ctx, p.clientsLeft()); err != nil {
+		return nil, err
+	}
+	if r.offline || slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.Restores }) {
+		return p, nil
+	}
+	var err error
+	p.unknownIDs, err = r.readUnknownIDs(ctx, o.Policy.Blocks)
+	return p, err
+}
 
-	objects, objectsErr := parallel.FlatMap(ctx, in.steps, in.checkObject)
-	tokens, tokensErr := parallel.FlatMap(ctx, in.tokens.changes, func(ctx context.Context, c *TokenChange) ([]Finding, error) {
-		o := in.checkToken(ctx, c)
-		return o.findings, o.err
+// checkUpdatedLevels refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
+func (r *reader) checkUpdatedLevels(ctx context.Context, changes []*Change) error {
+	updates := slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return c.Action != Update || !c.Kind.IsLevel() })
+	_, err := parallel.Map(ctx, updates, func(ctx context.Context, c *Change) (andyx.Object, error) {
+		o, err := r.node.Get(ctx, c.From)
+		if errors.Is(err, andyx.ErrMissing) {
+			return o, fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
+				"was made for, or plan again", c.Where(), c.From)
+		}
+		if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
+			return o, nil
+		}
+		return o, err
 	})
-	if err := cmp.Or(objectsErr, tokensErr); err != nil {
-		return err
-	}
-	var whole outcome
-	runChecks[PlanCheck](ctx, in, &whole)
-	account, accountErr := in.account(ctx)
-	result.Changes = append(result.Changes, account...)
-	if err := cmp.Or(whole.err, accountErr, in.listTopics(ctx, result)); err != nil {
-		return err
-	}
-	return result.finish(ctx, in.Options, slices.Concat(objects, tokens, whole.findings))
-}
-
-// checkExists refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
-func (in *planInput) checkExists(ctx context.Context, c *Change) error {
-	if c.Action != Update || !c.Kind.IsLevel() {
-		return nil
-	}
-	_, err := in.node.Get(ctx, c.From)
-	if errors.Is(err, andyx.ErrMissing) {
-		return fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
-			"was made for, or plan again", c.where(), c.From)
-	}
-	if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
-		return nil
-	}
 	return err
 }
 
-func (in *planInput) checkObject(ctx context.Context, s step) ([]Finding, error) {
-	i := in.impactOf(ctx, s.delta, func(other *delta) order {
-		resource, _ := in.owners.Load(other.path)
-		switch {
-		case resource == nil || resource.Resource != other.resource: // its id is not known, or another resource declares it too
-			return eitherOrder
-		case in.refersTo(s.Change, resource):
-			return earlier
-		case in.refersTo(resource, s.Change):
-			return later
-		}
-		return eitherOrder
-	})
-	var o outcome
-	in.check(ctx, s, i, in.orderAdvice, &o)
-	o.about(s.Resource, s.subject(), s.Kind.String())
-	for j := range o.findings {
-		f := &o.findings[j]
-		noteOtherPlans(f)
-		f.Overrides = slices.DeleteFunc(f.Overrides, func(own andyx.LevelRetention) bool { // one that changes may protect nothing
-			d, changed := in.deltas.Load(own.Source)
-			return changed && d.after.Retention != own.Retention
-		})
+// add judges what was read for one node.
+func (r *Result) add(p *pass, plans []*Plan) {
+	r.Verdicts = append(r.Verdicts, p.policy.Decide(finding.Run(planChecks, p), p.now)...)
+	slices.SortStableFunc(r.Verdicts, policy.Verdict.Compare)
+
+	for _, c := range p.objects {
+		r.Declared[c.From], r.Declared[c.To] = c.Resource, c.Resource
 	}
-	return o.findings, o.err
+	r.Changes = append(r.Changes, p.account()...)
+	r.Topics = append(r.Topics, ListTopics(p.changedTopics(), r.Declared)...)
+	slices.SortStableFunc(r.Topics, func(a, b finding.Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
+	for _, plan := range plans {
+		r.Notes = append(r.Notes, plan.notes(p.policy)...)
+	}
+	r.Notes = group.Distinct(r.Notes)
 }
 
-// refersTo reports whether each resource from a child up to its ancestor refers to the next, in one plan.
-func (in *planInput) refersTo(child, ancestor *Change) bool {
-	for child != nil && child.Kind > ancestor.Kind && child.File == ancestor.File && child.Block.RefersToParent {
-		child, _ = in.owners.Load(child.To.Parent())
+func (plan *Plan) notes(rules *policy.Policy) (notes []string) {
+	if plan.Restores || plan.StateMoved {
+		notes = append(notes, "A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node "+
+			"or applying to a peer, check the endpoint.")
 	}
-	return child == ancestor
+	if plan.Restores && rules.Blocks != nil {
+		notes = append(notes, "The policy's ids were not checked, because other teams may not have restored their objects yet.")
+	}
+	if plan.Incomplete {
+		notes = append(notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File))
+	}
+	return notes
 }
 
-// orderAdvice says that another change which would undo the harm can come too late.
-func (in *planInput) orderAdvice(check EffectCheck, f *Finding) string {
-	if check.override == "" || !f.anyEffect(func(e Effect) bool { return !check.worse(e.Before, in.chainAfter(e.Before)) }) {
-		return ""
-	}
-	return "Another planned change would undo this for some of these topics. But it can be applied after this one, and a " +
-		"retention sweep can run, or a client can connect, between the two. Use two applies, with that change first."
+// AffectTopics reports whether one of the findings has topics.
+func AffectTopics(verdicts []policy.Verdict) bool {
+	return slices.ContainsFunc(verdicts, func(v policy.Verdict) bool { return len(v.Topics) > 0 })
 }
 
-func noteOtherPlans(f *Finding) {
-	var noted []*delta
-	for _, e := range f.Effects {
-		for _, other := range e.with {
-			if other.resource.File != f.File && other.touches(f.Aspect) && !slices.Contains(noted, other) {
-				noted = append(noted, other)
-				f.Detail = andyx.Paragraphs(f.Detail, fmt.Sprintf("This takes into account another plan's change to %s.", other.resource.where()))
-			}
-		}
+// ReadConnections reads who is connected. That only adds detail, so a failure gives a note.
+func ReadConnections(ctx context.Context, node Node) (_ andyx.Connections, notes []string) {
+	connections, err := node.Connections(ctx)
+	if err != nil {
+		return nil, []string{fmt.Sprintf("Who is connected could not be read: %s.", err)}
 	}
-}
-
-// listTopics adds the topics that are created or destroyed, or whose effective values change.
-func (in *planInput) listTopics(ctx context.Context, result *Result) error {
-	if err := result.addInheriting(ctx, in.tree); err != nil {
-		return err
-	}
-	for _, s := range in.steps {
-		for _, p := range []andyx.Path{s.From, s.To} {
-			if p.Kind() != andyx.Topic || !s.destroys() && !s.creates() {
-				continue
-			}
-			_, kept := in.deltas.Load(p)
-			if err := result.addTopic(ctx, in.tree, p, !in.isNew(p), kept); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return connections, nil
 }

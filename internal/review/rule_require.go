@@ -4,55 +4,142 @@ import (
 	"fmt"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 )
 
-func ttlArgument(name string, ttl andyx.OptionalTTL) string {
-	if !ttl.Set {
-		return ""
-	}
-	return fmt.Sprintf("%s = %q", name, ttl)
+// Limit is an argument of a require block, with the rule that enforces it.
+type Limit struct {
+	Rule   *finding.Rule
+	aspect finding.Aspect
+	remedy string
+	// in reads the argument as the file has it, and the harm of breaking it. That is nil if the block does not set it.
+	in func(policy.Require) (string, harm.Condition)
 }
 
-var _ = register(Rule{
-	Name: "max-hard-ttl", Severity: Danger,
-	Doc: Doc{
-		Meaning: "A component has no hard TTL, or a longer one than a `require` block allows. A plan reports only the components that it creates or makes worse.",
-		Example: "The policy has `max_hard_ttl = \"90d\"`, and a new component sets only `soft_ttl`.",
-		Fix:     "Set a `hard_ttl` within the limit on the nearest level that has a retention.",
-	},
-}, RequireCheck{
-	aspect: Retention, remedy: "Set a hard_ttl within that limit on the nearest level that has a retention.",
-	argument: func(r requirement) string { return ttlArgument("max_hard_ttl", r.maxHardTTL) },
-	broken:   func(r requirement, c andyx.Chain) bool { return r.maxHardTTL.ShorterThan(c.Retention().Hard) },
-	worse:    func(old, next andyx.Chain) bool { return old.Retention().Hard.ShorterThan(next.Retention().Hard) },
-})
+var limits = []Limit{MaxHardTTL, MinTTL, TokenRequired}
 
-var _ = register(Rule{
-	Name: "min-ttl", Severity: Danger,
-	Doc: Doc{
-		Meaning: "A component has a shorter TTL than a `require` block allows. A plan reports only the components that it creates or makes worse.",
-		Example: "The policy has `min_ttl = \"1d\"`, and someone writes `\"3m\"` for three months.",
-		Fix:     "Lengthen the TTL.",
+// MaxHardTTL is the limit max_hard_ttl.
+var MaxHardTTL = Limit{
+	Rule: &finding.Rule{
+		Name: "max-hard-ttl", Severity: finding.Danger,
+		Doc: finding.Doc{
+			Meaning: "A component has no hard TTL, or a longer one than a `require` block allows. A plan reports only the components that it creates or makes worse.",
+			Example: "The policy has `max_hard_ttl = \"90d\"`, and a new component sets only `soft_ttl`.",
+			Fix:     "Set a `hard_ttl` within the limit on the nearest level that has a retention.",
+		},
 	},
-}, RequireCheck{
-	aspect: Retention, remedy: "Lengthen each TTL that is shorter.",
-	argument: func(r requirement) string { return ttlArgument("min_ttl", r.minTTL) },
-	broken: func(r requirement, c andyx.Chain) bool {
-		return c.Retention().Soft.ShorterThan(r.minTTL) || c.Retention().Hard.ShorterThan(r.minTTL)
+	aspect: finding.Retention, remedy: "Set a hard_ttl within that limit on the nearest level that has a retention.",
+	in: func(r policy.Require) (string, harm.Condition) {
+		if !r.MaxHardTTL.Set {
+			return "", nil
+		}
+		return fmt.Sprintf("max_hard_ttl = %q", r.MaxHardTTL), harm.KeepsLongerThan(r.MaxHardTTL.TTL)
 	},
-	worse: deletesSooner,
-})
+}
 
-var _ = register(Rule{
-	Name: "token-required", Severity: Danger,
-	Doc: Doc{
-		Meaning: "A component needs no token, although a `require` block asks for one. A plan reports only the components that it creates or opens.",
-		Example: "The policy has `token = true`, and a new component has authorization on at no level.",
-		Fix:     "Turn `authorization_enabled` on for the tenant, the product or the component.",
+// MinTTL is the limit min_ttl.
+var MinTTL = Limit{
+	Rule: &finding.Rule{
+		Name: "min-ttl", Severity: finding.Danger,
+		Doc: finding.Doc{
+			Meaning: "A component has a shorter TTL than a `require` block allows. A plan reports only the components that it creates or makes worse.",
+			Example: "The policy has `min_ttl = \"1d\"`, and someone writes `\"3m\"` for three months.",
+			Fix:     "Lengthen the TTL.",
+		},
 	},
-}, RequireCheck{
-	aspect: Access, remedy: "Turn authorization_enabled on for the tenant, the product or the component.",
-	argument: func(r requirement) string { return map[bool]string{true: "token = true"}[r.token] },
-	broken:   func(_ requirement, c andyx.Chain) bool { return len(c.RequiredTokens()) == 0 },
-	worse:    opens,
-})
+	aspect: finding.Retention, remedy: "Lengthen each TTL that is shorter.",
+	in: func(r policy.Require) (string, harm.Condition) {
+		if !r.MinTTL.Set {
+			return "", nil
+		}
+		return fmt.Sprintf("min_ttl = %q", r.MinTTL), harm.DeletesWithin(r.MinTTL.TTL)
+	},
+}
+
+// TokenRequired is the limit token.
+var TokenRequired = Limit{
+	Rule: &finding.Rule{
+		Name: "token-required", Severity: finding.Danger,
+		Doc: finding.Doc{
+			Meaning: "A component needs no token, although a `require` block asks for one. A plan reports only the components that it creates or opens.",
+			Example: "The policy has `token = true`, and a new component has authorization on at no level.",
+			Fix:     "Turn `authorization_enabled` on for the tenant, the product or the component.",
+		},
+	},
+	aspect: finding.Access, remedy: "Turn authorization_enabled on for the tenant, the product or the component.",
+	in: func(r policy.Require) (string, harm.Condition) {
+		if !r.Token {
+			return "", nil
+		}
+		return "token = true", harm.IsOpen
+	},
+}
+
+func (l Limit) find(p *pass) []finding.Finding {
+	return p.findHarm(l.aspect, l.checkFor(p.policy), func(_ *Change, f *finding.Finding) { l.describe(p.policy, f) })
+}
+
+// checkFor looks only at the components that are new or get worse, so that one which breaks the policy already blocks
+// neither other work nor its own repair.
+func (l Limit) checkFor(rules *policy.Policy) CheckFor {
+	return func(in finding.Inheritor) harm.Check {
+		switch broken := l.broken(rules, in.Path()); {
+		case broken == nil:
+			return nil
+		case in.Lineage[len(in.Lineage)-1].New:
+			return broken.Holds
+		default:
+			return broken.Worsens
+		}
+	}
+}
+
+// broken is the harm of breaking any block that applies to a component. It is nil if none does.
+func (l Limit) broken(rules *policy.Policy, component andyx.Path) harm.Condition {
+	var conditions []harm.Condition
+	for _, r := range rules.Requires(component) {
+		if _, condition := l.in(r); condition != nil {
+			conditions = append(conditions, condition)
+		}
+	}
+	if conditions == nil || component.Kind() != andyx.Component {
+		return nil
+	}
+	return func(chain andyx.Chain) (harms []harm.Harm) {
+		for _, condition := range conditions {
+			harms = append(harms, condition(chain)...)
+		}
+		return harm.Worst(harms)
+	}
+}
+
+func (l Limit) describe(rules *policy.Policy, f *finding.Finding) {
+	var texts []string
+	for _, e := range f.Effects {
+		for _, r := range rules.Requires(e.Path) {
+			if argument, condition := l.in(r); condition != nil && len(condition(e.After)) > 0 {
+				texts = append(texts, fmt.Sprintf("The policy requires %s in %s.", argument, r.Scope))
+			}
+		}
+	}
+	f.Describe(fmt.Sprintf("%s breaks the policy", f.Path), append(group.Distinct(texts), l.remedy)...)
+}
+
+// Breach has a finding if a component, as an effect leaves it, breaks the limit.
+func (l Limit) Breach(rules *policy.Policy, resource finding.Resource, component finding.Effect) []finding.Finding {
+	if broken := l.broken(rules, component.Path); broken != nil {
+		component.Harms = broken(component.After)
+	}
+	if len(component.Harms) == 0 {
+		return nil
+	}
+	f := finding.Finding{
+		Subject: finding.Object(resource, component.Path), Lasting: true,
+		Topics: component.Topics, Effects: []finding.Effect{component}, Aspect: l.aspect,
+	}
+	l.describe(rules, &f)
+	return []finding.Finding{f}
+}

@@ -1,79 +1,103 @@
 package review
 
 import (
-	"context"
 	"fmt"
-	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 )
 
-var _ = register(Rule{
-	Name: "cannot-change", Severity: Error,
-	Doc: Doc{
+var cannotChange = &finding.Rule{
+	Name: "cannot-change", Severity: finding.Error,
+	Doc: finding.Doc{
 		Meaning: "The node's version cannot make the change, or the change would harm the node.",
 		Example: "A subscription's `type` changes on v3.0.x, or a new topic is named `tokens`.",
 		Fix:     "Give the object a new name, or set the argument to the node's value.",
 	},
-}, GateCheck(func(_ context.Context, in *objectInput) ([]Finding, error) {
-	if !in.writes() || in.Action == Delete {
-		return nil, nil
-	}
-	findings := perChange(in.limits.Drops(in.Kind, in.Patch.Apply(andyx.Defaults(in.Kind))), func(c andyx.Change) (string, string) {
-		return fmt.Sprintf("%s = %s cannot work on Andy X %s", c.Setting, c.To, in.version), fmt.Sprintf("That node accepts "+
-			"the setting and ignores it, so it would stay %s. Remove the argument. To keep unknown clients out, turn "+
-			"authorization_enabled on instead.", c.From)
-	})
-	if in.To.IsTokensTopic() && (in.created || in.Action == Replace && in.To == in.From && !in.limits.KeepsDeleted) {
-		findings = append(findings, Finding{Setting: "name", Summary: "Invalid name", Detail: andyx.Sentence(in.To.ValidateNew().Error()) + "."})
-	}
-	if !known(in.To) || in.created || in.creates() && !in.adopts() {
-		return findings, nil
-	}
-	return append(findings, perChange(in.fixedChanges(), func(c andyx.Change) (string, string) {
-		values := fmt.Sprintf("The node has %s, and the configuration sets %s.", c.From, c.To)
-		if c.Setting == andyx.SettingDescription {
-			values = "The node's description differs from the configuration's."
-		}
-		return fmt.Sprintf("%s of %s cannot change on Andy X %s", c.Setting, in.To, in.version), fmt.Sprintf("%s That node "+
-			"cannot update it, and never frees the name of a deleted %s, so a replacement would not help. Give the %[2]s a "+
-			"new name, or set the argument to the node's value.", values, in.Kind)
-	})...), nil
-}))
-
-func (in *objectInput) fixedChanges() andyx.Changes {
-	return in.changes().Among(in.limits.Fixed[in.Kind])
 }
 
-var _ = register(Rule{
-	Name: "needs-restart", Severity: Warning,
-	Doc: Doc{
+func findCannotChange(p *pass) (findings []finding.Finding) {
+	for _, c := range p.writing() {
+		if c.Action == Delete {
+			continue
+		}
+		for _, dropped := range p.limits.Drops(c.Kind, c.Patch.Apply(andyx.Defaults(c.Kind))) {
+			findings = append(findings, aboutSetting(c, dropped.Setting, fmt.Sprintf("%s = %s cannot work on Andy X %s", dropped.Setting, dropped.To, p.version),
+				fmt.Sprintf("That node accepts the setting and ignores it, so it would stay %s. Remove the argument. To keep unknown clients out, turn "+
+					"authorization_enabled on instead.", dropped.From)))
+		}
+		if c.To.IsTokensTopic() && (c.isNew || c.replacesInPlace() && !p.limits.KeepsDeleted) {
+			findings = append(findings, aboutSetting(c, "name", "Invalid name", andyx.Sentence(c.To.ValidateNew().Error())+"."))
+		}
+		if !c.To.IsObject() || c.isNew || c.NameIsTaken() {
+			continue
+		}
+		for _, fixed := range p.fixedChanges(c) {
+			findings = append(findings, p.aboutFixed(c, fixed))
+		}
+	}
+	return findings
+}
+
+func (p *pass) fixedChanges(c *Change) andyx.Changes {
+	return c.changes().Among(p.limits.Fixed[c.Kind])
+}
+
+func (p *pass) aboutFixed(c *Change, fixed andyx.Change) finding.Finding {
+	values := fmt.Sprintf("The node has %s, and the configuration sets %s.", fixed.From, fixed.To)
+	if fixed.Setting == andyx.SettingDescription {
+		values = "The node's description differs from the configuration's."
+	}
+	return aboutSetting(c, fixed.Setting, fmt.Sprintf("%s of %s cannot change on Andy X %s", fixed.Setting, c.To, p.version), fmt.Sprintf("%s That node "+
+		"cannot update it, and never frees the name of a deleted %s, so a replacement would not help. Give the %[2]s a "+
+		"new name, or set the argument to the node's value.", values, c.Kind))
+}
+
+var needsRestart = &finding.Rule{
+	Name: "needs-restart", Severity: finding.Warning,
+	Doc: finding.Doc{
 		Meaning: "The node stores the change at once, but clients see it only after the node restarts.",
 		Example: "`topic_auto_creation` changes on v3.0.x.",
 		Fix:     "Restart the node after the apply.",
 	},
-}, ChangeCheck(func(_ context.Context, in *objectInput) ([]Finding, error) {
-	changes := in.changes().Among(in.limits.NeedsRestart)
-	if in.created { // a create carries the other settings, but a tenant is deactivated afterwards
-		changes = changes.Among([]andyx.Setting{andyx.SettingActive})
-	}
-	return perChange(changes, func(c andyx.Change) (string, string) {
-		return fmt.Sprintf("%s of %s reaches clients only after a restart", c.Setting, in.subject()), fmt.Sprintf("It goes from "+
-			"%s to %s. Andy X %s stores that at once, but treats clients as if it were %[1]s until the node restarts.", c.From, c.To, in.version)
-	}), nil
-}))
+}
 
-var _ = register(Rule{
-	Name: "no-effect", Severity: Warning,
-	Doc: Doc{
+func findNeedsRestart(p *pass) (findings []finding.Finding) {
+	for _, c := range p.writing() {
+		for _, change := range c.changes().Among(p.limits.NeedsRestart) {
+			if c.isNew && change.Setting != andyx.SettingActive { // a create carries the other settings, but a tenant is deactivated afterwards
+				continue
+			}
+			findings = append(findings, aboutSetting(c, change.Setting, fmt.Sprintf("%s of %s reaches clients only after a restart", change.Setting, c.object()),
+				fmt.Sprintf("It goes from %s to %s. Andy X %s stores that at once, but treats clients as if it were %[1]s until the node restarts.", change.From, change.To, p.version)))
+		}
+	}
+	return findings
+}
+
+var noEffect = &finding.Rule{
+	Name: "no-effect", Severity: finding.Warning,
+	Doc: finding.Doc{
 		Meaning: "The node stores the flag and does not act on it.",
 		Example: "`encryption_enabled = true` on v3.0.x.",
 		Fix:     "Do not rely on the flag.",
 	},
-}, ChangeCheck(func(_ context.Context, in *objectInput) ([]Finding, error) {
-	turnedOn := slices.DeleteFunc(in.changes().Among(in.limits.Inert), func(c andyx.Change) bool { return c.To != andyx.Flag(true) })
-	return perChange(turnedOn, func(c andyx.Change) (string, string) {
-		return fmt.Sprintf("%s of %s has no effect", c.Setting, in.subject()), fmt.Sprintf("It goes from %s to %s. Andy X %s "+
-			"stores this flag and does not act on it, so do not rely on it.", c.From, c.To, in.version)
-	}), nil
-}))
+}
+
+func findNoEffect(p *pass) (findings []finding.Finding) {
+	for _, c := range p.writing() {
+		for _, change := range c.changes().Among(p.limits.Inert) {
+			if change.To == andyx.Flag(true) {
+				findings = append(findings, aboutSetting(c, change.Setting, fmt.Sprintf("%s of %s has no effect", change.Setting, c.object()),
+					fmt.Sprintf("It goes from %s to %s. Andy X %s stores this flag and does not act on it, so do not rely on it.", change.From, change.To, p.version)))
+			}
+		}
+	}
+	return findings
+}
+
+func aboutSetting(c *Change, setting andyx.Setting, summary, detail string) finding.Finding {
+	f := finding.New(c.subject(), summary, detail)
+	f.Setting = setting
+	return f
+}

@@ -6,64 +6,65 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/parallel"
-	"terraform-provider-andyx/internal/syncmap"
 )
 
-// tokenReader reads a level's live tokens when they are first needed. It is safe for concurrent use.
-type tokenReader struct {
-	node    Node
-	now     func() time.Time
-	changes []*TokenChange // those that are known beforehand
-	levels  syncmap.Map[andyx.Path, func() ([]andyx.Token, error)]
+// LiveTokens reads a level's live tokens, the first to expire first. It costs one request for the level, and one for
+// each live token, because a list has no roles.
+func LiveTokens(ctx context.Context, node Node, level andyx.Path, now time.Time) ([]andyx.Token, error) {
+	listed, err := node.Tokens(ctx, level)
+	if err != nil {
+		return nil, andyx.UnlessMissing(err)
+	}
+	listed = slices.DeleteFunc(listed, func(token andyx.Token) bool { return !token.Live(now) })
+	slices.SortFunc(listed, func(a, b andyx.Token) int { return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), cmp.Compare(a.Key, b.Key)) })
+	return parallel.Map(ctx, listed, func(ctx context.Context, token andyx.Token) (andyx.Token, error) {
+		return node.Token(ctx, token.TokenID)
+	})
 }
 
-// live costs one request for the level, and one for each live token, because a list has no roles.
-func (r *tokenReader) live(ctx context.Context, level andyx.Path) ([]andyx.Token, error) {
-	return r.levels.LoadOrStore(level, sync.OnceValues(func() ([]andyx.Token, error) {
-		listed, err := r.node.Tokens(ctx, level)
-		if err != nil {
-			return nil, unlessMissing(err)
-		}
-		listed = slices.DeleteFunc(listed, func(token andyx.Token) bool { return !token.Live(r.now()) })
-		slices.SortFunc(listed, func(a, b andyx.Token) int { return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), cmp.Compare(a.Key, b.Key)) })
-		return parallel.Map(ctx, listed, func(ctx context.Context, token andyx.Token) (andyx.Token, error) {
-			return r.node.Token(ctx, token.TokenID)
-		})
-	}))()
-}
+// TokenSet is a level's usable tokens, by role. One without a Key is planned.
+type TokenSet map[andyx.Role][]andyx.Token
 
-// tokenSet is a level's usable tokens. One without a Key is planned.
-type tokenSet []andyx.Token
-
-// after is the tokens that a level has once the known changes, and one more that may be among them, are applied.
-func (r *tokenReader) after(ctx context.Context, level andyx.Path, own ...*TokenChange) (tokenSet, error) {
-	live, err := r.live(ctx, level)
-	set := slices.DeleteFunc(slices.Clone(live), func(token andyx.Token) bool { return token.Useless })
-	for _, c := range slices.Concat(slices.DeleteFunc(own, func(c *TokenChange) bool { return slices.Contains(r.changes, c) }), r.changes) {
-		set = slices.DeleteFunc(set, func(token andyx.Token) bool {
-			return token.Key != "" && (c.revokes() && token.Key == c.Prior.Key || (c.revokes() || c.issues()) && token.Key == c.Prior.PreviousKey)
-		})
-		if c.issues() && c.Planned.Scope == level {
-			set = append(set, andyx.Token{Grant: c.Planned.Grant})
+// NewTokenSet leaves out the tokens that no client can use.
+func NewTokenSet(tokens []andyx.Token) TokenSet {
+	set := TokenSet{}
+	for _, token := range tokens {
+		for _, role := range token.Roles {
+			if !token.Useless {
+				set[role] = append(set[role], token)
+			}
 		}
 	}
-	return set, err
+	return set
 }
 
-func (s tokenSet) with(role andyx.Role) tokenSet {
-	return slices.DeleteFunc(slices.Clone(s), func(token andyx.Token) bool { return !slices.Contains(token.Roles, role) })
+// tokensAfter is the tokens that each level whose tokens were read has once the changes are applied.
+func (p *pass) tokensAfter() map[andyx.Path]TokenSet {
+	revoked, issued := map[string]bool{}, map[andyx.Path][]andyx.Token{}
+	for _, c := range p.tokens {
+		revoked[c.Prior.Key] = revoked[c.Prior.Key] || c.revokes()
+		revoked[c.Prior.PreviousKey] = revoked[c.Prior.PreviousKey] || c.writes()
+		if c.issues() {
+			issued[c.Planned.Scope] = append(issued[c.Planned.Scope], andyx.Token{Grant: c.Planned.Grant})
+		}
+	}
+	sets := map[andyx.Path]TokenSet{}
+	for level, live := range p.liveTokens {
+		left := slices.DeleteFunc(slices.Clone(live), func(token andyx.Token) bool { return revoked[token.Key] })
+		sets[level] = NewTokenSet(append(left, issued[level]...))
+	}
+	return sets
 }
 
 // lacking is the roles without any token, such as "produce or consume".
-func (s tokenSet) lacking() string {
+func (s TokenSet) lacking() string {
 	var roles []string
 	for _, role := range andyx.Roles {
-		if len(s.with(role)) == 0 {
+		if len(s[role]) == 0 {
 			roles = append(roles, string(role))
 		}
 	}
@@ -71,7 +72,7 @@ func (s tokenSet) lacking() string {
 }
 
 // byRole has one indented line for each role.
-func (s tokenSet) byRole(offline bool) string {
+func (s TokenSet) byRole(offline bool) string {
 	const named = 3
 	none := "none"
 	if offline {
@@ -80,7 +81,7 @@ func (s tokenSet) byRole(offline bool) string {
 	var lines []string
 	for _, role := range andyx.Roles {
 		var texts []string
-		tokens := s.with(role)
+		tokens := s[role]
 		for _, token := range tokens[:min(len(tokens), named)] {
 			text := fmt.Sprintf("%s, until %s", token.Key, token.ExpiresAt.UTC().Format(time.DateOnly))
 			if token.Key == "" {
@@ -97,15 +98,4 @@ func (s tokenSet) byRole(offline bool) string {
 		lines = append(lines, fmt.Sprintf("  %s: %s", role, cmp.Or(strings.Join(texts, "\n           "), none)))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// checkLiveTokens runs every LiveTokenCheck.
-func checkLiveTokens(o Options, tokens []andyx.Token, into *outcome) {
-	for rule, check := range checks[LiveTokenCheck]() {
-		for _, token := range tokens {
-			if token.Live(o.Now()) {
-				into.add(rule, lasting(check(o, token)), nil)
-			}
-		}
-	}
 }

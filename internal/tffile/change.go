@@ -12,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -110,7 +111,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	if action != review.NoOp {
 		after, afterErr = parseAttributes(r.Change.After, r.Change.AfterUnknown)
 	}
-	declaration := review.Resource{Address: r.Address, File: plan.File, Fingerprint: cmp.Or(after.fingerprint(), before.fingerprint())}
+	declaration := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: cmp.Or(after.fingerprint(), before.fingerprint())}
 	switch err := cmp.Or(actionErr, beforeErr, afterErr); {
 	case err != nil:
 		return err
@@ -123,9 +124,10 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case r.kind() == andyx.Node:
 		return errType
 	}
-	c := &review.Change{Resource: declaration, Action: action, Kind: r.kind(), Block: &review.Block{
-		CreateBeforeDestroy: createsFirst, Adopts: b.adopts, Protects: isTrue(after.values["deletion_protection"]), Sensitive: r.sensitive(),
-	}}
+	c := &review.Change{
+		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
+		CreatesFirst: review.AnswerOf(createsFirst), Adopts: review.AnswerOf(b.adopts), ProtectedAfter: isTrue(after.values["deletion_protection"]),
+	}
 	plan.Objects = append(plan.Objects, c)
 	return describeObject(c, before, after, b)
 }
@@ -136,12 +138,12 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 		if err != nil {
 			return err
 		}
-		c.From, c.Prior, c.Protected = prior.Path, prior.Settings, isTrue(before.values["deletion_protection"])
+		c.From, c.Prior, c.ProtectedBefore = prior.Path, prior.Settings, isTrue(before.values["deletion_protection"])
 	}
 	if c.Action == review.Delete {
 		return nil
 	}
-	c.Block.UnknownKeys = b.unknownKeys
+	c.UnknownKeys = b.unknownKeys
 	switch {
 	case c.Action == review.NoOp:
 		c.To = c.From

@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/sandbox"
@@ -44,7 +45,7 @@ func priorObjects(t *testing.T, plan *review.Plan) []andyx.Object {
 	return slices.SortedFunc(maps.Values(believed), func(a, b andyx.Object) int { return a.Path.Compare(b.Path) })
 }
 
-func headline(r review.Resource, action review.Action, from, to andyx.Path) string {
+func headline(r finding.Resource, action review.Action, from, to andyx.Path) string {
 	return fmt.Sprintf("%s %s %s>%s", r.Address, []string{"no-op", "create", "update", "replace", "delete"}[action], from.ID(), to.ID())
 }
 
@@ -57,10 +58,9 @@ func summary(c *review.Change) string {
 	}{
 		{c.UnknownID != "", "id?" + c.UnknownID},
 		{len(c.Unknown) > 0, fmt.Sprint("unknown", c.Unknown)},
-		{c.Block.UnknownKeys != nil, fmt.Sprint("keys", c.Block.UnknownKeys)},
-		{c.Block.RefersToParent, "refers"},
-		{c.Block.CreateBeforeDestroy, "create-first"},
-		{c.Protected, "protected"},
+		{c.UnknownKeys != nil, fmt.Sprint("keys", c.UnknownKeys)},
+		{c.CreatesFirst == review.Yes, "create-first"},
+		{c.ProtectedBefore, "protected"},
 	} {
 		if mark.set {
 			line += " " + mark.text
@@ -101,16 +101,6 @@ func block(kind, name string, arguments ...string) string {
 	return fmt.Sprintf("resource %q %q {\n%s\n}\n", "andyx_"+kind, name, strings.Join(arguments, "\n"))
 }
 
-func TestAReferenceToOneInstanceOrdersNoOther(t *testing.T) {
-	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Configure(
-		block("tenant", "it", `for_each = toset(["a", "b"])`, "name = each.key"),
-		block("product", "one", `for_each = toset(["a", "b"])`, `name = "one"`, `tenant_id = each.key == "a" ? andyx_tenant.it["a"].id : "b"`),
-		block("product", "all", `for_each = toset(["b"])`, `name = "all"`, "tenant_id = andyx_tenant.it[each.key].id"))
-	hasChanges(t, planned(t, cli),
-		`andyx_tenant.it["a"] create >a`, `andyx_tenant.it["b"] create >b`,
-		`andyx_product.one["a"] create >a/one refers`, `andyx_product.one["b"] create >b/one`, `andyx_product.all["b"] create >b/all refers`)
-}
-
 func TestCreates(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	n.Fill("old")
@@ -140,7 +130,7 @@ module "outer" {
 	plan := planned(t, cli)
 	changes := hasChanges(t, plan,
 		"andyx_tenant.t create >t keys[retention.soft_tll]",
-		"andyx_product.ref create >t/ref unknown[retention] refers",
+		"andyx_product.ref create >t/ref unknown[retention]",
 		"andyx_product.var create >t/var unknown[description]",
 		"andyx_product.data create > id?name",
 		"andyx_component.c create > id?product_id",

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
 )
 
 type configuration struct {
@@ -35,11 +34,10 @@ type expression struct {
 
 // block is what a resource block says about all of its instances.
 type block struct {
-	provider         string
-	adopts           bool
-	parentReferences []string
-	computed         []andyx.Setting // the arguments whose expressions can be unknown in a plan
-	unknownKeys      []string
+	provider    string
+	adopts      bool
+	computed    []andyx.Setting // the arguments whose expressions can be unknown in a plan
+	unknownKeys []string
 }
 
 // blocks holds the provider's resource blocks by their address without instance keys.
@@ -68,7 +66,7 @@ func (b blocks) add(prefix string, module configModule) {
 			e, _ := unmarshal[expression](r.Expressions[argument]) // the argument may be left out
 			return e.References
 		}
-		found := block{provider: r.Provider, parentReferences: references(r.kind().ParentArgument()), unknownKeys: unknownKeys(r.kind(), r.Expressions)}
+		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
 			// The root module's variables are always known.
 			if slices.ContainsFunc(references(string(argument)), func(to string) bool { return prefix != "" || !strings.HasPrefix(to, "var.") }) {
@@ -98,31 +96,6 @@ func (b blocks) of(r resource) block {
 		return b[r.Type+"."+r.Name]
 	}
 	return b[instanceKey.ReplaceAllString(r.Module, "")+"."+r.Type+"."+r.Name]
-}
-
-// markReferences finds the objects whose parent's id comes straight from the resource that manages the parent. A plan
-// does not show what a local or a module's variable holds, so nothing else is trusted to order the two.
-func (b blocks) markReferences(objects []*review.Change, resources map[string]resource, throughUnchanged bool) {
-	addresses := map[andyx.Path]string{}
-	for _, c := range slices.Backward(objects) {
-		addresses[c.To] = c.Address
-	}
-	for _, c := range objects {
-		if c.To.Kind() > andyx.Tenant && (c.Action != review.NoOp || throughUnchanged) {
-			child, parent := resources[c.Address], resources[addresses[c.To.Parent()]]
-			c.Block.RefersToParent = child.Module == parent.Module && waitsFor(b.of(child).parentReferences, parent)
-		}
-	}
-}
-
-// waitsFor reports whether references order their block after a resource instance of the same module. A plan lists
-// the whole resource beside a reference to one of its instances, but Terraform then waits only for that instance.
-func waitsFor(references []string, r resource) bool {
-	wanted := r.Type + "." + r.Name
-	if slices.ContainsFunc(references, func(to string) bool { return strings.HasPrefix(to, wanted+"[") }) {
-		wanted = strings.TrimPrefix(r.Address, r.Module+".")
-	}
-	return slices.Contains(references, wanted)
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/hashicorp/go-version"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -38,7 +37,6 @@ func ReadPlan(name string, stdin io.Reader) (*review.Plan, error) {
 
 type planDocument struct {
 	header
-	CLIVersion      string           `json:"terraform_version"`
 	Errored         bool             `json:"errored"`  // Terraform 1.5 does not mark a plan that failed
 	Complete        *bool            `json:"complete"` // only from Terraform 1.8 on
 	DeferredChanges []present        `json:"deferred_changes"`
@@ -65,13 +63,6 @@ func (d *planDocument) check() error {
 		return fmt.Errorf("%w (without a file name, `show -json` prints the state)", errNoPlan)
 	}
 	return nil
-}
-
-// ordersThroughUnchanged reports whether the apply keeps the order of two changes that only an unchanged resource links.
-// Terraform 1.5.7 does not, and 1.7.5 does.
-func (d *planDocument) ordersThroughUnchanged() bool {
-	v, err := version.NewVersion(d.CLIVersion)
-	return err == nil && v.GreaterThanOrEqual(version.Must(version.NewVersion("1.7")))
 }
 
 // addDrift adds what the state held before the refresh. No danger depends on it, so what cannot be read is left out.
@@ -107,14 +98,12 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		return nil, err
 	}
 	plan := &review.Plan{File: name, Incomplete: doc.Complete != nil && !*doc.Complete || len(doc.DeferredChanges) > 0}
-	blocks, resources := doc.Configuration.blocks(), map[string]resource{}
+	blocks := doc.Configuration.blocks()
 	for _, r := range doc.ResourceChanges {
 		if err := r.addTo(plan, blocks.of(r.resource)); err != nil {
 			return nil, r.failure(err)
 		}
-		resources[r.Address] = r.resource
 	}
-	blocks.markReferences(plan.Objects, resources, doc.ordersThroughUnchanged())
 	doc.addDrift(plan)
 	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule

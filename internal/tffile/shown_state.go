@@ -7,6 +7,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -38,7 +39,7 @@ func (m stateModule) all() []stateResource {
 
 // objects lists the resources that manage an object now after the data sources and the deposed ones.
 func (m stateModule) objects() ([]review.Stored[andyx.Object], error) {
-	var managed, others review.State
+	var managed, others drift.State
 	for _, r := range m.all() {
 		into := &others
 		if r.Mode == tfjson.ManagedResourceMode && r.DeposedKey == "" {

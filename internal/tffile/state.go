@@ -12,6 +12,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/drift"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/parallel"
 	"terraform-provider-andyx/internal/review"
 )
@@ -81,7 +83,7 @@ func (d *stateDocument) instances() []stateResource {
 }
 
 // ReadState reads a raw state or the output of `show -json`. The name "-" is stdin. An error starts with the name.
-func ReadState(name string, stdin io.Reader) (*review.State, error) {
+func ReadState(name string, stdin io.Reader) (*drift.State, error) {
 	declared, err := readState(name, stdin)
 	if errors.Is(err, errEmpty) {
 		return nil, inputError(name, err, emptyStateAdvice)
@@ -92,7 +94,7 @@ func ReadState(name string, stdin io.Reader) (*review.State, error) {
 	return declared, nil
 }
 
-func readState(name string, stdin io.Reader) (*review.State, error) {
+func readState(name string, stdin io.Reader) (*drift.State, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
 		return nil, err
@@ -104,8 +106,8 @@ func readState(name string, stdin io.Reader) (*review.State, error) {
 	// Nothing else can start before the states are read, so every core takes a share.
 	const share = 500
 	instances := slices.DeleteFunc(doc.instances(), func(r stateResource) bool { return !r.ours() })
-	parts, err := parallel.Map(context.Background(), slices.Collect(slices.Chunk(instances, share)), func(_ context.Context, instances []stateResource) (review.State, error) {
-		part := review.State{File: name}
+	parts, err := parallel.Map(context.Background(), slices.Collect(slices.Chunk(instances, share)), func(_ context.Context, instances []stateResource) (drift.State, error) {
+		part := drift.State{File: name}
 		for _, r := range instances {
 			if err := r.addTo(&part); err != nil {
 				return part, r.failure(err)
@@ -119,16 +121,16 @@ func readState(name string, stdin io.Reader) (*review.State, error) {
 			providers[r.Provider] = true
 		}
 	}
-	state := &review.State{File: name, Lineage: doc.Lineage, Providers: len(providers)}
+	state := &drift.State{File: name, Lineage: doc.Lineage, Providers: len(providers)}
 	for _, part := range parts {
 		state.Objects, state.Tokens = append(state.Objects, part.Objects...), append(state.Tokens, part.Tokens...)
 	}
 	return state, err
 }
 
-func (r stateResource) addTo(state *review.State) error {
+func (r stateResource) addTo(state *drift.State) error {
 	a, err := parseAttributes(r.Values, nil)
-	declaration, deposed := review.Resource{Address: r.Address, File: state.File, Fingerprint: a.fingerprint()}, r.DeposedKey != ""
+	declaration, deposed := finding.Resource{Address: r.Address, File: state.File, Fingerprint: a.fingerprint()}, r.DeposedKey != ""
 	switch {
 	case err != nil:
 		return err

@@ -4,9 +4,14 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
+	"terraform-provider-andyx/internal/drift"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/report"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/rules"
 )
 
 const opening = `---
@@ -26,31 +31,15 @@ An **error** cannot work. A **danger** loses messages, opens topics or cuts clie
 |---|---|---|
 `
 
-// checkedBy names the callers that run the types of the rule's checks.
-func checkedBy(rule *review.Rule) string {
-	var plan, reviewed, drift, report bool
-	for _, check := range rule.Checks {
-		switch check.(type) {
-		case review.RequireCheck:
-			plan, reviewed, drift, report = true, true, true, true
-		case review.EffectCheck:
-			plan, reviewed, drift = true, true, true
-		case review.ChangeCheck, review.TokenCheck:
-			plan, reviewed = true, true
-		case review.GateCheck:
-			plan = true
-		case review.PlanCheck:
-			reviewed = true
-		case review.LiveTokenCheck:
-			drift, report = true, true
-		case review.DriftCheck:
-			drift = true
-		}
-	}
+// checkedBy names the callers that check a rule.
+func checkedBy(rule *finding.Rule) string {
 	var places []string
-	for i, runs := range []bool{plan, reviewed, drift, report} {
-		if runs {
-			places = append(places, []string{"the provider", "`review`", "`drift`", "`report`"}[i])
+	for _, caller := range []struct {
+		name  string
+		rules []*finding.Rule
+	}{{"the provider", review.GateRules()}, {"`review`", review.PlanRules()}, {"`drift`", drift.Rules()}, {"`report`", report.Rules()}} {
+		if slices.Contains(caller.rules, rule) {
+			places = append(places, caller.name)
 		}
 	}
 	return strings.Join(places, ", ")
@@ -58,7 +47,7 @@ func checkedBy(rule *review.Rule) string {
 
 func page() string {
 	var index, sections strings.Builder
-	for _, rule := range review.Rules() {
+	for _, rule := range rules.All() {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, checkedBy(rule))
 		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n- **Example:** %s\n- **Fix:** %s\n",
 			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix)

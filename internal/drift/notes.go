@@ -1,0 +1,90 @@
+package drift
+
+import (
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
+)
+
+// coverageNotes says what drift covered, and what it could not see.
+func (p *pass) coverageNotes() (notes []string) {
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	var peers string
+	if len(p.info.Peers) > 0 {
+		peers = fmt.Sprintf(" It did not read the cluster's other nodes, which can differ: %s. Run it against each of them too.", andyx.QuoteAll(p.info.Peers))
+	}
+	note("This covers %s.%s", andyx.QuoteAll(andyx.IDs(p.Scopes)), peers)
+	if p.misfiled > 0 {
+		note("This node lists %s under another owner, or under none. Such a token works here, and a revocation on another node will not reach it.",
+			andyx.Count(p.misfiled, "declared token"))
+	}
+	for _, state := range p.states {
+		if state.size() == 0 {
+			note("The state %q holds no Andy X resource. Check that it is from the right workspace.", state.File)
+		}
+	}
+	notes = append(notes, p.policyNotes...)
+	for _, path := range p.found.Paths {
+		if _, managed := p.managed[path]; managed || !path.Kind().IsLevel() || !p.covered[path] {
+			continue
+		}
+		if own := p.onNode(path); own.Retention.IsSet() || own.Authorization || !own.Active && path.Kind() == andyx.Tenant {
+			note("No state manages %s, so its settings were not compared, but declared objects inherit them. Its retention: %s. "+
+				"Its access: %s. To guard them, import it or add a require block to the policy.", path, own.Retention, finding.Access.Describe(p.lineage(path).Before().Chain()))
+		}
+	}
+	if len(p.aboveScope) > 0 {
+		note("Of the tokens above a scope, only the declared ones were read.")
+	}
+	if p.version.Limits().IgnoresTokenOwner && slices.ContainsFunc(p.found.Of(andyx.Component), func(c andyx.Path) bool { return len(p.found.Chain(c).RequiredTokens()) > 0 }) {
+		note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+
+			"what this covers were not read; `terraform-provider-andyx report ID` lists them.", p.version)
+	}
+	if p.Quick {
+		note("This quick run read no single topic. It did not compare the descriptions and storage of topics, look for " +
+			"topics without settings, or read producers and subscriptions.")
+	}
+	return notes
+}
+
+// noteDeadBlocks counts a block as unused only if no plan can need it, and all that it covers was read.
+func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) []string {
+	if len(p.Policy.Accepts) == 0 {
+		return nil
+	}
+	used, uncompared := p.Policy.Used(verdicts), p.holdingUndeclaredLevels()
+	ofPlans, unused := review.PlanRules(), map[*policy.Accept]bool{}
+	for _, a := range p.Policy.Accepts {
+		if used[a] || slices.Contains(ofPlans, a.Rule) || !p.inScope(a.Scope) {
+			continue
+		}
+		if a.TokenKey != "" {
+			unused[a] = true
+			continue
+		}
+		undeclared := uncompared[a.Scope] || p.found.Has(a.Scope) && !p.covered[a.Scope] && !isBuiltIn(a.Scope)
+		skipped := p.Quick && (a.Kinds == nil || slices.ContainsFunc(a.Kinds, p.skipsKind))
+		unused[a] = !undeclared && !skipped
+	}
+	return p.Policy.NoteDeadBlocks(p.Now, unused)
+}
+
+// holdingUndeclaredLevels finds the objects with a level that a state which was not given may hold.
+func (p *pass) holdingUndeclaredLevels() map[andyx.Path]bool {
+	holding := map[andyx.Path]bool{}
+	for _, path := range p.found.Paths {
+		if path.Kind().IsLevel() && !p.covered[path] && !isBuiltIn(path) {
+			markLineage(holding, path)
+		}
+	}
+	return holding
+}
+
+// skipsKind reports whether this run can have missed a finding about an object of this kind.
+func (p *pass) skipsKind(kind string) bool {
+	return p.Quick && slices.ContainsFunc(andyx.Kinds, func(k andyx.Kind) bool { return !k.IsLevel() && k.String() == kind })
+}

@@ -1,0 +1,89 @@
+package drift
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/review"
+)
+
+// Changed is the rule changed.
+var Changed = &finding.Rule{
+	Name: "changed", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
+	Doc: finding.Doc{
+		Meaning: "A declared setting has another value on the node.",
+		Example: "Someone turns a component's `topic_auto_creation` on with the node's own CLI.",
+		Fix:     "Apply the configuration of the state that the finding names. To keep the change, edit the configuration first.",
+	},
+}
+
+func findChanged(p *pass) (findings []finding.Finding) {
+	for _, o := range p.objects {
+		settings := p.changedSettings(o)
+		if settings == nil {
+			continue
+		}
+		topics, reach := p.reach(o)
+		f := aboutObject(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs()), "These settings differ:"+ListSettings(settings), reach,
+			p.repair(o)+" To keep the change, edit the configuration first.")
+		f.Settings, f.Topics = settings, append(f.Topics, topics...)
+		for _, s := range settings {
+			f.Harms = append(f.Harms, harm.Harm{Setting: s.Name})
+		}
+		findings = append(findings, f)
+	}
+	return lasting(findings)
+}
+
+func (p *pass) changedSettings(o object) (settings []finding.SettingChange) {
+	for _, change := range o.changes() {
+		if change.Setting == andyx.SettingDescription { // a state does not say if it is sensitive
+			settings = append(settings, finding.SettingChange{Name: change.Setting, Sensitive: true})
+		} else {
+			settings = append(settings, finding.SettingChange{Name: change.Setting, Before: change.From, After: change.To})
+		}
+	}
+	// In a cluster, the state may have been applied to another node, which has its own times of creation.
+	declared, created := o.declared.CreatedAt, p.found.Objects[o.path].CreatedAt.Truncate(time.Second)
+	if len(p.info.Peers) == 0 && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
+		settings = append(settings, finding.SettingChange{
+			Name: andyx.SettingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(andyx.FormatInstant(created)),
+		})
+	}
+	return settings
+}
+
+// reach finds the topics for which a level's difference alters anything.
+func (p *pass) reach(o object) (topics []andyx.Path, text string) {
+	if !o.path.Kind().IsLevel() || len(o.changes().Except([]andyx.Setting{andyx.SettingDescription})) == 0 {
+		return nil, ""
+	}
+	level, lines := o.level(), []string{"It affects these topics:"}
+	for _, in := range review.Reached(p.inheritors(level), level.Changes[0]) {
+		topics = append(topics, in.Topics...)
+		lines = append(lines, fmt.Sprintf("  %s: %s", in.Path(), andyx.Count(len(in.Topics), "topic")))
+	}
+	if topics == nil {
+		return nil, ""
+	}
+	return topics, strings.Join(lines, "\n")
+}
+
+// ListSettings has an indented line for each setting that differs.
+func ListSettings(settings []finding.SettingChange) (lines string) {
+	for _, s := range settings {
+		switch {
+		case s.Sensitive:
+			lines += fmt.Sprintf("\n  %s differs", s.Name)
+		case s.Name == andyx.SettingCreatedAt:
+			lines += "\n  created_at differs, so it was removed and created again"
+		default:
+			lines += fmt.Sprintf("\n  %s: %s in the state, %s on the node", s.Name, s.Before, s.After)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,135 @@
+package finding
+
+import (
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/harm"
+)
+
+// Finding is one thing that a rule has seen.
+type Finding struct {
+	Rule     *Rule
+	Severity Severity // the rule's, unless its code sets another
+	Subject
+	// Setting is the argument to point at, if there is one.
+	Setting andyx.Setting
+	// Summary is one line. Detail is paragraphs, in which an indented line is code.
+	Summary, Detail string
+	// Lasting says that it is about how the node is, and not about a change.
+	Lasting bool
+	// StopsApply says that the apply will fail, whatever the policy makes of it.
+	StopsApply bool
+
+	// Topics is the existing topics that it affects.
+	Topics []andyx.Path
+	// Harms says how bad it is, without a rule or a scope. A finding with Effects has its harms there.
+	Harms []harm.Harm
+	// Effects says what each affected level inherits, of one Aspect.
+	Effects []Effect
+	Aspect  Aspect
+	// Unaffected is what lies below the subject and has topics, or is one, but takes no harm.
+	Unaffected []Effect
+	// Contents is the components in an undeclared object, with what applies to them.
+	Contents []Effect
+	// Settings is those that differ between a state and the node.
+	Settings []SettingChange
+}
+
+// Resource is where an object is declared, and on which node. A provider is told none of it.
+type Resource struct {
+	Address, File string
+	Fingerprint   andyx.Fingerprint // empty if the input does not say
+}
+
+// Where names the resource for a reader of several files.
+func (r Resource) Where() string { return fmt.Sprintf("%q in %q", r.Address, r.File) }
+
+// IsElsewhere reports whether the resource is known to be on another node.
+func (r Resource) IsElsewhere(here andyx.Fingerprint) bool {
+	return r.Fingerprint != "" && r.Fingerprint != here
+}
+
+// Subject is the object or token that causes a finding.
+type Subject struct {
+	Resource
+	Kind string // the name of an andyx.Kind, or andyx.TokenKind
+	// Path is the object, or a token's scope. It is zero while that is not known.
+	Path     andyx.Path
+	TokenKey string // empty for a token that is not issued yet
+}
+
+// Object is the subject for an object.
+func Object(r Resource, p andyx.Path) Subject {
+	return Subject{Resource: r, Kind: p.Kind().String(), Path: p}
+}
+
+// TokenOf is the subject for a token.
+func TokenOf(r Resource, id andyx.TokenID) Subject {
+	return Subject{Resource: r, Kind: andyx.TokenKind, Path: id.Scope, TokenKey: id.Key}
+}
+
+// ID is the subject's id. It is empty while that is not known.
+func (s Subject) ID() string {
+	if s.TokenKey != "" {
+		return andyx.TokenID{Scope: s.Path, Key: s.TokenKey}.ID()
+	}
+	return s.Path.ID()
+}
+
+// New makes a finding. The detail is paragraphs, of which the empty ones are left out.
+func New(subject Subject, summary string, detail ...string) Finding {
+	f := Finding{Subject: subject}
+	f.Describe(summary, detail...)
+	return f
+}
+
+// Describe sets the text, as New does.
+func (f *Finding) Describe(summary string, detail ...string) {
+	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
+}
+
+// ScopedHarms is what accept blocks must cover: each harm on each affected topic, or else on the subject.
+// The harms on one scope are next to each other.
+func (f *Finding) ScopedHarms() (scoped []harm.Harm) {
+	add := func(scopes []andyx.Path, harms []harm.Harm) {
+		for _, scope := range scopes {
+			for _, h := range harms {
+				h.Rule, h.Scope, h.TokenKey = f.Rule.Name, scope, f.TokenKey
+				scoped = append(scoped, h)
+			}
+		}
+	}
+	for _, e := range f.Effects {
+		add(e.Scopes(), e.Harms)
+	}
+	if len(f.Effects) > 0 {
+		return scoped
+	}
+	scopes, harms := f.Topics, f.Harms
+	if len(scopes) == 0 || f.TokenKey != "" { // a token is not in its topics, and they can have other owners
+		scopes = slices.Concat([]andyx.Path{f.Path}, scopes)
+	}
+	if len(harms) == 0 {
+		harms = []harm.Harm{{}}
+	}
+	add(scopes, harms)
+	return scoped
+}
+
+// SettingChange is one argument before and after. A nil Value is none, or one that is unknown or hidden.
+type SettingChange struct {
+	Name               andyx.Setting
+	Before, After      andyx.Value
+	Unknown, Sensitive bool
+}
+
+// Topic is what one topic inherits before and after. A chain is nil for a topic that does not exist then.
+type Topic struct {
+	Path andyx.Path
+	Resource
+	Before, After andyx.Chain
+	// AfterUnknown says that After holds today's value for something that is not known until apply.
+	AfterUnknown bool
+}

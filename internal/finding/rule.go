@@ -1,0 +1,63 @@
+// Package finding holds what the rules have seen, as data. It knows no verdict, history or layout.
+package finding
+
+import "cmp"
+
+// Severity says how bad a finding is.
+type Severity int
+
+// The severities, lowest first.
+const (
+	Warning Severity = iota + 1 // worth knowing
+	Danger                      // loses messages, opens topics or cuts clients off
+	Error                       // cannot work
+)
+
+func (s Severity) String() string { return [...]string{"", "warning", "danger", "error"}[s] }
+
+// Rule is one thing to look for. Its code is in the packages that look for it.
+type Rule struct {
+	Name     string
+	Severity Severity
+	// Arguments is those with which an accept block for this rule can say how much it accepts.
+	Arguments []Argument
+	Doc       Doc
+}
+
+// Argument is an argument of an accept block, with the meaning that it has for a rule.
+type Argument int
+
+// The arguments.
+const (
+	RequiredShortTTL Argument = iota // ttl, the shortest one accepted; a block must have it
+	Token                            // token
+	Settings                         // settings
+)
+
+// Doc is a rule's entry in the manual, in Markdown.
+type Doc struct{ Meaning, Example, Fix string }
+
+// Check is a rule with the function that looks for it in what was read. That function makes no request.
+type Check[Pass any] struct {
+	Rule *Rule
+	Find func(*Pass) []Finding
+}
+
+// Run runs each check, and gives each finding its rule.
+func Run[Pass any](checks []Check[Pass], pass *Pass) (findings []Finding) {
+	for _, check := range checks {
+		for _, f := range check.Find(pass) {
+			f.Rule, f.Severity = check.Rule, cmp.Or(f.Severity, check.Rule.Severity)
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// RulesOf lists the rules of some checks.
+func RulesOf[Pass any](checks []Check[Pass]) (rules []*Rule) {
+	for _, check := range checks {
+		rules = append(rules, check.Rule)
+	}
+	return rules
+}

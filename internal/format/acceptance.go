@@ -1,0 +1,91 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
+)
+
+// acceptance says what the policy has accepted of a finding and why, and which blocks do not count. It can be empty.
+func acceptance(v policy.Verdict) string {
+	var text string
+	switch {
+	case v.Accepted():
+		text = "The policy accepts this."
+	case v.AcceptedBy != nil:
+		text = fmt.Sprintf("The policy accepts this for only %s.", acceptedPart(v))
+	}
+	if reasons := reasons(v); reasons != nil {
+		text += " Reason: " + andyx.QuoteAll(reasons)
+	}
+	return andyx.Paragraphs(text, ignoredBlocks(v))
+}
+
+func acceptedPart(v policy.Verdict) string {
+	var settings []andyx.Setting
+	for _, h := range v.Harms {
+		if h.Setting != "" && !slices.ContainsFunc(v.Open, func(open harm.Harm) bool { return open.Setting == h.Setting }) {
+			settings = append(settings, h.Setting)
+		}
+	}
+	if settings != nil {
+		return andyx.QuoteAll(settings)
+	}
+	open := openScopes(v)
+	topics := slices.DeleteFunc(slices.Clone(v.Topics), func(topic andyx.Path) bool { return open[topic] })
+	switch {
+	case len(topics) > 0:
+		return fmt.Sprintf("%d of the affected topics", len(topics))
+	case v.TokenKey != "":
+		return "the token itself, and for none of its topics"
+	}
+	return "a part of the harm"
+}
+
+// reasons lists the reasons of the blocks that accept a finding, or a part of it.
+func reasons(v policy.Verdict) (reasons []string) {
+	for _, a := range v.AcceptedBy {
+		reasons = append(reasons, a.Reason)
+	}
+	return group.Distinct(reasons)
+}
+
+func ignoredBlocks(v policy.Verdict) string {
+	const named = 10
+	return strings.Join(v.Ignored[:min(len(v.Ignored), named)], " ")
+}
+
+// fileBlocks is the proposed blocks for one file.
+type fileBlocks struct {
+	file   string
+	blocks []string
+}
+
+func blocksByFile(v policy.Verdict) (files []fileBlocks) {
+	for _, proposals := range group.By(v.Proposals, func(b policy.Proposal) string { return b.File }) {
+		f := fileBlocks{file: proposals[0].File}
+		for _, b := range proposals {
+			f.blocks = append(f.blocks, b.String())
+		}
+		files = append(files, f)
+	}
+	return files
+}
+
+// intro is the sentence before the blocks.
+func (f fileBlocks) intro() string {
+	if f.file == "" {
+		return "To accept this, give --policy a file that holds the following, with your reason:"
+	}
+	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", f.file)
+}
+
+// indented is the blocks as code in a message.
+func (f fileBlocks) indented() string {
+	return indent + strings.ReplaceAll(strings.Join(f.blocks, "\n"), "\n", "\n"+indent)
+}

@@ -1,0 +1,149 @@
+package harm
+
+import (
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// Level is a tenant, product or component during a run.
+type Level struct {
+	Path   andyx.Path
+	Before andyx.Settings
+	// New says that the run creates the level. It has no old settings, and Before holds the defaults.
+	New bool
+	// Changes has one entry for each resource that writes to the level. It is empty for a level that stays as it is.
+	Changes []*Change
+}
+
+// Change is the new settings of a level.
+type Change struct {
+	After andyx.Settings
+	// Unknown lists the TTLs and flags that may be any value. After holds their old one.
+	Unknown []andyx.Setting
+}
+
+// Lineage is a level and those above it, from the tenant down.
+type Lineage []Level
+
+// Mix is one moment of a run: each level of a lineage has its old settings, or new ones.
+type Mix struct {
+	lineage Lineage
+	changes []*Change // by level; nil where the old settings are in place
+}
+
+// Before is the mix in which no change is in place.
+func (l Lineage) Before() Mix { return Mix{l, make([]*Change, len(l))} }
+
+// After is the mix in which every level has its last change in place.
+func (l Lineage) After() Mix {
+	mix := l.Before()
+	for i, level := range l {
+		if len(level.Changes) > 0 {
+			mix.changes[i] = level.Changes[len(level.Changes)-1]
+		}
+	}
+	return mix
+}
+
+// Mixes lists every mix in which a change is in place. Where several do the same harm, the first is shown. So it
+// starts with the one that a reader expects, in which the levels above are new and those below are old.
+func (l Lineage) Mixes(cause *Change) []Mix {
+	mixes := []Mix{l.Before()}
+	above := true
+	for i, level := range l {
+		var choices []*Change
+		switch {
+		case slices.Contains(level.Changes, cause):
+			choices, above = []*Change{cause}, false
+		case level.New:
+			choices = level.Changes
+		case above:
+			choices = slices.Concat(level.Changes, []*Change{nil})
+		default:
+			choices = slices.Concat([]*Change{nil}, level.Changes)
+		}
+		var extended []Mix
+		for _, mix := range mixes {
+			for _, choice := range choices {
+				extended = append(extended, mix.with(i, choice))
+			}
+		}
+		mixes = extended
+	}
+	return mixes
+}
+
+func (m Mix) with(level int, change *Change) Mix {
+	m.changes = slices.Clone(m.changes)
+	m.changes[level] = change
+	return m
+}
+
+// Without is the same mix with the old settings in place of a change.
+func (m Mix) Without(change *Change) Mix {
+	if level := slices.Index(m.changes, change); level >= 0 {
+		return m.with(level, nil)
+	}
+	return m
+}
+
+// Changes lists the changes that are in place.
+func (m Mix) Changes() []*Change {
+	return slices.DeleteFunc(slices.Clone(m.changes), func(c *Change) bool { return c == nil })
+}
+
+// Chain is the settings of the mix. A value that is not known has its old one.
+func (m Mix) Chain() andyx.Chain {
+	chain := make(andyx.Chain, len(m.lineage))
+	for i, level := range m.lineage {
+		chain[i] = andyx.Object{Path: level.Path, Settings: level.Before}
+		if m.changes[i] != nil {
+			chain[i].Settings = m.changes[i].After
+		}
+	}
+	return chain
+}
+
+// HasUnknown reports whether a value of the mix is not known.
+func (m Mix) HasUnknown() bool {
+	return slices.ContainsFunc(m.changes, func(c *Change) bool { return c != nil && len(c.Unknown) > 0 })
+}
+
+// Outcomes lists the extremes that the mix can turn out to be. Without unknown values, that is only its Chain.
+func (m Mix) Outcomes() []andyx.Chain {
+	if !m.HasUnknown() {
+		return []andyx.Chain{m.Chain()}
+	}
+	outcomes := make([]andyx.Chain, len(extremes))
+	for i, extreme := range extremes {
+		outcomes[i] = m.assuming(extreme)
+	}
+	return outcomes
+}
+
+// assuming takes each unknown value from the given settings.
+func (m Mix) assuming(values andyx.Settings) andyx.Chain {
+	chain := m.Chain()
+	for i, change := range m.changes {
+		if change == nil {
+			continue
+		}
+		for _, setting := range change.Unknown {
+			chain[i].Set(setting, values.Get(setting))
+		}
+	}
+	return chain
+}
+
+// extremes stands for all the values that an unknown one may have: none between them does a harm that they do not cover.
+var extremes = func() (all []andyx.Settings) {
+	ttls := []andyx.OptionalTTL{{}, andyx.Keep(andyx.Minute), andyx.Keep(andyx.MaxTTL)}
+	for _, soft := range ttls {
+		for _, hard := range ttls {
+			retention := andyx.Retention{Soft: soft, Hard: hard}
+			all = append(all, andyx.Settings{Retention: retention, Active: true}, andyx.Settings{Retention: retention, Authorization: true})
+		}
+	}
+	return all
+}()

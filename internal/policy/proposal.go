@@ -1,0 +1,238 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/harm"
+)
+
+// acceptedFor is how long a proposed block for a change lasts.
+const acceptedFor = 14 * 24 * time.Hour
+
+// Proposal is an accept block that would accept a finding, or a part of it.
+type Proposal struct {
+	File string // the file that must hold it; empty without a policy
+	// Harm is what it accepts, for each of Settings if there are any.
+	Harm     harm.Harm
+	Settings []andyx.Setting
+	Kinds    []string
+	Expires  string
+
+	highest andyx.Path // the highest id that its file may name
+}
+
+// propose writes the fewest blocks that accept the open harms, and nothing worse or elsewhere.
+func (p *Policy) propose(v *Verdict, all []harm.Harm, now time.Time) []Proposal {
+	open := expressible(v.Rule, v.Open)
+	var proposals []Proposal
+	for _, alike := range group.By(open, withoutScope) {
+		if v.TokenKey != "" {
+			proposals = append(proposals, p.proposeForToken(v.Path, alike)...)
+		} else {
+			proposals = append(proposals, p.proposeForScopes(v, alike, all)...)
+		}
+	}
+	proposals = mergeSettings(proposals)
+	for i := range proposals {
+		if !v.Lasting {
+			proposals[i].Expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
+		}
+	}
+	return proposals
+}
+
+func withoutScope(h harm.Harm) harm.Harm {
+	h.Scope = andyx.Path{}
+	return h
+}
+
+// expressible turns harms into the worst that a block for the rule can name, scope by scope.
+func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
+	takes := func(argument finding.Argument) bool { return slices.Contains(rule.Arguments, argument) }
+	for _, sameScope := range group.By(harms, func(h harm.Harm) andyx.Path { return h.Scope }) {
+		for i, h := range sameScope {
+			block := harm.Harm{Rule: h.Rule, Scope: h.Scope, TokenKey: h.TokenKey}
+			if takes(finding.RequiredShortTTL) {
+				block.ShortTTL = h.ShortTTL
+			}
+			if takes(finding.Token) {
+				block.TokenOf = h.TokenOf
+			}
+			if takes(finding.Settings) {
+				block.Setting = h.Setting
+			}
+			sameScope[i] = block
+		}
+		if sameScope[0].Scope.IsObject() { // no block can name an id that is not known
+			named = append(named, harm.Worst(sameScope)...)
+		}
+	}
+	return named
+}
+
+// proposeForToken names the token in each file that must accept it, and so accepts no other.
+func (p *Policy) proposeForToken(level andyx.Path, harms []harm.Harm) (proposals []Proposal) {
+	fileOf := func(h harm.Harm) string { return p.Approver(h.Scope).AcceptFile }
+	for _, sameFile := range group.By(harms, fileOf) {
+		b := Proposal{File: fileOf(sameFile[0]), Harm: sameFile[0], highest: level}
+		b.Harm.Scope = level
+		proposals = append(proposals, b)
+	}
+	return proposals
+}
+
+// proposeForScopes covers harms that differ only in their scope.
+func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals []Proposal) {
+	tooWide := holdingOthers(v.Unaffected, alike, all)
+	widest := func(h harm.Harm) andyx.Path {
+		scope, highest := h.Scope, p.Approver(h.Scope).Scope
+		for scope != v.Path && scope != highest && scope.Parent().IsObject() && !tooWide[scope.Parent()] {
+			scope = scope.Parent()
+		}
+		return scope
+	}
+	for _, together := range group.By(alike, widest) {
+		scope := widest(together[0])
+		approver := p.Approver(scope)
+		if len(v.Effects) > 0 || len(tooWide) > 0 { // the finding is not about its subject as a whole
+			scope = lower(scope, commonLevel(together))
+		}
+		b := Proposal{File: approver.AcceptFile, Harm: together[0], highest: approver.Scope}
+		b.Harm.Scope = scope
+		proposals = append(proposals, b)
+	}
+	return proposals
+}
+
+// holdingOthers finds the ids that no block for these harms may name, because it would also cover something that is
+// unaffected, accepted already, or harmed in another way.
+func holdingOthers(unaffected []finding.Effect, alike, all []harm.Harm) map[andyx.Path]bool {
+	wanted, holding := map[andyx.Path]bool{}, map[andyx.Path]bool{}
+	mark := func(p andyx.Path) {
+		for ; p.IsObject() && !holding[p]; p = p.Parent() {
+			holding[p] = true
+		}
+	}
+	for _, h := range alike {
+		wanted[h.Scope] = true
+	}
+	for _, h := range all {
+		if !wanted[h.Scope] {
+			mark(h.Scope)
+		}
+	}
+	for _, e := range unaffected {
+		mark(e.Path)
+	}
+	return holding
+}
+
+// commonLevel is the lowest level that holds the harms. It stops at a component, whose next topic will take the same harm.
+func commonLevel(harms []harm.Harm) andyx.Path {
+	scopes := make([]andyx.Path, len(harms))
+	for i, h := range harms {
+		scopes[i] = h.Scope
+	}
+	return andyx.CommonAncestor(scopes).Level()
+}
+
+// lower picks the deeper of two ids on one path.
+func lower(a, b andyx.Path) andyx.Path {
+	if a.Contains(b) {
+		return b
+	}
+	return a
+}
+
+// mergeSettings makes one block of those that differ only in their setting.
+func mergeSettings(proposals []Proposal) (merged []Proposal) {
+	type key struct {
+		file string
+		harm harm.Harm
+	}
+	keyOf := func(b Proposal) key {
+		b.Harm.Setting = ""
+		return key{b.File, b.Harm}
+	}
+	for _, same := range group.By(proposals, keyOf) {
+		b := same[0]
+		b.Harm.Setting = ""
+		for _, other := range same {
+			if other.Harm.Setting != "" {
+				b.Settings = append(b.Settings, other.Harm.Setting)
+			}
+		}
+		merged = append(merged, b)
+	}
+	return merged
+}
+
+// RaisedTo names a higher id, as far as the block's file allows.
+func (b Proposal) RaisedTo(scope andyx.Path) Proposal {
+	b.Harm.Scope = lower(scope, b.highest)
+	return b
+}
+
+// WithoutRedundant leaves out each block that another one makes unnecessary.
+func WithoutRedundant(proposals []Proposal) (needed []Proposal) {
+	byScope := map[andyx.Path][]int{}
+	distinct := group.By(proposals, func(b Proposal) [2]string { return [2]string{b.File, b.String()} })
+	for i, same := range distinct {
+		byScope[same[0].Harm.Scope] = append(byScope[same[0].Harm.Scope], i)
+	}
+	for i, same := range distinct {
+		b, redundant := same[0], false
+		for _, scope := range b.Harm.Scope.Lineage() {
+			redundant = redundant || slices.ContainsFunc(byScope[scope], func(j int) bool {
+				other := distinct[j][0]
+				return other.covers(b) && (j < i || !b.covers(other))
+			})
+		}
+		if !redundant {
+			needed = append(needed, b)
+		}
+	}
+	return needed
+}
+
+func (b Proposal) covers(other Proposal) bool {
+	return b.File == other.File && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings) && slices.Equal(b.Kinds, other.Kinds)
+}
+
+// String is the block as HCL, with an empty reason.
+func (b Proposal) String() string {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("accept", []string{b.Harm.Rule, Block{Scope: b.Harm.Scope, TokenKey: b.Harm.TokenKey}.ID()}).Body()
+	setText := func(name, text string) {
+		if text != "" {
+			body.SetAttributeValue(name, cty.StringVal(text))
+		}
+	}
+	if b.Harm.ShortTTL.Set {
+		setText("ttl", b.Harm.ShortTTL.String())
+	}
+	setText("token", b.Harm.TokenOf.ID())
+	setList(body, "settings", b.Settings)
+	setList(body, "kinds", b.Kinds)
+	setText("expires", b.Expires)
+	body.SetAttributeValue("reason", cty.StringVal(""))
+	return strings.TrimSpace(string(file.Bytes()))
+}
+
+func setList[T ~string](body *hclwrite.Body, name string, texts []T) {
+	var values []cty.Value
+	for _, text := range texts {
+		values = append(values, cty.StringVal(string(text)))
+	}
+	if values != nil {
+		body.SetAttributeValue(name, cty.ListVal(values))
+	}
+}

@@ -1,0 +1,155 @@
+// Package report audits a node: what it holds, which tokens open it, and what breaks the policy.
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/parallel"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
+)
+
+// Report is what a node holds at and below a scope, and the levels above that.
+type Report struct {
+	*andyx.Snapshot
+	Verdicts    []policy.Verdict // by path; none fails
+	Notes       []string
+	Connections andyx.Connections
+	Node        andyx.NodeInfo
+	Policy      *policy.Policy
+	GeneratedAt time.Time
+	// LiveTokens is those of the levels in the snapshot. TokensElsewhere is the others that open its topics.
+	LiveTokens, TokensElsewhere []andyx.Token
+}
+
+type check = finding.Check[Report]
+
+var checks = []check{
+	{Rule: review.MaxHardTTL.Rule, Find: findBreaches(review.MaxHardTTL)},
+	{Rule: review.MinTTL.Rule, Find: findBreaches(review.MinTTL)},
+	{Rule: review.TokenRequired.Rule, Find: findBreaches(review.TokenRequired)},
+	{Rule: review.MaxTokenLife, Find: findLongLivedTokens},
+}
+
+// Rules lists the rules that a report checks.
+func Rules() []*finding.Rule { return finding.RulesOf(checks) }
+
+// Audit holds a snapshot against the policy's require blocks. Any failed read fails it.
+func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time.Time, found *andyx.Snapshot) (*Report, error) {
+	r := &Report{Snapshot: found, Policy: rules, GeneratedAt: now}
+	var notesErr, connectionsErr, infoErr error
+	r.Notes, notesErr = review.NoteUnknownIDs(ctx, node, rules)
+	r.Connections, connectionsErr = node.Connections(ctx)
+	r.Node, infoErr = node.Info(ctx)
+	if err := cmp.Or(notesErr, connectionsErr, infoErr, r.readTokens(ctx, node)); err != nil {
+		return nil, err
+	}
+
+	reporting := *rules
+	reporting.FailOn = policy.FailOn{}
+	r.Verdicts = reporting.Decide(finding.Run(checks, r), now)
+	slices.SortStableFunc(r.Verdicts, func(a, b policy.Verdict) int {
+		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
+	})
+	r.Notes = slices.Concat(r.Notes, rules.Notes(), r.noteUnread(), rules.NoteDeadBlocks(now, nil))
+	return r, nil
+}
+
+func findBreaches(limit review.Limit) func(*Report) []finding.Finding {
+	return func(r *Report) (findings []finding.Finding) {
+		for _, component := range r.Of(andyx.Component) {
+			if chain := r.Chain(component); chain != nil {
+				effect := finding.Effect{Path: component, Topics: andyx.OfKind(r.Below(component), andyx.Topic), Before: chain, After: chain}
+				findings = append(findings, limit.Breach(r.Policy, finding.Resource{}, effect)...)
+			}
+		}
+		return findings
+	}
+}
+
+func findLongLivedTokens(r *Report) (findings []finding.Finding) {
+	for _, token := range r.LiveTokens {
+		findings = append(findings, review.LongLived(r.Policy, finding.Resource{}, token, r.GeneratedAt)...)
+	}
+	return findings
+}
+
+func (r *Report) noteUnread() (notes []string) {
+	unchecked := slices.DeleteFunc(r.Of(andyx.Component), func(component andyx.Path) bool { return r.Chain(component) != nil })
+	if len(unchecked) > 0 && r.Policy.File != "" {
+		notes = append(notes, fmt.Sprintf("The policy was not checked for %s, because of damage.", andyx.Count(len(unchecked), "component")))
+	}
+	if len(r.Node.Peers) > 0 {
+		notes = append(notes, fmt.Sprintf("The cluster's other nodes can differ, and were not read: %s.", andyx.QuoteAll(r.Node.Peers)))
+	}
+	for _, p := range slices.SortedFunc(maps.Keys(r.Damaged), andyx.Path.Compare) {
+		notes = append(notes, strings.TrimSuffix(andyx.Sentence(r.Damaged[p].Error()), ".")+".")
+	}
+	for _, skipped := range r.Skipped {
+		notes = append(notes, fmt.Sprintf("The %s is left out, because %s.", skipped, skipped.Reason()))
+	}
+	return notes
+}
+
+// readTokens reads, beyond the snapshot, only the kinds of level whose tokens its topics need.
+func (r *Report) readTokens(ctx context.Context, node review.Node) (err error) {
+	live := func(ctx context.Context, level andyx.Path) ([]andyx.Token, error) {
+		return review.LiveTokens(ctx, node, level, r.GeneratedAt)
+	}
+	levels := slices.DeleteFunc(slices.Clone(r.Paths), func(p andyx.Path) bool { return !p.Kind().IsLevel() })
+	r.LiveTokens, err = parallel.FlatMap(ctx, levels, live)
+	needed := r.kindsOfTokenNeeded()
+	if len(needed) == 0 || err != nil {
+		return err
+	}
+	version, err := node.Version(ctx)
+	if !version.Limits().IgnoresTokenOwner {
+		return err
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("Andy X %s does not check whose token a client brings: a token of any tenant opens every tenant, "+
+		"and likewise for products and components.", version))
+	others, err := listLevels(ctx, node, needed)
+	if err != nil {
+		return err
+	}
+	r.TokensElsewhere, err = parallel.FlatMap(ctx, slices.DeleteFunc(others, r.Has), live)
+	return err
+}
+
+func (r *Report) kindsOfTokenNeeded() []andyx.Kind {
+	needed := map[andyx.Kind]bool{}
+	for _, component := range r.Of(andyx.Component) {
+		if len(r.Below(component)) == 1 { // it has no topics
+			continue
+		}
+		for _, level := range r.Chain(component).RequiredTokens() {
+			needed[level.Kind()] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(needed))
+}
+
+// listLevels lists all of the node's levels of some kinds, which are sorted.
+func listLevels(ctx context.Context, node review.Node, kinds []andyx.Kind) (wanted []andyx.Path, err error) {
+	levels := []andyx.Path{{}}
+	for kind := andyx.Tenant; kind <= kinds[len(kinds)-1]; kind++ {
+		levels, err = parallel.FlatMap(ctx, levels, func(ctx context.Context, parent andyx.Path) ([]andyx.Path, error) {
+			return review.Children(ctx, node, parent, kind)
+		})
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(kinds, kind) {
+			wanted = append(wanted, levels...)
+		}
+	}
+	return wanted, nil
+}

@@ -1,0 +1,85 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/harm"
+)
+
+// changeSet indexes the changes to objects that are known so far.
+type changeSet struct {
+	declaredBy map[andyx.Path]*Change // the first resource that declares each object
+	created    map[andyx.Path]bool    // the node did not have it before the run
+	destroyed  map[andyx.Path]bool    // a delete is sent for it
+	replaced   map[andyx.Path]bool    // and it is then created again under the same id, or may be
+
+	// levels keeps the settings from before the run, so that an apply compares the same things as its plan did.
+	levels      map[andyx.Path]harm.Level
+	causes      map[*harm.Change]*Change
+	newLevelsIn map[andyx.Path][]andyx.Path
+	newNames    map[andyx.Path]string // by the id with the name in lower case
+}
+
+func newChangeSet() *changeSet {
+	return &changeSet{
+		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyed: map[andyx.Path]bool{}, replaced: map[andyx.Path]bool{},
+		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newLevelsIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
+	}
+}
+
+// add makes a change known to the checks of the others.
+func (s *changeSet) add(c *Change) {
+	if c.To.IsObject() && s.declaredBy[c.To] == nil {
+		s.declaredBy[c.To] = c
+	}
+	if c.destroys() {
+		s.destroyed[c.From] = true
+	}
+	if c.replacesInPlace() {
+		s.replaced[c.From] = true
+	}
+	if c.isNew {
+		s.addNew(c)
+	}
+	if c.target.Kind().IsLevel() && c.writes() {
+		s.addLevel(c)
+	}
+}
+
+func (s *changeSet) addNew(c *Change) {
+	if c.Kind.IsLevel() && !s.created[c.To] {
+		s.newLevelsIn[c.To.Parent()] = append(s.newLevelsIn[c.To.Parent()], c.To)
+	}
+	s.created[c.To] = true
+	folded := inLowerCase(c.To)
+	if first, taken := s.newNames[folded]; !taken {
+		s.newNames[folded] = c.To.Name()
+	} else if first != c.To.Name() {
+		c.caseTwin = max(c.caseTwin, first)
+	}
+}
+
+func (s *changeSet) addLevel(c *Change) {
+	level, known := s.levels[c.target]
+	if !known {
+		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew}
+	}
+	c.level = &harm.Change{After: c.after, Unknown: c.unknownInherited()}
+	level.Changes = append(level.Changes, c.level)
+	s.levels[c.target], s.causes[c.level] = level, c
+}
+
+// inReplacedLevel reports whether something above an object is replaced under its own id.
+func (s *changeSet) inReplacedLevel(p andyx.Path) bool {
+	return slices.ContainsFunc(p.Parent().Lineage(), func(above andyx.Path) bool { return s.replaced[above] })
+}
+
+// isRemoved reports whether the changes destroy an object, and none declares it again.
+func (s *changeSet) isRemoved(p andyx.Path) bool { return s.destroyed[p] && s.declaredBy[p] == nil }
+
+func inLowerCase(p andyx.Path) andyx.Path {
+	folded, _ := p.Parent().Child(p.Kind(), strings.ToLower(p.Name())) // the name is valid in any letter case
+	return folded
+}

@@ -1,0 +1,110 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
+)
+
+// facts is what was read of the node as it was before the run, with the known changes laid over it.
+// Asking for something that was not read is a bug and panics, because an empty answer would pass for "no topics".
+type facts struct {
+	*changeSet
+	version andyx.Version
+	limits  andyx.Limits
+	info    andyx.NodeInfo
+
+	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults
+	lists      map[list][]andyx.Path       // in order
+	liveTokens map[andyx.Path][]andyx.Token
+	issuedAt   map[andyx.TokenID]time.Time
+	// unknownIDs is the policy's blocks that name nothing.
+	unknownIDs []policy.Block
+
+	// offline says that the facts come from the plans' prior state. unseen is then the levels whose settings it lacks.
+	offline bool
+	unseen  map[andyx.Path]bool
+}
+
+// list names a parent's children of one kind.
+type list struct {
+	parent andyx.Path
+	kind   andyx.Kind
+}
+
+func listOf(p andyx.Path) list { return list{p.Parent(), p.Kind()} }
+
+func mustHave[K comparable, V any](read map[K]V, key K) V {
+	value, ok := read[key]
+	if !ok {
+		panic(fmt.Sprintf("review: a check needs %v, which was not read", key))
+	}
+	return value
+}
+
+// isListed reports whether the object's parent lists it.
+func (f *facts) isListed(p andyx.Path) bool {
+	_, found := slices.BinarySearchFunc(mustHave(f.lists, listOf(p)), p, andyx.Path.Compare)
+	return found
+}
+
+// children lists, in order, what a parent holds.
+func (f *facts) children(parent andyx.Path) (children []andyx.Path) {
+	for _, kind := range parent.Kind().Children() {
+		children = append(children, mustHave(f.lists, list{parent, kind})...)
+	}
+	if parent.Kind() == andyx.Topic {
+		slices.SortFunc(children, andyx.Path.Compare)
+	}
+	return children
+}
+
+// topicsIn lists, in order, the topics at or below an object.
+func (f *facts) topicsIn(top andyx.Path) (topics []andyx.Path) {
+	switch top.Kind() {
+	case andyx.Topic:
+		return []andyx.Path{top}
+	case andyx.Component:
+		return mustHave(f.lists, list{top, andyx.Topic})
+	}
+	for _, child := range f.children(top) {
+		topics = append(topics, f.topicsIn(child)...)
+	}
+	return topics
+}
+
+// lineage is the levels at and above an object.
+func (f *facts) lineage(p andyx.Path) (lineage harm.Lineage) {
+	for _, path := range p.Level().Lineage() {
+		level, changes := f.levels[path]
+		if !changes {
+			level = harm.Level{Path: path, Before: mustHave(f.stored, path).Settings}
+		}
+		if f.unseen[path] && !changes { // it may have any settings
+			level.Changes = []*harm.Change{{After: level.Before, Unknown: inheritedSettings(path.Kind())}}
+		}
+		lineage = append(lineage, level)
+	}
+	return lineage
+}
+
+// inheritors lists, in order, a level and those below it, the new ones too.
+func (f *facts) inheritors(level andyx.Path) []finding.Inheritor {
+	own := finding.Inheritor{Lineage: f.lineage(level)}
+	if level.Kind() == andyx.Component {
+		own.Topics = f.topicsIn(level)
+		return []finding.Inheritor{own}
+	}
+	all := []finding.Inheritor{own}
+	children := append(f.children(level), f.newLevelsIn[level]...)
+	slices.SortFunc(children, andyx.Path.Compare)
+	for _, child := range children {
+		all = append(all, f.inheritors(child)...)
+	}
+	return all
+}

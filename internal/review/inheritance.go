@@ -1,0 +1,102 @@
+package review
+
+import (
+	"fmt"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/harm"
+)
+
+// CheckFor picks the harm to look for on a level. It gives nil if there is none.
+type CheckFor func(finding.Inheritor) harm.Check
+
+// OnTopics looks for a harm on each level that has topics.
+func OnTopics(check harm.Check) CheckFor {
+	return func(in finding.Inheritor) harm.Check {
+		if len(in.Topics) == 0 {
+			return nil
+		}
+		return check
+	}
+}
+
+// InheritanceRule is a rule about what topics inherit, with the harm that it looks for.
+type InheritanceRule struct {
+	*finding.Rule
+	Aspect   finding.Aspect
+	CheckFor CheckFor
+}
+
+// InheritanceRules lists those that need no policy, for the code that asks which of them a change could break.
+func InheritanceRules() []InheritanceRule {
+	return []InheritanceRule{
+		{RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner)},
+		{HardTTLLost, finding.Retention, CheckHardTTL},
+		{TopicsOpened, finding.Access, OnTopics(harm.Opens)},
+		{ClientsLockedOut, finding.Access, OnTopics(harm.LocksOut)},
+		{TokenDropped, finding.Access, OnTopics(harm.DropsToken)},
+	}
+}
+
+// findHarm makes a finding for each change to a level that has a part in a harm, in any mix. describe writes its text.
+func (p *pass) findHarm(aspect finding.Aspect, pick CheckFor, describe func(*Change, *finding.Finding)) (findings []finding.Finding) {
+	for _, c := range p.objects {
+		if !c.touches(aspect) && !c.createsComponent() {
+			continue
+		}
+		var advice []string
+		f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) []harm.Effect {
+			check := pick(in)
+			if check == nil {
+				return nil
+			}
+			effects := in.Lineage.Certain(c.level, check)
+			if len(effects) > 0 {
+				advice = append(append(advice, orderAdvice(in.Lineage, check)), p.otherPlans(c, aspect, effects)...)
+			}
+			return effects
+		})
+		if found {
+			describe(c, &f)
+			f.Detail = andyx.Paragraphs(f.Detail, c.noteUndo(aspect), andyx.Paragraphs(group.Distinct(advice)...))
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// orderAdvice is for a harm that is gone once all the changes are in place.
+func orderAdvice(lineage harm.Lineage, check harm.Check) string {
+	if len(check(lineage.Before().Chain(), lineage.After().Chain())) > 0 {
+		return ""
+	}
+	return "Another planned change would undo this for some of these topics. But it can be applied after this one, and a " +
+		"retention sweep can run, or a client can connect, between the two. Use two applies, with that change first."
+}
+
+// otherPlans names the changes of other plans that the effects depend on, or may.
+func (p *pass) otherPlans(c *Change, aspect finding.Aspect, effects []harm.Effect) (texts []string) {
+	for _, e := range effects {
+		for _, change := range e.Mix.Changes() {
+			other := p.causes[change]
+			if other == nil || other.File == c.File || !other.touches(aspect) {
+				continue
+			}
+			if aspect.IsUnknown(e.Mix) || aspect.Describe(e.Mix.Chain()) != aspect.Describe(e.Mix.Without(change).Chain()) {
+				texts = append(texts, fmt.Sprintf("This takes into account another plan's change to %s.", other.Where()))
+			}
+		}
+	}
+	return texts
+}
+
+// noteUndo is empty unless the change only puts back what the state held before the refresh.
+func (c *Change) noteUndo(a finding.Aspect) string {
+	if c.Recorded == nil || len(andyx.Diff(c.Kind, *c.Recorded, c.after).Among(a.Settings())) > 0 {
+		return ""
+	}
+	return "This plan only undoes a change that was made outside Terraform. That change may have been an emergency fix, so " +
+		"find out who made it. To keep it, put the node's value into the configuration."
+}

@@ -1,0 +1,90 @@
+package review
+
+import (
+	"context"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+)
+
+// needs lists what the checks will ask of the facts.
+type needs struct {
+	info       bool
+	lineages   []andyx.Path
+	children   []andyx.Path
+	topics     []andyx.Path // of these levels
+	inheritors []andyx.Path
+	tokens     []andyx.Path // of these levels
+	issueDates []andyx.TokenID
+}
+
+// needsOf is what changeChecks need for some changes that are resolved.
+func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
+	for _, c := range objects {
+		if !c.writes() {
+			continue
+		}
+		n.info = true
+		if c.touches(finding.Retention) || c.touches(finding.Access) || c.createsComponent() {
+			n.inheritors = append(n.inheritors, c.target)
+		}
+		if c.level != nil && !c.isNew && !c.before.Authorization && c.after.Authorization {
+			n.tokens = append(n.tokens, c.target)
+		}
+		if c.moves() {
+			n.lineages = append(n.lineages, c.From.Parent(), c.To.Parent())
+		}
+		if c.destroys() && c.Kind.IsLevel() && !r.limits.KeepsDeleted {
+			n.topics = append(n.topics, c.From)
+		}
+	}
+	for _, c := range tokens {
+		n.info = n.info || c.writes()
+		if c.revokes() && !c.Rotation {
+			level := c.Prior.Scope
+			n.lineages, n.topics, n.tokens = append(n.lineages, level), append(n.topics, level), append(n.tokens, level)
+		}
+		if c.Action == Update && NeedsIssueDate(c.staying(), r.now) {
+			n.issueDates = append(n.issueDates, c.Prior.TokenID)
+		}
+	}
+	return n
+}
+
+func (c *Change) createsComponent() bool { return c.isNew && c.Kind == andyx.Component }
+
+// moves reports whether the resource gets another parent.
+func (c *Change) moves() bool {
+	return c.Action == Replace && c.creates() && c.From.Parent() != c.To.Parent()
+}
+
+func (r *reader) read(ctx context.Context, n needs) (err error) {
+	if n.info {
+		if r.info, err = r.node.Info(ctx); err != nil {
+			return err
+		}
+		if err := r.readVersion(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.readInheritors(ctx, n.inheritors); err != nil {
+		return err
+	}
+	if _, err := r.readTrees(ctx, n.topics); err != nil {
+		return err
+	}
+	if err := r.readLineages(ctx, n.lineages); err != nil {
+		return err
+	}
+	if err := r.readChildren(ctx, n.children); err != nil {
+		return err
+	}
+	if err := r.readLiveTokens(ctx, n.tokens); err != nil {
+		return err
+	}
+	return readInto(ctx, r.issuedAt, n.issueDates, func(ctx context.Context, id andyx.TokenID) (time.Time, error) {
+		token, err := r.node.Token(ctx, id)
+		return token.IssuedAt, andyx.UnlessMissing(err)
+	})
+}

@@ -1,0 +1,178 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/parallel"
+)
+
+// Node is what is read. Its errors wrap andyx.ErrMissing and andyx.ErrDamaged where those apply.
+type Node interface {
+	Version(context.Context) (andyx.Version, error)
+	Info(context.Context) (andyx.NodeInfo, error)
+	Get(context.Context, andyx.Path) (andyx.Object, error)
+	// Names counts how often a parent lists each name.
+	Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error)
+	Token(context.Context, andyx.TokenID) (andyx.Token, error)
+	// Tokens lists a level's tokens, dead ones too, without their roles and whom they were issued for.
+	Tokens(ctx context.Context, level andyx.Path) ([]andyx.Token, error)
+	Connections(context.Context) (andyx.Connections, error)
+}
+
+// reader fills in facts. It reads nothing twice, and after an error its facts must not be judged.
+type reader struct {
+	node Node
+	now  time.Time
+	*facts
+}
+
+func newReader(node Node, changes *changeSet, now time.Time) *reader {
+	return &reader{node, now, &facts{
+		changeSet: changes, stored: map[andyx.Path]andyx.Object{}, lists: map[list][]andyx.Path{},
+		liveTokens: map[andyx.Path][]andyx.Token{}, issuedAt: map[andyx.TokenID]time.Time{},
+	}}
+}
+
+// readInto reads, side by side, the keys that a map does not have yet.
+func readInto[K comparable, V any](ctx context.Context, into map[K]V, keys []K, read func(context.Context, K) (V, error)) error {
+	keys = slices.DeleteFunc(group.Distinct(keys), func(key K) bool { _, have := into[key]; return have })
+	values, err := parallel.Map(ctx, keys, read)
+	for i, value := range values {
+		into[keys[i]] = value
+	}
+	return err
+}
+
+func (r *reader) readVersion(ctx context.Context) (err error) {
+	if r.version == "" {
+		r.version, err = r.node.Version(ctx)
+		r.limits = r.version.Limits()
+	}
+	return err
+}
+
+// readObjects fails for one that is damaged, because nothing says whether its authorization is on.
+func (r *reader) readObjects(ctx context.Context, paths []andyx.Path) error {
+	return readInto(ctx, r.stored, paths, func(ctx context.Context, p andyx.Path) (andyx.Object, error) {
+		o, err := r.node.Get(ctx, p)
+		if errors.Is(err, andyx.ErrMissing) {
+			return andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}, nil
+		}
+		return o, err
+	})
+}
+
+// readLineages reads the levels at and above the objects. Those that change were read when they became known.
+func (r *reader) readLineages(ctx context.Context, paths []andyx.Path) error {
+	var levels []andyx.Path
+	for _, p := range paths {
+		for level := p.Level(); level.IsObject(); level = level.Parent() {
+			if _, changes := r.levels[level]; !changes {
+				levels = append(levels, level)
+			}
+		}
+	}
+	return r.readObjects(ctx, levels)
+}
+
+// readLists leaves out what this run has created.
+func (r *reader) readLists(ctx context.Context, lists []list) error {
+	return readInto(ctx, r.lists, lists, func(ctx context.Context, l list) ([]andyx.Path, error) {
+		if r.created[l.parent] {
+			return nil, nil
+		}
+		children, err := Children(ctx, r.node, l.parent, l.kind)
+		return slices.DeleteFunc(children, func(child andyx.Path) bool { return r.created[child] }), err
+	})
+}
+
+// Children lists, in order, a parent's children of one kind. A parent that is missing has none.
+func Children(ctx context.Context, node Node, parent andyx.Path, kind andyx.Kind) (children []andyx.Path, _ error) {
+	names, err := node.Names(ctx, parent, kind)
+	for name := range names {
+		if child, err := parent.Child(kind, name); err == nil {
+			children = append(children, child)
+		}
+	}
+	slices.SortFunc(children, andyx.Path.Compare)
+	return children, andyx.UnlessMissing(err)
+}
+
+func (r *reader) readChildren(ctx context.Context, parents []andyx.Path) error {
+	var lists []list
+	for _, parent := range parents {
+		for _, kind := range parent.Kind().Children() {
+			lists = append(lists, list{parent, kind})
+		}
+	}
+	return r.readLists(ctx, lists)
+}
+
+// readTrees lists the levels and topics below some levels. It returns the levels, those given and the new ones too.
+func (r *reader) readTrees(ctx context.Context, tops []andyx.Path) (levels []andyx.Path, _ error) {
+	for parents := andyx.Outermost(tops); len(parents) > 0; {
+		if err := r.readChildren(ctx, parents); err != nil {
+			return nil, err
+		}
+		levels = append(levels, parents...)
+		var below []andyx.Path
+		for _, parent := range parents {
+			if parent.Kind() != andyx.Component {
+				below = append(append(below, r.children(parent)...), r.newLevelsIn[parent]...)
+			}
+		}
+		parents = below
+	}
+	// A top that its parent does not list is gone, or hidden by a gateway. Either way a check will ask what it holds.
+	unlisted := slices.DeleteFunc(slices.Clone(tops), func(top andyx.Path) bool { _, read := r.lists[list{top, top.Kind() + 1}]; return read })
+	if len(unlisted) == 0 {
+		return levels, nil
+	}
+	more, err := r.readTrees(ctx, unlisted)
+	return append(levels, more...), err
+}
+
+// readInheritors reads all that facts.inheritors needs for some levels.
+func (r *reader) readInheritors(ctx context.Context, tops []andyx.Path) error {
+	levels, err := r.readTrees(ctx, tops)
+	if err != nil {
+		return err
+	}
+	return r.readLineages(ctx, levels)
+}
+
+// readExistence reads the lists that facts.exists needs. It goes down from the tenants, and asks nothing of a parent
+// that is not there.
+func (r *reader) readExistence(ctx context.Context, paths []andyx.Path) error {
+	for depth := range andyx.Producer.Depth() {
+		var lists []list
+		for _, p := range paths {
+			if lineage := p.Lineage(); depth < len(lineage) && r.exists(lineage[depth].Parent()) {
+				lists = append(lists, listOf(lineage[depth]))
+			}
+		}
+		if err := r.readLists(ctx, lists); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// exists reports whether the node lists an object, and each one above it.
+func (f *facts) exists(p andyx.Path) bool {
+	return !p.IsObject() || f.exists(p.Parent()) && f.isListed(p)
+}
+
+func (r *reader) readLiveTokens(ctx context.Context, levels []andyx.Path) error {
+	return readInto(ctx, r.liveTokens, levels, func(ctx context.Context, level andyx.Path) ([]andyx.Token, error) {
+		if r.created[level] {
+			return nil, nil
+		}
+		return LiveTokens(ctx, r.node, level, r.now)
+	})
+}

@@ -1,0 +1,88 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+)
+
+var dependentsLeft = &finding.Rule{
+	Name: "dependents-left", Severity: finding.Danger,
+	Doc: finding.Doc{
+		Meaning: "A destroyed or renamed object holds objects that no plan destroys.",
+		Example: "A product retires a topic to which another team still has a subscription.",
+		Fix:     "Ask the owners to remove theirs first, or give `review` their plans too.",
+	},
+}
+
+func findDependentsLeft(p *pass) (findings []finding.Finding) {
+	outcome := "The node deletes them with it, and their messages are lost."
+	if p.limits.KeepsDeleted {
+		outcome = "This node continues to serve them, inside an object that nobody manages. A node version that removes deleted objects would remove them too."
+	}
+	for _, c := range p.objects {
+		if !c.destroys() || c.replacesInPlace() && p.limits.KeepsDeleted {
+			continue
+		}
+		left := slices.DeleteFunc(p.childrenLeft(c.From), func(child andyx.Path) bool { return child.Kind().IsLeaf() && mustHave(p.stored, child).Deleted })
+		if len(left) == 0 {
+			continue
+		}
+		f := aboutObject(c, c.From, fmt.Sprintf("%s is destroyed, but still holds %s", c.From, andyx.Count(len(left), "object")),
+			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+listed(left),
+			outcome+" Ask their owners to move or destroy them first.")
+		if c.Kind.IsLevel() {
+			f.Topics, f.Unaffected = p.splitTopics(c.From)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// childrenLeft lists the children that no plan destroys. One that a plan destroys gets a finding of its own.
+func (p *pass) childrenLeft(parent andyx.Path) []andyx.Path {
+	return slices.DeleteFunc(p.children(parent), func(child andyx.Path) bool { return p.destroyed[child] })
+}
+
+// splitTopics separates the topics in the children that are left from the children with topics that are destroyed.
+func (p *pass) splitTopics(level andyx.Path) (left []andyx.Path, others []finding.Effect) {
+	for _, child := range p.children(level) {
+		if topics := p.topicsIn(child); !p.destroyed[child] {
+			left = append(left, topics...)
+		} else if len(topics) > 0 {
+			others = append(others, finding.Effect{Path: child})
+		}
+	}
+	return left, others
+}
+
+func (n *needs) addDependents(changes []*Change) {
+	for _, c := range changes {
+		if c.destroys() && c.Kind.IsLevel() {
+			n.topics = append(n.topics, c.From)
+		} else if c.destroys() {
+			n.children = append(n.children, c.From)
+		}
+	}
+}
+
+// clientsLeft lists the producers and subscriptions of destroyed topics. Only a read shows which are marked as deleted.
+func (p *pass) clientsLeft() (clients []andyx.Path) {
+	for _, c := range p.objects {
+		if c.destroys() && c.Kind == andyx.Topic {
+			clients = append(clients, p.childrenLeft(c.From)...)
+		}
+	}
+	return clients
+}
+
+func listed(paths []andyx.Path) string {
+	lines := make([]string, len(paths))
+	for i, p := range paths {
+		lines[i] = "  " + p.String()
+	}
+	return strings.Join(lines, "\n")
+}
