@@ -1,0 +1,125 @@
+package review_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
+	. "terraform-provider-andyx/internal/reviewtest"
+)
+
+func on(fingerprint andyx.Fingerprint, changes ...*review.Change) []*review.Change {
+	for _, c := range InFile("plan", changes...) {
+		c.Fingerprint = fingerprint
+	}
+	return changes
+}
+
+func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
+	node := Objects{"t/p": "hard=30d", "t/q": "auth", "t/q/c/x": ""}
+	cut := func(f andyx.Fingerprint) []*review.Change { return on(f, node.Updates(Objects{"t/p": "hard=7d"})...) }
+	open := func(f andyx.Fingerprint) []*review.Change { return on(f, node.Updates(Objects{"t/q": ""})...) }
+	const refused, both = "refused", "retention-shortened t/p, topics-opened t/q"
+	peer := []string{"second"}
+	for name, c := range map[string]struct {
+		choice  review.OtherNodes
+		peers   []string
+		changes []*review.Change
+		want    string
+		says    Says // in the error or the notes
+	}{
+		"this node":          {review.FailOthers, nil, append(cut("here"), open("")...), both, Says{"!another node"}},
+		"fail":               {review.FailOthers, nil, append(cut("there"), open("here")...), refused, Says{`"the.p" in "plan"`, "!the.q", "http://first", "--other-nodes"}},
+		"skip":               {review.SkipOthers, nil, append(cut("there"), open("here")...), "topics-opened t/q", Says{"Left out: 1 resource"}},
+		"skip everything":    {review.SkipOthers, nil, cut("there"), refused, Says{"nothing to check"}},
+		"include":            {review.IncludeOthers, nil, append(cut("there"), open("here")...), both, Says{"as if on this node"}},
+		"a peer":             {review.FailOthers, peer, cut("there"), "retention-shortened t/p", Says{"taken to be a peer", `"second"`}},
+		"two others":         {review.FailOthers, peer, append(cut("there"), open("yonder")...), refused, Says{`"there", "yonder"`}},
+		"a peer beside this": {review.FailOthers, peer, append(cut("there"), open("here")...), refused, Says{"--other-nodes"}},
+		"a peer that differs": {review.FailOthers, peer, on("there", Objects{"t/p": "hard=90d"}.Updates(Objects{"t/p": "hard=30d"})...), refused,
+			Says{"depends on the node", `"the.p" in "plan"`, "--other-nodes include"}},
+		"a peer's destroy":           {review.FailOthers, peer, on("there", Destroy("t/p/c/x")), refused, Says{"depends on the node"}},
+		"a peer's longer TTL":        {review.FailOthers, peer, on("there", node.Updates(Objects{"t/p": "hard=60d"})...), "", Says{"taken to be a peer"}},
+		"an included peer's destroy": {review.IncludeOthers, peer, on("there", Destroy("t/p/c/x")), "destroyed t/p/c/x", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := Options(t, "")
+			o.OtherNodes = c.choice
+			result, err := review.Plans(t.Context(), node.Node().Named(c.peers...), o, PlanOf(c.changes...))
+			if (err != nil) != (c.want == refused) {
+				t.Fatalf("got the error %v, want %s", err, c.want)
+			}
+			if err != nil {
+				Holds(t, err.Error(), c.says...)
+				return
+			}
+			Expect(t, result.Verdicts, c.want)
+			Holds(t, strings.Join(result.Notes, "\n"), c.says...)
+		})
+	}
+}
+
+func TestAnOfflineReviewKeepsTwoNodesApart(t *testing.T) {
+	staging, prod := Objects{"t": "hard=1d", "t/p": "", "t/p/c": "", "t/p/c/x": ""}, Objects{"t": "hard=90d", "t/p": "", "t/p/c": "", "t/p/c/x": ""}
+	plans := PlanOf(append(on("prod", prod.Updates(Objects{"t": "hard=7d"})...), on("staging", staging.Updates(Objects{"t": "hard=7d"})...)...)...)
+	plans[0].Prior = func() ([]review.Stored[andyx.Object], error) {
+		return append(prod.Stored(finding.Resource{Fingerprint: "prod"}), staging.Stored(finding.Resource{Fingerprint: "staging"})...), nil
+	}
+	result, err := review.PlansOffline(t.Context(), Options(t, ""), plans)
+	if err != nil {
+		t.Fatal(err)
+	}
+	Expect(t, result.Verdicts, "retention-shortened t, unknown-until-apply t, unknown-until-apply t", "Before: hard 90d")
+	if len(result.Topics) != 2 {
+		t.Errorf("want the topic once for each node, got %v", result.Topics)
+	}
+}
+
+func TestSeveralConfigurationsWithoutFingerprintsAreSaidToBeOneNode(t *testing.T) {
+	for fingerprint, want := range map[andyx.Fingerprint]string{"": "on one node", "here": "!on one node"} {
+		plans := []*review.Plan{{Objects: on(fingerprint, Create("t/n", "")), Providers: 2}}
+		result, err := review.Plans(t.Context(), Objects{}.Node().Named(), Options(t, ""), plans)
+		if err != nil {
+			t.Fatal(err)
+		}
+		Holds(t, strings.Join(result.Notes, "\n"), want)
+	}
+}
+
+func TestAnotherNodesTenantOfTheSameNameHidesNoLoss(t *testing.T) {
+	node := Objects{"t": "hard=7d", "t/p": "hard=30d", "t/p/c": "", "t/p/c/x": ""}
+	for name, grows := range map[string][]andyx.Fingerprint{"there": {"there"}, "on both nodes": {"there", "here"}} {
+		plans := func() []*review.Plan {
+			changes := on("here", node.Updates(Objects{"t/p": ""})...)
+			for _, fingerprint := range grows {
+				changes = append(changes, on(fingerprint, node.Updates(Objects{"t": "hard=90d"})...)...)
+			}
+			prior := append(node.Stored(finding.Resource{Fingerprint: "here"}), Objects{"t": "hard=7d"}.Stored(finding.Resource{Fingerprint: "there"})...)
+			return []*review.Plan{{Objects: changes, Providers: 2, Prior: func() ([]review.Stored[andyx.Object], error) { return slices.Clone(prior), nil }}}
+		}
+		findsLoss := func(t *testing.T, result *review.Result, err error) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			losses := slices.DeleteFunc(result.Verdicts, func(v policy.Verdict) bool { return !v.Fails || v.Rule != review.RetentionShortened })
+			Expect(t, losses, "retention-shortened t/p", `After: hard 7d, from "t"`)
+		}
+		for _, choice := range []review.OtherNodes{review.SkipOthers, review.IncludeOthers} {
+			t.Run(fmt.Sprintf("the tenant's TTL grows %s, %s", name, choice), func(t *testing.T) {
+				o := Options(t, "")
+				o.OtherNodes = choice
+				result, err := review.Plans(t.Context(), node.Node().Named(), o, plans())
+				findsLoss(t, result, err)
+			})
+		}
+		t.Run(fmt.Sprintf("the tenant's TTL grows %s, offline", name), func(t *testing.T) {
+			result, err := review.PlansOffline(t.Context(), Options(t, ""), plans())
+			findsLoss(t, result, err)
+		})
+	}
+}

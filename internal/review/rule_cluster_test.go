@@ -1,0 +1,45 @@
+package review_test
+
+import (
+	"testing"
+
+	. "terraform-provider-andyx/internal/reviewtest"
+)
+
+func TestATenantsChangeThatPeersNeverGetIsADanger(t *testing.T) {
+	for name, c := range map[string]struct {
+		node, to Objects
+		want     string
+		says     Says
+	}{
+		"a TTL goes":      {Objects{"t": "soft=1d hard=9d"}, Objects{"t": "hard=9d"}, "not-replicated t", Says{"soft_ttl of 1d", `"second"`, "once for each"}},
+		"the last TTL":    {Objects{"t": "hard=9d"}, Objects{"t": ""}, "hard-ttl-lost t, not-replicated t", Says{"go on deleting"}},
+		"deactivated":     {nil, Objects{"t": "inactive"}, "clients-locked-out t, needs-restart t, not-replicated t", Says{"go on serving"}},
+		"activated":       {Objects{"t": "inactive"}, Objects{"t": ""}, "needs-restart t, not-replicated t", Says{"go on refusing"}},
+		"a longer TTL":    {Objects{"t": "hard=9d"}, Objects{"t": "hard=10d"}, "", nil},
+		"a product's TTL": {Objects{"t/p": "soft=1d hard=9d"}, Objects{"t/p": "hard=9d"}, "", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cluster := c.node.Node().Named("second")
+			Expect(t, NewGate(t, cluster, "").Plan(t, c.node.Updates(c.to)...), c.want, c.says...)
+			Expect(t, Review(t, cluster, "", c.node.Updates(c.to)...).Verdicts, c.want, c.says...)
+		})
+	}
+}
+
+func TestNotReplicatedNeedsPeersAndTheFaultyVersion(t *testing.T) {
+	node := Objects{"t": "soft=1d hard=9d"}
+	newer := node.Node().Named("second")
+	newer.NodeVersion = "v3.1.0"
+	for _, n := range []*Node{node.Node(), newer} {
+		Expect(t, NewGate(t, n, "").Plan(t, node.Updates(Objects{"t": "hard=9d"})...), "")
+	}
+}
+
+func TestAnOfflinePeerIsFoundOnlyForAWrite(t *testing.T) {
+	var node Objects
+	cluster := node.Node()
+	cluster.NodeInfo.OfflinePeers = []string{"second"}
+	Expect(t, NewGate(t, cluster, "").Plan(t, node.Updates(Objects{"t/p": ""})...), "")
+	Expect(t, NewGate(t, cluster, "").Plan(t, node.Updates(Objects{"t/p": "text"})...), "peer-offline t", `"second"`, "endpoint set to that node")
+}
