@@ -18,13 +18,16 @@ const (
 
 // scenario is one case. It holds every choice, so that a run draws nothing.
 type scenario struct {
-	behavior  sandbox.Behavior
-	resources []*resource // parents first
-	teams     []int       // in the order in which they apply
-	policy    policy
-	paste     bool   // whether the printed blocks go into the policy; without them the gate alone must prevent the harm
-	order     uint64 // seeds Terraform's choices
-	failure   failure
+	behavior    sandbox.Behavior
+	resources   []*resource // parents first
+	teams       []int       // in the order in which they apply
+	policy      policy
+	paste       bool   // whether the printed blocks go into the policy; without them the gate alone must prevent the harm
+	gated       bool   // whether the applies have the policy; without it review alone must foretell the harm
+	order       uint64 // seeds the order of the steps
+	parallelism int
+	failure     failure
+	outage      outage
 
 	publicToken condition // of a token outside the estate, if there is one
 	reported    int       // chooses the level that report is given; 0 is the tenant
@@ -32,7 +35,8 @@ type scenario struct {
 
 // GoString is how rapid shows a case that fails.
 func (s scenario) GoString() string {
-	text := fmt.Sprintf("a %s node, teams %v, paste %t, %+v, public token %q, report %d\n%s", s.behavior, s.teams, s.paste, s.failure, s.publicToken, s.reported, s.policy.hcl())
+	text := fmt.Sprintf("a %s node, teams %v, paste %t, gated %t, %d at once, public token %q, report %d\n%+v\n%+v\n%s",
+		s.behavior, s.teams, s.paste, s.gated, s.parallelism, s.publicToken, s.reported, s.failure, s.outage, s.policy.hcl())
 	for _, r := range s.resources {
 		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, %s %+v -> %+v\n", r.label, r.team, r.literal, r.replace, r.condition, r.before, r.after)
 	}
@@ -49,9 +53,11 @@ type theme int
 const (
 	anything    theme = iota
 	overrides         // levels give up their own TTLs, while the tenant's change
+	relay             // the tenant takes over what the levels below it give up, which is safe only once it is written
 	newcomers         // components are created under levels that change
 	access            // authorization moves between levels
 	credentials       // tokens change, mostly on levels that need one
+	holdout           // the tenant's change harms every component, all but one accept that, and that one is hard to read
 )
 
 type generator struct {
@@ -81,9 +87,12 @@ func pick[T any](g *generator, from ...T) T { return from[g.number(len(from))] }
 
 var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	g := &generator{T: t}
-	g.theme, g.teamCount = pick(g, anything, anything, overrides, newcomers, access, credentials, credentials), pick(g, 1, 2, 2, 3)
+	g.theme, g.teamCount = pick(g, anything, anything, overrides, relay, newcomers, access, credentials, credentials, holdout), pick(g, 1, 2, 2, 3)
 	if g.behavior = sandbox.Recorded; g.oneIn(12) {
 		g.behavior = sandbox.Documented
+	}
+	if g.theme == relay {
+		g.teamCount = 1
 	}
 	g.grow(nil, root)
 	g.drawTokens()
@@ -93,11 +102,17 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 		}
 	}
 	g.drawPolicy()
-	g.paste = !g.oneIn(4) && (g.theme != newcomers || g.oneIn(2))
-	g.order = rapid.Uint64().Draw(t, "order")
-	g.failure = failure{pick(g, "review", "review", "drift", "report"), pick(g, faultNames...), pick(g, anyRoute, listRoute), g.number(64)}
-	if g.theme == credentials && g.oneIn(2) {
-		g.failure.routes = tokenRoute
+	g.paste, g.gated = g.oneIn(2), !g.oneIn(4)
+	g.order, g.parallelism = rapid.Uint64().Draw(t, "order"), pick(g, 1, 1, 10)
+	g.drawFailure()
+	if g.oneIn(4) {
+		g.drawOutage()
+	}
+	if g.theme == relay {
+		g.paste = false
+	}
+	if g.theme == holdout {
+		g.drawHoldout()
 	}
 	if g.oneIn(2) {
 		g.reported = g.number(8)
@@ -134,20 +149,27 @@ func (g *generator) grow(parent *resource, name string) {
 	g.resources = append(g.resources, r)
 	if r.kind < topic {
 		counts := [][]int{tenant: {1, 1, 1, 1, 1, 2}, product: {1, 1, 2}, component: {1, 1, 1, 1, 1, 1, 0, 2}}
-		for i := range pick(g, counts[r.kind]...) {
+		count := pick(g, counts[r.kind]...)
+		if g.theme == holdout && r.kind == tenant {
+			count = 2
+		}
+		for i := range count {
 			g.grow(r, string(rune('a'+i)))
 		}
 	}
 }
 
 func (g *generator) settings(kind int) (s settings) {
-	if kind == topic {
+	if kind == topic || g.theme == holdout && kind > tenant {
 		return s
+	}
+	if g.theme == relay {
+		return pick(g, settings{hard: 1 + kind}, settings{hard: 1 + kind}, settings{auth: kind > tenant})
 	}
 	if g.theme == overrides && kind > tenant || g.theme != access && g.theme != credentials && g.oneIn(2) {
 		s.soft, s.hard = g.retention()
 	}
-	s.auth = g.theme == access && g.oneIn(2) || g.theme == anything && g.oneIn(3) || g.theme == credentials && !g.oneIn(3)
+	s.auth = (g.theme == access || g.theme == holdout) && g.oneIn(2) || g.theme == anything && g.oneIn(3) || g.theme == credentials && !g.oneIn(3)
 	s.inactive = kind == tenant && g.oneIn(16)
 	return s
 }
@@ -162,6 +184,12 @@ func (g *generator) edit(r *resource, name string) {
 	b := &block{name: name, settings: g.settings(r.kind)}
 	switch {
 	case r.before == nil:
+	case g.theme == relay && r.kind == tenant:
+		b.settings = settings{hard: pick(g, 0, longest), auth: g.oneIn(2)}
+	case g.theme == relay:
+		b.settings = settings{}
+	case g.theme == holdout && r.kind == tenant:
+		b.soft, b.hard = 0, 1
 	case g.theme == overrides && r.kind == tenant:
 		b.soft, b.hard = g.retention()
 	case g.theme == overrides && !g.oneIn(8):
@@ -190,31 +218,12 @@ func (g *generator) edit(r *resource, name string) {
 	r.after = b
 }
 
-func (g *generator) drawPolicy() {
-	g.policy.failOn = pick(g, "danger", "danger", "danger", "hard-ttl-lost", "warning")
-	scopes := []string{root, root}
+// existing lists the ids of the objects of these kinds that the node has before the edits.
+func (g *generator) existing(kinds ...int) (ids []string) {
 	for _, r := range g.resources {
-		if r.before != nil && r.kind < topic {
-			scopes = append(scopes, r.oldID())
+		if r.before != nil && slices.Contains(kinds, r.kind) {
+			ids = append(ids, r.oldID())
 		}
 	}
-	count := g.number(2)
-	if g.theme == newcomers {
-		count++
-	}
-	for range count {
-		r := requirement{scope: pick(g, scopes...), token: g.oneIn(3)}
-		if g.oneIn(2) {
-			r.minTTL = 2 + g.number(2)
-		}
-		if g.oneIn(2) || r.minTTL == 0 && !r.token {
-			r.maxHard = 3 + g.number(3)
-		}
-		g.policy.requires = append(g.policy.requires, r)
-	}
-	if slices.ContainsFunc(g.resources, func(r *resource) bool { return r.kind == token }) {
-		for range g.number(3) {
-			g.policy.requires = append(g.policy.requires, requirement{scope: pick(g, scopes...), maxTokenLife: pick(g, 30, 40, 60)})
-		}
-	}
+	return ids
 }

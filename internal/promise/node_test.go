@@ -48,6 +48,7 @@ type node struct {
 	*sandbox.Node
 	t            testing.TB
 	firstKeyring keyring
+	failures     atomic.Int32 // the requests that the outage has hit
 
 	mu      sync.Mutex
 	history []world // at the start, and after each write
@@ -70,14 +71,17 @@ func (s *site) start(t testing.TB, c scenario) *node {
 	return n
 }
 
-// serve lets the oracle look after each write, before the writer has its answer.
+// serve lets the oracle look after each write, before the writer has its answer or loses its connection.
 func (n *node) serve(w http.ResponseWriter, r *http.Request) {
-	n.ServeHTTP(w, r)
-	if r.Method == http.MethodGet {
-		return
+	if r.Method != http.MethodGet {
+		defer n.look(r.URL.Path)
 	}
+	n.ServeHTTP(w, r)
+}
+
+func (n *node) look(written string) {
 	var names []string
-	segments := strings.Split(strings.TrimPrefix(r.URL.Path, "/api/v3/"), "/")
+	segments := strings.Split(strings.TrimPrefix(written, "/api/v3/"), "/")
 	for kind := 0; kind <= topic && 2*kind+1 < len(segments) && segments[2*kind] == kinds[kind]+"s"; kind++ {
 		names = append(names, segments[2*kind+1])
 	}
@@ -98,8 +102,9 @@ func (n *node) now() world {
 }
 
 // call reaches the sandbox without a connection. It returns nil for an object that is not there.
+// The node ignores the case of a route and a fault does not, so no fault hits these requests.
 func (n *node) call(method, route string, body []byte) []byte {
-	r, err := http.NewRequest(method, "/api/v3"+route, bytes.NewReader(body))
+	r, err := http.NewRequest(method, "/API/v3"+route, bytes.NewReader(body))
 	check(n.t, err)
 	r.SetBasicAuth("admin", "admin")
 	r.Header.Set("Content-Type", "application/json")

@@ -24,7 +24,7 @@ func (s *standIn) values(of func(*resource) instance) object {
 }
 
 func (s *standIn) stateDocument() object {
-	return object{"format_version": "1.0", "values": s.values(func(r *resource) instance { return s.held[r] })}
+	return object{"format_version": "1.0", "values": s.values(func(r *resource) instance { return s.changes[r].held })}
 }
 
 func (s *standIn) state() []byte { return encode(s.t, s.stateDocument()) }
@@ -33,7 +33,7 @@ func (s *standIn) planJSON() []byte {
 	var changes, blocks []object
 	for _, r := range s.resources {
 		c := s.changes[r]
-		before, _ := shown(s.t, s.held[r].value)
+		before, _ := shown(s.t, s.changes[r].held.value)
 		after, unknown := shown(s.t, c.planned.value)
 		fields := object{"actions": c.actions, "before": before, "after": after, "after_unknown": unknown}
 		if c.replacePaths != nil {
@@ -52,17 +52,13 @@ func (s *standIn) planJSON() []byte {
 	})
 }
 
+// expressions has only the constants: nothing in the plan says which resource waits for which.
 func (s *standIn) expressions(r *resource) object {
-	reference := func(address, attribute string) object {
-		return object{"references": []string{address + "." + attribute, address}}
-	}
 	expressions := object{}
 	for name, v := range attributes(s.t, s.config(r, false)) {
 		switch value, _ := shown(s.t, v); {
-		case r.refersToParent() && name == r.parentArgument():
-			expressions[name] = reference(r.parent.address(), "id")
-		case !v.IsFullyKnown():
-			expressions[name] = reference("terraform_data."+r.label, "output")
+		case !v.IsFullyKnown(), r.refersToParent() && name == r.parentArgument():
+			expressions[name] = object{}
 		case value != nil:
 			expressions[name] = object{"constant_value": value}
 		}

@@ -26,35 +26,40 @@ type instance struct {
 	identity *tfprotov6.ResourceIdentityData
 }
 
+// change is one resource on its way through a plan and an apply.
 type change struct {
-	actions      []string
-	planned      instance
-	replacePaths [][]string
+	held, planned instance
+	actions       []string
+	replacePaths  [][]string
 }
+
+func (c *change) does(action string) bool { return slices.Contains(c.actions, action) }
 
 // standIn makes the calls to the provider that Terraform makes for one team, at a small part of the cost.
 type standIn struct {
-	t         testing.TB
-	resources []*resource
-	random    *rand.Rand
-	schemas   *tfprotov6.GetProviderSchemaResponse
-	provider  tfprotov6.ProviderServer
-	held      map[*resource]instance
-	changes   map[*resource]change
+	t           testing.TB
+	resources   []*resource
+	random      *rand.Rand
+	parallelism int
+	schemas     *tfprotov6.GetProviderSchemaResponse
+	provider    tfprotov6.ProviderServer
+	changes     map[*resource]*change
 }
 
-func newStandIn(t testing.TB, resources []*resource, order uint64) *standIn {
+func newStandIn(t testing.TB, c scenario, team int) *standIn {
 	all, err := schemas()
 	check(t, err)
 	return &standIn{
-		t: t, resources: resources, random: rand.New(rand.NewPCG(order, uint64(len(resources)))), schemas: all,
-		held: map[*resource]instance{}, changes: map[*resource]change{},
+		t: t, resources: c.of(team), random: rand.New(rand.NewPCG(c.order, uint64(team))), parallelism: c.parallelism,
+		schemas: all, changes: map[*resource]*change{},
 	}
 }
 
 // start begins a run, which has a provider of its own.
 func (s *standIn) start(policyFile string) {
-	s.provider = providerserver.NewProtocol6(acctest.NewProvider())()
+	provider := acctest.NewProvider()
+	provider.Timeouts.PendingWrite = provider.Timeouts.ReadBack // no write here outlasts its connection
+	s.provider = providerserver.NewProtocol6(provider)()
 	config := newObject(s.schemas.Provider.ValueType(), object{"policy_file": policyFile})
 	resp, err := s.provider.ConfigureProvider(s.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: wire(s.t, config)})
 	check(s.t, err)
@@ -106,7 +111,7 @@ func (s *standIn) config(r *resource, applying bool) tftypes.Value {
 	case r.literal:
 		given[r.parentArgument()] = r.parent.oldID()
 	case r.parent != nil && applying:
-		given[r.parentArgument()] = attributes(s.t, s.held[r.parent].value)["id"]
+		given[r.parentArgument()] = r.parent.newID()
 	case r.parent != nil:
 		given[r.parentArgument()] = attributes(s.t, s.changes[r.parent].planned.value)["id"]
 	}
@@ -189,7 +194,7 @@ func (s *standIn) planUnder(policyFile string) (all []refusal) {
 		}
 		prior, config := s.importPrior(r), s.config(r, false)
 		planned, replacePaths, refused := s.planOnce(r, prior, config)
-		c := change{actions: []string{"update"}, planned: planned}
+		c := &change{held: prior, planned: planned, actions: []string{"update"}}
 		switch {
 		case refused != nil:
 		case prior.value.IsNull():
@@ -203,82 +208,7 @@ func (s *standIn) planUnder(policyFile string) (all []refusal) {
 			c.actions = []string{"no-op"}
 		}
 		all = append(all, refused...)
-		s.held[r], s.changes[r] = prior, c
+		s.changes[r] = c
 	}
 	return all
-}
-
-// step is one call of an apply. A resource is planned again and then written, and others can come between the two.
-type step struct {
-	*resource
-	phase int
-}
-
-const (
-	destroying = iota
-	planning
-	writing
-)
-
-// waitsFor is Terraform's graph: what refers to a resource is destroyed before it is touched, and is written after it.
-func (a step) waitsFor(b step) bool {
-	if a.resource == b.resource {
-		return a.phase > b.phase
-	}
-	return b.phase == destroying && b.dependsOn(a.resource) || a.phase != destroying && a.dependsOn(b.resource)
-}
-
-func (s *standIn) apply(policyFile string, settled func()) (all []refusal) {
-	s.start(policyFile)
-	var pending []step
-	for _, r := range s.resources {
-		actions := s.changes[r].actions
-		if actions[0] == "delete" {
-			pending = append(pending, step{r, destroying})
-		}
-		if actions[0] == "update" || slices.Contains(actions, "create") {
-			pending = append(pending, step{r, planning}, step{r, writing})
-		}
-	}
-	var failed []step // these stay pending, so that what waits for them never runs
-	replanned := map[*resource]instance{}
-	for {
-		ready := slices.DeleteFunc(slices.Clone(pending), func(a step) bool {
-			return slices.Contains(failed, a) || slices.ContainsFunc(pending, a.waitsFor)
-		})
-		if len(ready) == 0 {
-			return all
-		}
-		next := ready[s.random.IntN(len(ready))]
-		var refused []refusal
-		switch r := next.resource; next.phase {
-		case destroying:
-			refused = s.write(r, instance{s.none(r).value, s.held[r].private, s.held[r].identity}, s.none(r).value)
-		case planning:
-			replanned[r], _, refused = s.planOnce(r, s.held[r], s.config(r, true))
-		case writing:
-			refused = s.write(r, replanned[r], s.config(r, true))
-			settled()
-		}
-		if all = append(all, refused...); refused != nil {
-			failed = append(failed, next)
-		} else {
-			pending = slices.DeleteFunc(pending, func(a step) bool { return a == next })
-		}
-	}
-}
-
-func (s *standIn) write(r *resource, planned instance, config tftypes.Value) []refusal {
-	if planned.value.Equal(s.held[r].value) { // an unknown value turned out to be the old one
-		return nil
-	}
-	resp, err := s.provider.ApplyResourceChange(s.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: r.resourceType(), Config: wire(s.t, config), PriorState: wire(s.t, s.held[r].value),
-		PlannedState: wire(s.t, planned.value), PlannedPrivate: planned.private, PlannedIdentity: planned.identity,
-	})
-	check(s.t, err)
-	if s.held[r] = (instance{s.value(r, resp.NewState), resp.Private, resp.NewIdentity}); s.held[r].value.IsNull() {
-		s.held[r] = s.none(r)
-	}
-	return refusals(r, resp.Diagnostics)
 }

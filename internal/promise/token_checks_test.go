@@ -3,9 +3,6 @@ package promise
 import (
 	"slices"
 	"strings"
-	"time"
-
-	"terraform-provider-andyx/internal/sandbox"
 )
 
 // oldTokens is the tokens that the estate has before the edits.
@@ -52,16 +49,16 @@ func (r *run) checkPlannedRevocations(policyFile string) {
 		if len(replaced) == 0 {
 			continue
 		}
-		refused := newStandIn(r.t, r.of(team), r.order).planUnder(policyFile)
+		refused := newStandIn(r.t, r.scenario, team).planUnder(policyFile)
 		for _, old := range replaced {
 			stopped := slices.ContainsFunc(refused, func(stop refusal) bool {
 				return stop.resource == old && strings.HasSuffix(stop.summary, "[token-revoked]")
 			})
-			if stopped && (r.paste || r.review.status == 0) {
+			if stopped && r.passed {
 				r.t.Fatalf("the gate stopped the plan of %s, which review had passed: %s", old.label, r.review)
 			}
-			_, found := r.revocation(old)
-			if found && !r.paste && old.parent.before.auth && old.after.grant != old.before.grant && len(refused) == 0 {
+			f, _ := r.revocation(old)
+			if f.Fails && !r.paste && old.parent.before.auth && old.after.grant != old.before.grant && len(refused) == 0 {
 				r.t.Fatalf("the gate let the plan of %s through: %s", old.label, r.review)
 			}
 		}
@@ -79,7 +76,7 @@ func (r *run) checkTokens() {
 			continue
 		}
 		f, found := r.revocation(old)
-		if !found || !(harm{rule: f.Rule, id: was.id()}).namedIn(f.Blocks) {
+		if !found || !(harm{rule: f.Rule, id: was.id()}).namedIn(slices.Concat(f.Blocks, r.policy.accepts)) {
 			r.t.Fatalf("review missed that the clients of %s are cut off: %s", old.label, r.review)
 		}
 		for _, id := range r.node.worlds()[0].ids(topic) {
@@ -92,37 +89,8 @@ func (r *run) checkTokens() {
 		if _, old := r.node.firstKeyring[key]; old || !r.policy.outlivedBy(t) {
 			continue
 		}
-		if h := (harm{rule: "max-token-life", id: t.level}); !r.foretold(h) || !h.namedIn(r.pasted) {
-			r.t.Fatalf("the token %s lives too long, with the blocks %s: %s", t, r.pasted, r.review)
+		if h := (harm{rule: "max-token-life", id: t.level}); !r.foretold(h) || r.gated && !h.namedIn(r.blocks) {
+			r.t.Fatalf("the token %s lives too long, with the blocks %s: %s", t, r.blocks, r.review)
 		}
 	}
-}
-
-type shownToken struct {
-	Key, Description string
-	Level            string `json:"scope_id"`
-	Roles            []string
-	Expiry           time.Time `json:"expires_at"`
-}
-
-func (r *run) checkReportedTokens(report result, scope string, end world, ring keyring) {
-	var own, elsewhere []string
-	for _, t := range ring {
-		if onOnePath(t.level, scope) {
-			own = append(own, t.String())
-		} else if slices.ContainsFunc(end.ids(topic), func(id string) bool { return within(id, scope) && end.opens(t, id, r.behavior == sandbox.Documented) }) {
-			elsewhere = append(elsewhere, t.String())
-		}
-	}
-	compare := func(field string, shown []shownToken, want []string) {
-		var found []string
-		for _, t := range shown {
-			found = append(found, liveToken{t.Level, t.Key, t.Description, joinSorted(t.Roles, ","), t.Expiry}.String())
-		}
-		if len(found) != len(want) || joinSorted(found, ", ") != joinSorted(want, ", ") {
-			r.t.Fatalf("report %s has the %s %s, and the oracle %s", scope, field, found, want)
-		}
-	}
-	compare("tokens", report.Tokens, own)
-	compare("tokens_elsewhere", report.Elsewhere, elsewhere)
 }

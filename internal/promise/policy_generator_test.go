@@ -1,0 +1,70 @@
+package promise
+
+import (
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+)
+
+func (g *generator) drawPolicy() {
+	g.policy.failOn = pick(g, "danger", "danger", "danger", "hard-ttl-lost", "warning")
+	scopes := append(g.existing(tenant, product, component), root, root)
+	count := g.number(2)
+	if g.theme == newcomers {
+		count++
+	}
+	for range count {
+		r := requirement{scope: pick(g, scopes...), token: g.oneIn(3)}
+		if g.oneIn(2) {
+			r.minTTL = 2 + g.number(2)
+		}
+		if g.oneIn(2) || r.minTTL == 0 && !r.token {
+			r.maxHard = 3 + g.number(3)
+		}
+		g.policy.requires = append(g.policy.requires, r)
+	}
+	if slices.ContainsFunc(g.resources, func(r *resource) bool { return r.kind == token }) {
+		for range g.number(3) {
+			g.policy.requires = append(g.policy.requires, requirement{scope: pick(g, scopes...), maxTokenLife: pick(g, 30, 40, 60)})
+		}
+	}
+	for range pick(g, 0, 0, 1, 2, 4) {
+		g.policy.accepts = append(g.policy.accepts, g.drawBlock())
+	}
+}
+
+// drawBlock knows nothing of the edits, so its block often covers only some topics of a harm, or a milder one.
+func (g *generator) drawBlock() acceptBlock {
+	level := pick(g, g.existing(tenant, product, component)...)
+	id := pick(g, level, pick(g, g.existing(tenant, product, component, topic)...))
+	switch g.number(6) {
+	case 0, 1, 2:
+		return newBlock("retention-shortened", id, fmt.Sprintf(`ttl = "%dd"`, 1+g.number(longest)))
+	case 3:
+		return newBlock("clients-locked-out", level, pick(g, "", fmt.Sprintf("token = %q", level), fmt.Sprintf("token = %q", root)))
+	case 4:
+		return newBlock(pick(g, "topics-opened", "topics-opened", "token-revoked"), id)
+	}
+	return newBlock(pick(g, "hard-ttl-lost", "min-ttl", "max-hard-ttl", "token-required"), level)
+}
+
+func (g *generator) drawHoldout() {
+	components := g.existing(component)
+	if len(components) == 0 {
+		return
+	}
+	unwilling := pick(g, components...)
+	g.policy = policy{failOn: "danger"}
+	for _, id := range components {
+		if id != unwilling {
+			g.policy.accepts = append(g.policy.accepts,
+				newBlock("retention-shortened", id, `ttl = "1d"`), newBlock("topics-opened", id), newBlock("clients-locked-out", id))
+		}
+	}
+	g.paste, g.gated = false, true
+	g.outage = outage{
+		method: http.MethodGet, fault: g.readFault(), level: pick(g, unwilling, path.Dir(unwilling)),
+		routes: pick(g, listRoute, listRoute, settingRoute), times: g.number(2),
+	}
+}
