@@ -239,3 +239,11 @@ func CountKinds(paths []Path) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// Deeper picks the lower of two paths, one of which holds the other.
+func Deeper(a, b Path) Path {
+	if a.Contains(b) {
+		return b
+	}
+	return a
+}

@@ -60,7 +60,7 @@ func findingFlags(failOn finding.Severity) []cli.Flag {
 		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(review.FailOthers), string(review.SkipOthers), string(review.IncludeOthers)),
 		&cli.BoolFlag{Name: "verbose", Usage: "print accepted findings in full, and shorten no list"},
 		&cli.StringSliceFlag{
-			Name: "fail-on", Usage: "fail on the severities and rules in the comma-separated `LIST`, or on none",
+			Name: "fail-on", Usage: "fail on the comma-separated `LIST`: a severity replaces the default, a rule adds to it, and none only reports",
 			DefaultText: "the policy's fail_on, or else " + failOn.String(),
 		},
 	}
@@ -104,7 +104,8 @@ func findingOptions(cmd *cli.Command, failOn finding.Severity) (*policy.Policy, 
 	})
 	loaded, err := loadPolicy(cmd, failOn)
 	if err == nil && cmd.IsSet("fail-on") {
-		loaded.FailOn, err = policy.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","), rules.All())
+		byDefault := policy.FailOn{Severity: cmp.Or(loaded.FailOn.Severity, failOn), Rules: loaded.FailOn.Rules}
+		loaded.FailOn, err = policy.ParseFailOn(strings.Split(strings.Join(cmd.StringSlice("fail-on"), ","), ","), rules.All(), byDefault)
 		if err != nil {
 			err = usageError(cmd, fmt.Errorf("in --fail-on, %w", err))
 		}

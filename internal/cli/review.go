@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/format"
 	"terraform-provider-andyx/internal/policy"
@@ -25,7 +26,7 @@ as if all were applied. "-" or no PLAN reads standard input.
 
 ` + connectionHelp + "\n\n" + exitHelp,
 		Flags: append(findingFlags(finding.Danger),
-			&cli.BoolFlag{Name: "offline", Usage: "use the plans' prior state in place of the node"}),
+			&cli.BoolFlag{Name: "offline", Usage: "use the plans' prior state in place of the node, and take the rest at its worst"}),
 		Action: runReview,
 	}
 }
@@ -50,6 +51,10 @@ func runReview(ctx context.Context, cmd *cli.Command) error {
 }
 
 func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans []*review.Plan) (*review.Result, error) {
+	var err error
+	if o.Adopts, err = client.OptionAdoptExisting.Flag(""); err != nil {
+		return nil, err
+	}
 	if cmd.Bool("offline") {
 		return review.PlansOffline(ctx, o, plans)
 	}
@@ -58,6 +63,5 @@ func judgePlans(ctx context.Context, cmd *cli.Command, o review.Options, plans [
 		return nil, err
 	}
 	defer showProgress(cmd, node)()
-	o.Adopts = node.Adopts()
 	return review.Plans(ctx, node, o, plans)
 }

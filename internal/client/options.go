@@ -39,6 +39,16 @@ const (
 // Env is the environment variable that stands in for the argument.
 func (o Option) Env() string { return "ANDYX_" + strings.ToUpper(string(o)) }
 
+// Flag reads the argument as true or false: the given text, or else the environment's. Its error is an OptionError.
+func (o Option) Flag(given string) (bool, error) {
+	text := cmp.Or(strings.TrimSpace(cmp.Or(given, os.Getenv(o.Env()))), "false")
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, OptionError{o, fmt.Sprintf("is %q; write true or false", text)}
+	}
+	return on, nil
+}
+
 // Options is the arguments as a user wrote them. An empty one is read from the environment.
 type Options struct {
 	Endpoint, Username, Password                string
@@ -114,10 +124,9 @@ func (o Options) resolve() (config, error) {
 		return text
 	}
 	flag := func(option Option, given string) bool {
-		text := cmp.Or(strings.TrimSpace(value(option, given)), "false")
-		on, err := strconv.ParseBool(text)
-		if err != nil {
-			problems.add(option, "is %q; write true or false", text)
+		on, err := option.Flag(given)
+		if problem, invalid := errors.AsType[OptionError](err); invalid {
+			problems = append(problems, problem)
 		}
 		return on
 	}

@@ -29,6 +29,7 @@ var checks = []check{
 	{Rule: review.MaxHardTTL.Rule, Find: findBreaches(review.MaxHardTTL)},
 	{Rule: review.MinTTL.Rule, Find: findBreaches(review.MinTTL)},
 	{Rule: review.TokenRequired.Rule, Find: findBreaches(review.TokenRequired)},
+	{Rule: review.UnknownPolicyID, Find: findUnknownPolicyIDs},
 	{Rule: review.TokenExpiring, Find: findTokenExpiring},
 	{Rule: review.MaxTokenLife, Find: findLongLivedTokens},
 }

@@ -27,7 +27,6 @@ func (p *pass) coverageNotes() (notes []string) {
 			note("The state %q holds no Andy X resource. Check that it is from the right workspace.", state.File)
 		}
 	}
-	notes = append(notes, p.policyNotes...)
 	for _, path := range p.found.Paths {
 		if _, managed := p.managed[path]; managed || !path.Kind().IsLevel() || !p.covered[path] {
 			continue

@@ -6,6 +6,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -27,7 +28,7 @@ type pass struct {
 	misfiled       int                           // how many declared tokens are live, and not listed by their owner
 	liveTokens     map[andyx.Path][]andyx.Token  // of the levels whose authorization was turned on
 
-	policyNotes []string
+	unknownIDs []policy.Block
 }
 
 // object is a declared object, beside the node's.

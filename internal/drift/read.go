@@ -42,7 +42,7 @@ func read(ctx context.Context, node review.Node, o Options, declared *Declared, 
 		return nil, err
 	}
 	var err error
-	p.policyNotes, err = review.NoteUnknownIDs(ctx, node, o.Policy)
+	p.unknownIDs, err = review.ReadUnknownIDs(ctx, node, o.Policy)
 	return p, err
 }
 

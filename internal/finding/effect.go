@@ -57,8 +57,9 @@ func (a Aspect) IsUnknown(mix harm.Mix) bool {
 
 // Effect is what one level inherits. All the topics of a component inherit the same.
 type Effect struct {
-	Path   andyx.Path
-	Topics []andyx.Path // the existing ones, of a component
+	Path     andyx.Path
+	Topics   []andyx.Path // the existing ones, of a component
+	Unlisted bool         // it may hold further topics, which could not be listed
 	// Before is the node before the run. After is the node at some moment of it, which need not be the end: a sweep or
 	// a client can come between two writes.
 	Before, After andyx.Chain
@@ -68,17 +69,21 @@ type Effect struct {
 
 // Scopes is where the effect does its harm: on its topics, or else on the level itself.
 func (e Effect) Scopes() []andyx.Path {
-	if len(e.Topics) == 0 {
-		return []andyx.Path{e.Path}
+	if len(e.Topics) == 0 || e.Unlisted {
+		return slices.Concat([]andyx.Path{e.Path}, e.Topics)
 	}
 	return e.Topics
 }
 
 // Inheritor is a level at or below one that changes.
 type Inheritor struct {
-	Lineage harm.Lineage
-	Topics  []andyx.Path // the existing ones, of a component
+	Lineage  harm.Lineage
+	Topics   []andyx.Path // the existing ones, of a component
+	Unlisted bool         // it may hold further topics, which could not be listed
 }
+
+// HasTopics reports whether the level holds topics itself, or may.
+func (in Inheritor) HasTopics() bool { return len(in.Topics) > 0 || in.Unlisted }
 
 // Path is the level itself.
 func (in Inheritor) Path() andyx.Path { return in.Lineage[len(in.Lineage)-1].Path }
@@ -95,14 +100,14 @@ func ForEffects(level Subject, aspect Aspect, inheritors []Inheritor, judge func
 		}
 		f.Topics = append(f.Topics, in.Topics...)
 		for _, e := range effects {
-			f.Effects = append(f.Effects, Effect{in.Path(), in.Topics, in.Lineage.Before().Chain(), e.Mix.Chain(), aspect.IsUnknown(e.Mix), e.Harms})
+			f.Effects = append(f.Effects, Effect{in.Path(), in.Topics, in.Unlisted, in.Lineage.Before().Chain(), e.Mix.Chain(), aspect.IsUnknown(e.Mix), e.Harms})
 		}
 	}
 	if f.Effects == nil {
 		return Finding{}, false
 	}
 	for _, in := range spared {
-		if len(in.Topics) > 0 {
+		if in.HasTopics() {
 			f.Unaffected = append(f.Unaffected, Effect{Path: in.Path(), Before: in.Lineage.Before().Chain(), After: in.Lineage.After().Chain()})
 		}
 	}

@@ -19,12 +19,10 @@ type Finding struct {
 	Summary, Detail string
 	// Lasting says that it is about how the node is, and not about a change.
 	Lasting bool
-	// StopsApply says that the apply will fail, whatever the policy makes of it.
-	StopsApply bool
 
 	// Topics is the existing topics that it affects.
 	Topics []andyx.Path
-	// Harms says how bad it is, without a rule or a scope. A finding with Effects has its harms there.
+	// Harms says how bad it is. One without a scope is done to each of Topics. A finding with Effects has its harms there.
 	Harms []harm.Harm
 	// Effects says what each affected level inherits, of one Aspect.
 	Effects []Effect
@@ -105,6 +103,12 @@ func (f *Finding) ScopedHarms() (scoped []harm.Harm) {
 		add(e.Scopes(), e.Harms)
 	}
 	if len(f.Effects) > 0 {
+		return scoped
+	}
+	if len(f.Harms) > 0 && f.Harms[0].Scope.IsObject() {
+		for _, h := range f.Harms {
+			add([]andyx.Path{h.Scope}, []harm.Harm{h})
+		}
 		return scoped
 	}
 	scopes, harms := f.Topics, f.Harms

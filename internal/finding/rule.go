@@ -29,9 +29,12 @@ type Argument int
 
 // The arguments.
 const (
-	RequiredShortTTL Argument = iota // ttl, the shortest one accepted; a block must have it
-	Token                            // token
-	Settings                         // settings
+	ShortTTL    Argument = iota // ttl, the shortest one accepted
+	LongTTL                     // ttl, the longest one accepted
+	TTLRequired                 // a block must have its ttl
+	Token                       // token
+	Active                      // active
+	Settings                    // settings
 )
 
 // Doc is a rule's entry in the manual, in Markdown.

@@ -21,7 +21,7 @@ func acceptance(v policy.Verdict) string {
 		text = fmt.Sprintf("The policy accepts this for only %s.", acceptedPart(v))
 	}
 	if reasons := reasons(v); reasons != nil {
-		text += " Reason: " + andyx.QuoteAll(reasons)
+		text += " Reason: " + andyx.QuoteSome(reasons)
 	}
 	return andyx.Paragraphs(text, ignoredBlocks(v))
 }

@@ -28,6 +28,19 @@ type row struct {
 	accepted bool // the policy accepts this part of a finding which it does not accept as a whole
 }
 
+// count says how many topics the level holds itself. It is empty for a tenant or product whose topics are in other rows.
+func (r row) count() string {
+	switch {
+	case r.Unlisted && len(r.Topics) == 0:
+		return "may hold topics"
+	case r.Unlisted:
+		return fmt.Sprintf("%d or more topics", len(r.Topics))
+	case r.Path.Kind() == andyx.Component:
+		return andyx.Count(len(r.Topics), "topic")
+	}
+	return ""
+}
+
 func newEntry(v policy.Verdict) entry {
 	e := entry{Verdict: v, causes: []finding.Resource{v.Resource}, overrides: v.Overrides()}
 	open := openScopes(v)
@@ -88,8 +101,8 @@ func (e entry) plainDetail() string {
 		}
 		for _, r := range t.rows {
 			line := "  " + r.Path.String()
-			if r.Path.Kind() == andyx.Component {
-				line += ": " + andyx.Count(len(r.Topics), "topic")
+			if count := r.count(); count != "" {
+				line += ": " + count
 			}
 			if r.accepted {
 				line += " (accepted)"

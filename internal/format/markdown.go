@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// markdownBytes keeps the whole under GitHub's limit for a comment, with room for the closing line.
+	// markdownBytes keeps the whole under GitHub's limit for a comment, with room for the lines that say what was left out.
 	markdownBytes = 59000
 	// listBytes is what one table or list may take, so that one finding leaves room for the next.
 	listBytes = 8000
@@ -106,21 +106,34 @@ func prose(text string) string {
 	return andyx.Paragraphs(blocks...)
 }
 
+// writeMarkdown gives the room to what blocks first, then to the account and the notes, and last to the other findings.
 func (o *output) writeMarkdown(w *bytes.Buffer) {
 	headline, reach, _ := o.verdict()
-	fmt.Fprintln(w, andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))), o.mentions()))
-	var notes string
-	if len(o.notes) > 0 {
-		notes = folded(o.notes, "note", func(notes []string) string {
-			return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
-		})
+	opening := andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))), o.mentions()) + "\n"
+	room := markdownBytes - len(opening)
+	take := func(what, text string) string {
+		if text = section(text); len(text) > room {
+			text = section(fmt.Sprintf("Left out, to fit a comment: %s. %s", what, seeJSON))
+		}
+		room -= len(text)
+		return text
 	}
-	account := section(o.markdownAccount())
-	ending := section(andyx.Paragraphs(markdownList("Accepted", o.acceptedLines()), markdownList("Resolved since the earlier result", o.resolvedLines()), notes))
-	o.writeEntries(w, o.blocking, unfolded, len(account)+len(ending))
-	w.WriteString(account)
-	o.writeEntries(w, o.details(), unfolded/2, len(ending))
-	w.WriteString(ending)
+	blocking := o.markdownEntries(o.blocking, unfolded, room)
+	room -= len(blocking)
+	account := take("the planned changes", o.markdownAccount())
+	notes := take("the notes", o.markdownNotes())
+	accepted := take("the accepted findings", markdownList("Accepted", o.acceptedLines()))
+	resolved := take("the resolved findings", markdownList("Resolved since the earlier result", o.resolvedLines()))
+	w.WriteString(opening + blocking + account + o.markdownEntries(o.details(), unfolded/2, room) + accepted + resolved + notes)
+}
+
+func (o *output) markdownNotes() string {
+	if len(o.notes) == 0 {
+		return ""
+	}
+	return folded(o.notes, "note", func(notes []string) string {
+		return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
+	})
 }
 
 func section(text string) string {
@@ -130,23 +143,29 @@ func section(text string) string {
 	return "\n" + text + "\n"
 }
 
-// writeEntries folds all but the first few away, and leaves room for what follows.
-func (o *output) writeEntries(w *bytes.Buffer, entries []entry, open, reserved int) {
+// markdownEntries folds all but the first few away. An entry that does not fit still gets its heading, if that does.
+func (o *output) markdownEntries(entries []entry, open, room int) string {
+	var w strings.Builder
 	var closing string
 	for i, e := range entries {
 		if i == open {
-			fmt.Fprintf(w, "\n<details><summary>%s</summary>\n", andyx.Count(len(entries)-i, "more finding"))
+			fmt.Fprintf(&w, "\n<details><summary>%s</summary>\n", andyx.Count(len(entries)-i, "more finding"))
 			closing = "\n</details>\n"
 		}
 		text := section(o.markdownEntry(e))
-		if w.Len()+len(text)+reserved > markdownBytes {
+		if w.Len()+len(text) > room {
+			text = section(andyx.Paragraphs(markdownHeading(e), "Left out: its details. "+seeJSON))
+		}
+		if w.Len()+len(text) > room {
 			closing += fmt.Sprintf("\nLeft out, to fit a comment: %s. %s\n", andyx.Count(len(entries)-i, "more finding"), seeJSON)
 			break
 		}
 		w.WriteString(text)
 	}
-	w.WriteString(closing)
+	return w.String() + closing
 }
+
+func markdownHeading(e entry) string { return fmt.Sprintf("#### %s: %s", e.label(), inline(e.Summary)) }
 
 var handles = regexp.MustCompile(`^@[A-Za-z0-9][\w./-]*( +@[A-Za-z0-9][\w./-]*)*$`)
 
@@ -210,7 +229,7 @@ func (o *output) markdownEntry(e entry) string {
 		origin = append(origin, code(part))
 	}
 	blocks := []string{
-		fmt.Sprintf("#### %s: %s", e.label(), inline(e.Summary)), strings.Join(origin, ", "),
+		markdownHeading(e), strings.Join(origin, ", "),
 		o.markdownTable(e), prose(o.explanation(e)),
 	}
 	for i, file := range blocksByFile(e.Verdict) {

@@ -46,7 +46,7 @@ func union(entries []entry) entry {
 	e := entries[0]
 	e.Topics, e.Proposals, e.Owners, e.Asked, e.Ignored = nil, nil, nil, nil, nil
 	for _, other := range entries {
-		e.Fails, e.Severity, e.StopsApply = e.Fails || other.Fails, max(e.Severity, other.Severity), e.StopsApply || other.StopsApply
+		e.Fails, e.Severity = e.Fails || other.Fails, max(e.Severity, other.Severity)
 		e.Topics, e.Proposals = append(e.Topics, other.Topics...), append(e.Proposals, other.Proposals...)
 		e.Owners, e.Asked, e.Ignored = append(e.Owners, other.Owners...), append(e.Asked, other.Asked...), append(e.Ignored, other.Ignored...)
 	}

@@ -59,21 +59,37 @@ const (
 	shownLines, shownEntries = 12, 4
 )
 
-// shorten keeps the first of many items, and says how many it leaves out.
-func (s Style) shorten(items []string, most int) []string {
-	if s.Verbose || len(items) <= most+1 {
+const seeVerbose = "--verbose shows all"
+
+// shorten keeps the first of many items, and says how many it leaves out and how to see them.
+func shorten(items []string, most int, how string) []string {
+	if len(items) <= most+1 {
 		return items
 	}
-	return append(items[:most:most], fmt.Sprintf("%sand %d more; --verbose shows all", indent, len(items)-most))
+	return append(items[:most:most], fmt.Sprintf("%sand %d more; %s", indent, len(items)-most, how))
 }
 
 // shortenLists shortens the indented lines of each paragraph.
-func (s Style) shortenLists(text string) string {
+func shortenLists(text, how string) string {
 	paragraphs := strings.Split(text, "\n\n")
 	for i, paragraph := range paragraphs {
-		paragraphs[i] = strings.Join(s.shorten(strings.Split(paragraph, "\n"), shownLines), "\n")
+		paragraphs[i] = strings.Join(shorten(strings.Split(paragraph, "\n"), shownLines, how), "\n")
 	}
 	return andyx.Paragraphs(paragraphs...)
+}
+
+func (s Style) shorten(items []string, most int) []string {
+	if s.Verbose {
+		return items
+	}
+	return shorten(items, most, seeVerbose)
+}
+
+func (s Style) shortenLists(text string) string {
+	if s.Verbose {
+		return text
+	}
+	return shortenLists(text, seeVerbose)
 }
 
 func (o *output) writeText(w io.Writer) {
@@ -96,7 +112,7 @@ func (o *output) writeText(w io.Writer) {
 	o.writeList(w, "Planned changes:", rows, 2*shownLines)
 	var rest []string
 	for i, e := range o.details() {
-		if i < shownEntries || o.Verbose || e.Severity > finding.Warning || e.StopsApply {
+		if i < shownEntries || o.Verbose || e.Severity > finding.Warning {
 			o.writeEntry(w, e)
 		} else {
 			rest = append(rest, fmt.Sprintf("%s [%s]", e.Summary, e.Rule.Name))
@@ -148,8 +164,8 @@ func (o *output) writeRows(w io.Writer, rows []row) {
 	var lines []string
 	for _, r := range rows {
 		line := indent + oneLine(r.Path.ID())
-		if r.Path.Kind() == andyx.Component {
-			line += "\t" + andyx.Count(len(r.Topics), "topic")
+		if count := r.count(); count != "" {
+			line += "\t" + count
 		}
 		if r.accepted {
 			line += " (accepted)"

@@ -36,8 +36,8 @@ func (o *output) verdict() (headline, reach string, good bool) {
 		if o.drift != nil && o.drift.Compared {
 			headline = "new " + headline
 		}
-	case slices.ContainsFunc(o.entries, func(f entry) bool { return f.StopsApply }):
-		headline = "the apply will fail, although no finding fails the policy."
+	case o.drift == nil && slices.ContainsFunc(o.entries, func(e entry) bool { return e.Severity == finding.Error }):
+		headline = "the plan has errors, although no finding fails the policy."
 	case o.known != nil && o.lesser == nil:
 		headline, good = "no new drift.", true
 	case len(o.entries) > 0:

@@ -42,6 +42,7 @@ type acceptBlock struct {
 	Range    hcl.Range      `hcl:",def_range"`
 	TTL      *hcl.Attribute `hcl:"ttl"`
 	Token    *hcl.Attribute `hcl:"token"`
+	Active   *hcl.Attribute `hcl:"active"`
 	Settings *hcl.Attribute `hcl:"settings"`
 	Kinds    *hcl.Attribute `hcl:"kinds"`
 	Expires  *hcl.Attribute `hcl:"expires"`
@@ -76,14 +77,27 @@ func (p *parser) accept(b acceptBlock) *Accept {
 
 // acceptedHarms reads the arguments that say how much a block accepts.
 func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
-	p.checkTaken(a.Rule, b.TTL, finding.RequiredShortTTL)
+	p.checkTaken(a.Rule, b.TTL, finding.ShortTTL, finding.LongTTL)
+	p.checkTaken(a.Rule, b.Active, finding.Active)
 	p.checkTaken(a.Rule, b.Token, finding.Token)
 	p.checkTaken(a.Rule, b.Settings, finding.Settings)
-	if b.TTL == nil && slices.Contains(a.Rule.Arguments, finding.RequiredShortTTL) {
+	if b.TTL == nil && slices.Contains(a.Rule.Arguments, finding.TTLRequired) {
 		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
 	}
 
-	h := harm.Harm{Rule: a.Rule.Name, Scope: a.Scope, TokenKey: a.TokenKey, ShortTTL: p.ttl(b.TTL, andyx.ParseStoredTTL)}
+	h := harm.Harm{Rule: a.Rule.Name, Scope: a.Scope, TokenKey: a.TokenKey}
+	if ttl := p.ttl(b.TTL, andyx.ParseStoredTTL); slices.Contains(a.Rule.Arguments, finding.LongTTL) {
+		h.LongTTL = ttl
+	} else {
+		h.ShortTTL = ttl
+	}
+	active, given := decodeValue[bool](p, b.Active, "false")
+	h.Deactivation = given
+	if active {
+		p.fail(b.Active.Range, errors.New("active can only be false, which accepts a deactivation; to accept the need for a token, set token instead"))
+	} else if given && b.Token != nil {
+		p.fail(b.Active.Range, errors.New("no finding matches both active and token; write one block for each"))
+	}
 	h.TokenOf = parseText(p, b.Token, func(id string) (andyx.Path, error) {
 		return andyx.ParsePathWithin(andyx.Tenant, andyx.Component, norm.NFC.String(id))
 	})

@@ -20,9 +20,10 @@ func (f FailOn) Includes(rule *finding.Rule, severity finding.Severity) bool {
 	return f.Severity != 0 && severity >= f.Severity || slices.Contains(f.Rules, rule)
 }
 
-// ParseFailOn reads severities and the names of rules. "none" alone only reports.
-func ParseFailOn(names []string, rules []*finding.Rule) (f FailOn, err error) {
-	if len(names) == 1 && normalizeName(names[0]) == "none" {
+// ParseFailOn reads severities and the names of rules. Rules add to the default, and only a severity replaces it.
+// No name at all, or "none" alone, only reports.
+func ParseFailOn(names []string, rules []*finding.Rule, byDefault FailOn) (f FailOn, err error) {
+	if len(names) == 0 || len(names) == 1 && normalizeName(names[0]) == "none" {
 		return f, nil
 	}
 	severities := []string{finding.Warning.String(), finding.Danger.String(), finding.Error.String()}
@@ -38,6 +39,9 @@ func ParseFailOn(names []string, rules []*finding.Rule) (f FailOn, err error) {
 			return f, err
 		}
 		f.Rules = append(f.Rules, rule)
+	}
+	if f.Severity == 0 {
+		f.Severity, f.Rules = byDefault.Severity, slices.Concat(byDefault.Rules, f.Rules)
 	}
 	return f, nil
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 
 	"github.com/hashicorp/hcl/v2"
@@ -51,6 +53,9 @@ func Load(name string, rules []*finding.Rule, failOn finding.Severity) (*Policy,
 
 func readPolicyFile(name string) ([]byte, error) {
 	file, err := os.Open(name)
+	if dir, dirErr := os.Getwd(); errors.Is(err, fs.ErrNotExist) && !filepath.IsAbs(name) && dirErr == nil {
+		return nil, fmt.Errorf("%w; a relative path is searched for in %q", err, dir)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +189,7 @@ func Parse(name string, text []byte, rules []*finding.Rule, failOn finding.Sever
 	names, ok := p.strings(decoded.FailOn)
 	if ok {
 		var err error
-		policy.FailOn, err = ParseFailOn(names, rules)
+		policy.FailOn, err = ParseFailOn(names, rules, policy.FailOn)
 		p.fail(decoded.FailOn.Range, err)
 	}
 	for _, b := range decoded.Require {

@@ -76,6 +76,11 @@ func (p *Policy) RequiresWithin(scope andyx.Path) (found []Require) {
 	return found
 }
 
+// Owners lists the owner blocks, in the order of the file.
+func (p *Policy) Owners() []Block {
+	return slices.DeleteFunc(slices.Clone(p.Blocks), func(b Block) bool { return b.Type != "owner" })
+}
+
 // Notes is what a reader of any result should know of the policy.
 func (p *Policy) Notes() []string {
 	if !p.empty {

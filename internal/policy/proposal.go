@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -60,8 +61,14 @@ func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
 	for _, sameScope := range group.By(harms, func(h harm.Harm) andyx.Path { return h.Scope }) {
 		for i, h := range sameScope {
 			block := harm.Harm{Rule: h.Rule, Scope: h.Scope, TokenKey: h.TokenKey}
-			if takes(finding.RequiredShortTTL) {
+			if takes(finding.ShortTTL) {
 				block.ShortTTL = h.ShortTTL
+			}
+			if takes(finding.LongTTL) {
+				block.LongTTL = h.LongTTL
+			}
+			if takes(finding.Active) {
+				block.Deactivation = h.Deactivation
 			}
 			if takes(finding.Token) {
 				block.TokenOf = h.TokenOf
@@ -102,8 +109,8 @@ func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals
 	for _, together := range group.By(alike, widest) {
 		scope := widest(together[0])
 		approver := p.Approver(scope)
-		if len(v.Effects) > 0 || len(tooWide) > 0 { // the finding is not about its subject as a whole
-			scope = lower(scope, commonLevel(together))
+		if len(v.Effects) > 0 || len(tooWide) > 0 || !v.Path.IsObject() { // the finding is not about its subject as a whole
+			scope = andyx.Deeper(scope, commonLevel(together))
 		}
 		b := Proposal{File: approver.AcceptFile, Harm: together[0], highest: approver.Scope}
 		b.Harm.Scope = scope
@@ -144,14 +151,6 @@ func commonLevel(harms []harm.Harm) andyx.Path {
 	return andyx.CommonAncestor(scopes).Level()
 }
 
-// lower picks the deeper of two ids on one path.
-func lower(a, b andyx.Path) andyx.Path {
-	if a.Contains(b) {
-		return b
-	}
-	return a
-}
-
 // mergeSettings makes one block of those that differ only in their setting.
 func mergeSettings(proposals []Proposal) (merged []Proposal) {
 	type key struct {
@@ -177,7 +176,7 @@ func mergeSettings(proposals []Proposal) (merged []Proposal) {
 
 // RaisedTo names a higher id, as far as the block's file allows.
 func (b Proposal) RaisedTo(scope andyx.Path) Proposal {
-	b.Harm.Scope = lower(scope, b.highest)
+	b.Harm.Scope = andyx.Deeper(scope, b.highest)
 	return b
 }
 
@@ -216,8 +215,11 @@ func (b Proposal) String() string {
 			body.SetAttributeValue(name, cty.StringVal(text))
 		}
 	}
-	if b.Harm.ShortTTL.Set {
-		setText("ttl", b.Harm.ShortTTL.String())
+	if ttl := cmp.Or(b.Harm.ShortTTL, b.Harm.LongTTL); ttl.Set {
+		setText("ttl", ttl.String())
+	}
+	if b.Harm.Deactivation {
+		body.SetAttributeValue("active", cty.False)
 	}
 	setText("token", b.Harm.TokenOf.ID())
 	setList(body, "settings", b.Settings)

@@ -68,7 +68,7 @@ func (p *Policy) decide(f finding.Finding, now time.Time) Verdict {
 	for _, h := range harms {
 		owner := p.OwnerOf(h.Scope)
 		v.Owners = append(v.Owners, owner)
-		if a, ignored := p.acceptFor(f.Subject, h, now); a != nil {
+		if a, ignored := p.acceptFor(f.Subject, h, now); a != nil && f.Severity != finding.Error { // what cannot work cannot be accepted
 			v.AcceptedBy = append(v.AcceptedBy, a)
 		} else {
 			v.Open, v.Ignored, v.Asked = append(v.Open, h), append(v.Ignored, ignored), append(v.Asked, owner)

@@ -18,7 +18,7 @@ import (
 // review runs the rules on one resource's change. While the node is not known, only protection can be checked.
 func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag.Diagnostics) {
 	verdicts := review.CheckProtection(c)
-	if len(verdicts) == 0 && d.client != nil && !diags.HasError() {
+	if len(verdicts) == 0 && !diags.HasError() && d.canCheck(c.Action, diags) {
 		c.Adopts, c.CreatesFirst = review.AnswerOf(d.client.Adopts()), review.Maybe
 		var err error
 		verdicts, err = d.gate.Check(ctx, c)
@@ -34,7 +34,7 @@ func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag
 }
 
 func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, diags *diag.Diagnostics) {
-	if d.client == nil || diags.HasError() {
+	if diags.HasError() || !d.canCheck(c.Action, diags) {
 		return
 	}
 	verdicts, err := d.gate.CheckToken(ctx, c)
@@ -42,6 +42,26 @@ func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, d
 	for _, v := range verdicts {
 		diags.Append(diagnostic(v, ""))
 	}
+}
+
+// canCheck adds a warning when a change cannot be checked, because the node cannot be asked yet.
+func (d *providerData) canCheck(action review.Action, diags *diag.Diagnostics) bool {
+	if d.client == nil && action != review.NoOp && d.warnedUnchecked.CompareAndSwap(false, true) {
+		diags.AddWarning("No Andy X rule was checked", notKnownYet+" So this plan does not say whether it deletes messages sooner, "+
+			"opens topics or cuts clients off. The apply checks each change before it writes, and may stop there.")
+	}
+	return d.client != nil
+}
+
+// mayDelete asks the gate about a delete or a revocation, which an apply does not plan again. It repeats no warning,
+// and only a policy file can forbid these.
+func (d *providerData) mayDelete(check func(*diag.Diagnostics), diags *diag.Diagnostics) bool {
+	if d.gate.HasPolicyFile() {
+		var found diag.Diagnostics
+		check(&found)
+		diags.Append(found.Errors()...)
+	}
+	return !diags.HasError()
 }
 
 // checkFailure is nil without an error.

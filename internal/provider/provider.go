@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/list"
@@ -22,6 +22,7 @@ import (
 
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/rules"
@@ -32,7 +33,10 @@ const Address = "terraform.local/andyx/andyx"
 
 const typeName = "andyx"
 
-const optionPolicyFile client.Option = "policy_file"
+const (
+	optionPolicyFile client.Option = "policy_file"
+	optionWarnOnly   client.Option = "warn_only"
+)
 
 // Provider is the Andy X provider.
 type Provider struct {
@@ -71,6 +75,7 @@ type providerModel struct {
 	RequestTimeout     types.String       `tfsdk:"request_timeout"`
 	MaxRetries         types.Int64        `tfsdk:"max_retries"`
 	PolicyFile         types.String       `tfsdk:"policy_file"`
+	WarnOnly           types.Bool         `tfsdk:"warn_only"`
 	AdoptExisting      types.Bool         `tfsdk:"adopt_existing"`
 }
 
@@ -100,7 +105,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 		client.OptionClientCertificate: "PEM text of the certificate for mutual TLS.",
 		client.OptionClientKey:         "PEM text of the key of `client_certificate`.",
 		optionPolicyFile: "Path of the policy file. With one, a finding that fails is an error in the plan and in the apply. " +
-			"Without one, findings are warnings. If the environment names another file, a change must pass both.",
+			"If the environment names another file, a change must pass both.",
 		client.OptionRequestTimeout: "How long one request may take, such as `10s` or `2m`. Defaults to `30s`.",
 	} {
 		attributes[string(option)] = schema.StringAttribute{
@@ -110,6 +115,8 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	for option, doc := range map[client.Option]string{
 		client.OptionInsecureSkipVerify: "Accept any server certificate. Defaults to `false`.",
+		optionWarnOnly: "Without a policy file, a change that deletes messages sooner or opens topics fails the plan and the apply. " +
+			"Set this to make those findings warnings. It has no effect on a policy file. Defaults to `false`.",
 		client.OptionAdoptExisting: "When creating an object that exists, adopt it and update it to match the " +
 			"configuration instead of failing. Defaults to `false`.",
 	} {
@@ -130,6 +137,9 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	data := &providerData{now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
+		if req.ClientCapabilities.DeferralAllowed {
+			resp.Deferred = &provider.Deferred{Reason: provider.DeferredReasonProviderConfigUnknown}
+		}
 		return
 	}
 	var m providerModel
@@ -143,17 +153,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 			headers[name] = *value
 		}
 	}
-	var policies []*policy.Policy
-	for _, name := range slices.Compact([]string{os.Getenv(policy.Env), m.PolicyFile.ValueString()}) {
-		if name == "" {
-			continue
-		}
-		loaded, err := policy.Load(name, rules.All(), finding.Danger)
-		if err != nil {
-			resp.Diagnostics.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
-		}
-		policies = append(policies, loaded)
-	}
+	policies := m.policies(&resp.Diagnostics)
 	var err error
 	data.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),
@@ -168,9 +168,35 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {
-		resp.Diagnostics.AddAttributeError(path.Root(string(problem.Option)),
-			"Invalid provider argument "+string(problem.Option), problem.Error()+".")
+		resp.Diagnostics.Append(invalidOption(problem.Option, problem))
 	}
+}
+
+func invalidOption(option client.Option, err error) diag.Diagnostic {
+	return diag.NewAttributeErrorDiagnostic(path.Root(string(option)), "Invalid provider argument "+string(option), err.Error()+".")
+}
+
+func flag(option client.Option, given types.Bool, diags *diag.Diagnostics) bool {
+	on, err := option.Flag(asWritten(given))
+	if err != nil {
+		diags.Append(invalidOption(option, err))
+	}
+	return on
+}
+
+// policies is what the gate enforces: each policy file, or else the default.
+func (m providerModel) policies(diags *diag.Diagnostics) (policies []*policy.Policy) {
+	for _, name := range group.Distinct([]string{os.Getenv(policy.Env), m.PolicyFile.ValueString()}) {
+		loaded, err := policy.Load(name, rules.All(), finding.Danger)
+		if err != nil {
+			diags.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())
+		}
+		policies = append(policies, loaded)
+	}
+	if warnOnly := flag(optionWarnOnly, m.WarnOnly, diags); policies == nil && !warnOnly {
+		return []*policy.Policy{review.DefaultPolicy()}
+	}
+	return policies
 }
 
 func asWritten(value attr.Value) string {

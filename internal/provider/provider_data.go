@@ -20,7 +20,7 @@ type providerData struct {
 	now    func() time.Time
 	open   *openTokens
 
-	warnedOfNode atomic.Bool
+	warnedOfNode, warnedUnchecked atomic.Bool
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."

@@ -154,12 +154,13 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if !ok || !r.connected(&resp.Diagnostics) {
 		return
 	}
+	c := &review.Change{Action: review.Delete, Kind: r.kind, From: p, Prior: m.settings(), ProtectedBefore: m.protected()}
 	// A plan cannot see that a resource is tainted, so it has not always refused by now.
-	if m.protected() {
-		r.review(ctx, &review.Change{Action: review.Delete, From: p, ProtectedBefore: true}, &resp.Diagnostics)
+	if c.ProtectedBefore {
+		r.review(ctx, c, &resp.Diagnostics)
 		return
 	}
-	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
+	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(func(diags *diag.Diagnostics) { r.review(ctx, c, diags) }, &resp.Diagnostics) {
 		return
 	}
 	result, err := r.client.Delete(ctx, p)

@@ -23,7 +23,7 @@ const predecessorKey = "predecessor"
 
 // ModifyPlan makes the id known, decides on a replacement, and reports what the rules find.
 func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.Change{Kind: r.kind, Action: review.Create}
+	c := &review.Change{Kind: r.kind, Action: review.Create, Recreates: review.Maybe}
 	if !req.State.Raw.IsNull() {
 		prior, from, ok := r.decode(ctx, req.State, &resp.Diagnostics)
 		if !ok {
@@ -66,6 +66,10 @@ func (r *objectResource) describePlan(ctx context.Context, req resource.ModifyPl
 	} else {
 		c.UnknownID = r.kind.ParentArgument()
 	}
+	if !known {
+		c.Parent, _ = andyx.ParsePath(r.kind.Parent(), plan.text(parentName(r.kind)).ValueString()) // zero if it is not known
+		c.Name = plan.text(nameName).ValueString()
+	}
 	var configured andyx.Patch
 	c.Patch, _ = plan.patch()
 	configured, c.Unknown = config.patch()
@@ -97,8 +101,6 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 	}
 	if r.client != nil && r.client.JustDeleted(c.To) {
 		c.Recreates = review.Yes
-	} else if c.Action == review.Create {
-		c.Recreates = review.Maybe
 	}
 	r.review(ctx, c, &resp.Diagnostics)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 )
 
 type tokenResource struct{ resourceBase }
@@ -188,6 +189,10 @@ func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	m, id, ok := decodeToken(ctx, req.State, &resp.Diagnostics)
 	if !ok || !r.connected(&resp.Diagnostics) || !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
+		return
+	}
+	c := &review.TokenChange{Action: review.Delete, Prior: m.token()}
+	if !r.mayDelete(func(diags *diag.Diagnostics) { r.reviewToken(ctx, c, diags) }, &resp.Diagnostics) {
 		return
 	}
 	if previous, ok := m.previous(id); ok {

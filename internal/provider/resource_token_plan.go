@@ -64,7 +64,7 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 			replacing = append(replacing, attribute.String())
 		}
 		if replacing == nil { // a rotation under keep_previous
-			replacing = []string{"key"}
+			replacing, c.Planned.PreviousKey = []string{"key"}, c.Prior.Key
 		}
 		c.Explain(replacing)
 	default:
@@ -75,13 +75,9 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 }
 
 // token is the model for the rules. What is null or unknown stays zero.
-func (m *tokenResourceModel) token() (token review.Token) {
-	token.Scope, _ = m.scope()
-	token.Key, token.PreviousKey = m.Key.ValueString(), m.PreviousKey.ValueString()
-	token.ExpiresAt, _ = andyx.ParseInstant(m.ExpiresAt.ValueString())
-	token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
-	token.Roles, _, _ = parseRoles(m.Roles)
-	token.Description, token.IssuedFor, token.Imported = m.Description.ValueString(), m.IssuedFor.ValueString(), m.Secret.IsNull()
+func (m *tokenResourceModel) token() review.Token {
+	token := m.tokenModel.token()
+	token.PreviousKey = m.PreviousKey.ValueString()
 	return token
 }
 

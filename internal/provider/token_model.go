@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 )
 
 const (
@@ -154,4 +155,15 @@ func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag
 	if err := warnIfCompleted(id, d.client.Revoke(ctx, id, d.now), diags); err != nil {
 		diags.Append(failure("revoke", id, err, "It may stay valid until it expires."))
 	}
+}
+
+// token is the model for the rules. What is null or unknown stays zero.
+func (m *tokenModel) token() (token review.Token) {
+	token.Scope, _ = m.scope()
+	token.Key = m.Key.ValueString()
+	token.ExpiresAt, _ = andyx.ParseInstant(m.ExpiresAt.ValueString())
+	token.ValidFor, _ = andyx.ParseTTL(m.ValidFor.ValueString())
+	token.Roles, _, _ = parseRoles(m.Roles)
+	token.Description, token.IssuedFor, token.Imported = m.Description.ValueString(), m.IssuedFor.ValueString(), m.Secret.IsNull()
+	return token
 }

@@ -45,11 +45,15 @@ func Rules() []*finding.Rule { return finding.RulesOf(checks) }
 // Audit holds a snapshot against the policy's require blocks. Any failed read fails it.
 func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time.Time, found *andyx.Snapshot) (*Report, error) {
 	r := &Report{Snapshot: found, Policy: rules, GeneratedAt: now}
-	var notesErr, connectionsErr, infoErr error
-	r.Notes, notesErr = review.NoteUnknownIDs(ctx, node, rules)
+	var connectionsErr, infoErr error
+	unknown, unknownErr := review.ReadUnknownIDs(ctx, node, rules)
+	for _, b := range unknown {
+		r.Notes = append(r.Notes, fmt.Sprintf("The policy's %s block on line %d %s nothing, because this node has no %s. "+
+			"Check the id for a typing mistake; letter case matters.", b.Type, b.Line, map[string]string{"require": "checks", "owner": "owns"}[b.Type], b.Scope))
+	}
 	r.Connections, connectionsErr = node.Connections(ctx)
 	r.Node, infoErr = node.Info(ctx)
-	if err := cmp.Or(notesErr, connectionsErr, infoErr, r.readTokens(ctx, node)); err != nil {
+	if err := cmp.Or(unknownErr, connectionsErr, infoErr, r.readTokens(ctx, node)); err != nil {
 		return nil, err
 	}
 

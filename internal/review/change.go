@@ -48,6 +48,9 @@ type Change struct {
 	// while UnknownID names the argument that keeps it from being known.
 	From, To  andyx.Path
 	UnknownID string
+	// Parent and Name are the parts of an unknown id that are known.
+	Parent andyx.Path
+	Name   string
 
 	Prior   andyx.Settings  // in the state
 	Patch   andyx.Patch     // in the plan
@@ -57,9 +60,12 @@ type Change struct {
 
 	ProtectedBefore, ProtectedAfter bool // deletion_protection
 
-	Adopts       Answer // adopt_existing is on
-	CreatesFirst Answer // create_before_destroy applies
-	// Recreates says that a create follows the delete of the same object. Terraform plans a tainted resource as a create.
+	// Adopts says that adopt_existing is on. With AdoptsByDefault, the provider's block leaves that to the environment.
+	Adopts          Answer
+	AdoptsByDefault bool
+	CreatesFirst    Answer // create_before_destroy applies
+	// Recreates says that the run deletes an object with the new id first. A provider's plan cannot tell: it gets a
+	// tainted resource as a create, and has not seen the other resources yet.
 	Recreates Answer
 
 	Sensitive   []andyx.Setting

@@ -10,10 +10,10 @@ import (
 
 // changeSet indexes the changes to objects that are known so far.
 type changeSet struct {
-	declaredBy map[andyx.Path]*Change // the first resource that declares each object
-	created    map[andyx.Path]bool    // the node did not have it before the run
-	destroyed  map[andyx.Path]bool    // a delete is sent for it
-	replaced   map[andyx.Path]bool    // and it is then created again under the same id, or may be
+	declaredBy  map[andyx.Path]*Change // the first resource that declares each object
+	created     map[andyx.Path]bool    // the node did not have it before the run
+	destroyedBy map[andyx.Path]*Change // a delete is sent for it
+	replaced    map[andyx.Path]bool    // and it is then created again under the same id
 
 	// levels keeps the settings from before the run, so that an apply compares the same things as its plan did.
 	levels      map[andyx.Path]harm.Level
@@ -24,7 +24,7 @@ type changeSet struct {
 
 func newChangeSet() *changeSet {
 	return &changeSet{
-		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyed: map[andyx.Path]bool{}, replaced: map[andyx.Path]bool{},
+		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyedBy: map[andyx.Path]*Change{}, replaced: map[andyx.Path]bool{},
 		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newLevelsIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
 	}
 }
@@ -35,7 +35,7 @@ func (s *changeSet) add(c *Change) {
 		s.declaredBy[c.To] = c
 	}
 	if c.destroys() {
-		s.destroyed[c.From] = true
+		s.destroyedBy[c.From] = c
 	}
 	if c.replacesInPlace() {
 		s.replaced[c.From] = true
@@ -77,7 +77,9 @@ func (s *changeSet) inReplacedLevel(p andyx.Path) bool {
 }
 
 // isRemoved reports whether the changes destroy an object, and none declares it again.
-func (s *changeSet) isRemoved(p andyx.Path) bool { return s.destroyed[p] && s.declaredBy[p] == nil }
+func (s *changeSet) isRemoved(p andyx.Path) bool {
+	return s.destroyedBy[p] != nil && s.declaredBy[p] == nil
+}
 
 func inLowerCase(p andyx.Path) andyx.Path {
 	folded, _ := p.Parent().Child(p.Kind(), strings.ToLower(p.Name())) // the name is valid in any letter case

@@ -20,21 +20,27 @@ type facts struct {
 	info    andyx.NodeInfo
 
 	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults
-	lists      map[list][]andyx.Path       // in order
+	lists      map[list]listing
 	liveTokens map[andyx.Path][]andyx.Token
 	issuedAt   map[andyx.TokenID]time.Time
 	// unknownIDs is the policy's blocks that name nothing.
 	unknownIDs []policy.Block
 
-	// offline says that the facts come from the plans' prior state. unseen is then the levels whose settings it lacks.
+	// offline says that the facts come from the plans' prior state. seen is then the objects that it holds.
 	offline bool
-	unseen  map[andyx.Path]bool
+	seen    map[andyx.Path]bool
 }
 
 // list names a parent's children of one kind.
 type list struct {
 	parent andyx.Path
 	kind   andyx.Kind
+}
+
+// listing is the children, in order. A name that no URL reaches has no path, so it only sets unnamed.
+type listing struct {
+	paths   []andyx.Path
+	unnamed bool
 }
 
 func listOf(p andyx.Path) list { return list{p.Parent(), p.Kind()} }
@@ -47,16 +53,18 @@ func mustHave[K comparable, V any](read map[K]V, key K) V {
 	return value
 }
 
+func (f *facts) listed(l list) []andyx.Path { return mustHave(f.lists, l).paths }
+
 // isListed reports whether the object's parent lists it.
 func (f *facts) isListed(p andyx.Path) bool {
-	_, found := slices.BinarySearchFunc(mustHave(f.lists, listOf(p)), p, andyx.Path.Compare)
+	_, found := slices.BinarySearchFunc(f.listed(listOf(p)), p, andyx.Path.Compare)
 	return found
 }
 
 // children lists, in order, what a parent holds.
 func (f *facts) children(parent andyx.Path) (children []andyx.Path) {
 	for _, kind := range parent.Kind().Children() {
-		children = append(children, mustHave(f.lists, list{parent, kind})...)
+		children = append(children, f.listed(list{parent, kind})...)
 	}
 	if parent.Kind() == andyx.Topic {
 		slices.SortFunc(children, andyx.Path.Compare)
@@ -70,12 +78,28 @@ func (f *facts) topicsIn(top andyx.Path) (topics []andyx.Path) {
 	case andyx.Topic:
 		return []andyx.Path{top}
 	case andyx.Component:
-		return mustHave(f.lists, list{top, andyx.Topic})
+		return f.listed(list{top, andyx.Topic})
 	}
 	for _, child := range f.children(top) {
 		topics = append(topics, f.topicsIn(child)...)
 	}
 	return topics
+}
+
+// hasUnlisted reports whether a level may hold topics that its list does not lead to. Offline, any that exists may.
+func (f *facts) hasUnlisted(level andyx.Path) bool {
+	return f.offline && !f.created[level] || mustHave(f.lists, list{level, level.Kind() + 1}).unnamed
+}
+
+// mayHoldTopics reports whether there are topics at or below a level, or may be.
+func (f *facts) mayHoldTopics(level andyx.Path) bool {
+	if f.hasUnlisted(level) {
+		return true
+	}
+	if level.Kind() == andyx.Component {
+		return len(f.topicsIn(level)) > 0
+	}
+	return slices.ContainsFunc(f.listed(list{level, level.Kind() + 1}), f.mayHoldTopics)
 }
 
 // lineage is the levels at and above an object.
@@ -85,7 +109,7 @@ func (f *facts) lineage(p andyx.Path) (lineage harm.Lineage) {
 		if !changes {
 			level = harm.Level{Path: path, Before: mustHave(f.stored, path).Settings}
 		}
-		if f.unseen[path] && !changes { // it may have any settings
+		if f.offline && !changes && !f.seen[path] { // it may have any settings
 			level.Changes = []*harm.Change{{After: level.Before, Unknown: inheritedSettings(path.Kind())}}
 		}
 		lineage = append(lineage, level)
@@ -95,7 +119,7 @@ func (f *facts) lineage(p andyx.Path) (lineage harm.Lineage) {
 
 // inheritors lists, in order, a level and those below it, the new ones too.
 func (f *facts) inheritors(level andyx.Path) []finding.Inheritor {
-	own := finding.Inheritor{Lineage: f.lineage(level)}
+	own := finding.Inheritor{Lineage: f.lineage(level), Unlisted: f.hasUnlisted(level)}
 	if level.Kind() == andyx.Component {
 		own.Topics = f.topicsIn(level)
 		return []finding.Inheritor{own}

@@ -24,6 +24,11 @@ type Gate struct {
 	recorded map[andyx.Path]*andyx.Settings
 }
 
+// DefaultPolicy is the gate's policy where there is no file: no message is deleted sooner, and no topic is opened.
+func DefaultPolicy() *policy.Policy {
+	return &policy.Policy{FailOn: policy.FailOn{Rules: []*finding.Rule{RetentionShortened, TopicsOpened}}}
+}
+
 // NewGate starts a run that must pass each policy on its own. With none, no finding fails.
 func NewGate(node Node, now func() time.Time, policies ...*policy.Policy) *Gate {
 	if policies == nil {
@@ -52,13 +57,13 @@ func (g *Gate) Check(ctx context.Context, c *Change) ([]policy.Verdict, error) {
 		return nil, err
 	}
 	needs := r.needsOf(objects, nil)
-	if c.destroys() && c.Kind == andyx.Topic { // for addHints
+	if c.destroys() && c.Kind == andyx.Topic { // for forProvider
 		needs.children = append(needs.children, c.From)
 	}
 	if err := r.read(ctx, needs); err != nil {
-		return nil, &UncheckedError{err, g.hasPolicyFile()}
+		return nil, &UncheckedError{err, g.HasPolicyFile() || g.failsOn(RetentionShortened) && c.mayLoseOrOpen()}
 	}
-	return g.judge(pass{objects: objects, facts: r.facts, now: r.now}), nil
+	return g.judge(changeChecks, pass{objects: objects, facts: r.facts, now: r.now}), nil
 }
 
 // CheckToken is Check for a token.
@@ -67,22 +72,39 @@ func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) ([]policy.Verdict
 	defer g.mu.Unlock()
 	r, tokens := newReader(g.node, g.seen, g.now()), []*TokenChange{c}
 	if err := r.read(ctx, r.needsOf(nil, tokens)); err != nil {
-		return nil, &UncheckedError{err, g.hasPolicyFile()}
+		return nil, &UncheckedError{err, g.HasPolicyFile()}
 	}
-	return g.judge(pass{tokens: tokens, facts: r.facts, now: r.now}), nil
+	return g.judge(changeChecks, pass{tokens: tokens, facts: r.facts, now: r.now}), nil
 }
 
-func (g *Gate) hasPolicyFile() bool {
+// CheckEphemeralToken judges a token that lives only for the run, so that only its life can matter.
+func (g *Gate) CheckEphemeralToken(token Token) []policy.Verdict {
+	p := pass{tokens: []*TokenChange{{Action: Create, Planned: token}}, now: g.now()}
+	return g.judge([]check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p)
+}
+
+func (g *Gate) failsOn(rule *finding.Rule) bool {
+	return slices.ContainsFunc(g.policies, func(p *policy.Policy) bool { return p.FailOn.Includes(rule, rule.Severity) })
+}
+
+// mayLoseOrOpen reports whether, for all that is known of its own level, a change can break the default policy.
+func (c *Change) mayLoseOrOpen() bool {
+	return !c.isNew && (c.touches(finding.Retention) || c.touches(finding.Access) && c.before.Authorization)
+}
+
+// HasPolicyFile reports whether anything can fail but what the default policy forbids, and the errors.
+func (g *Gate) HasPolicyFile() bool {
 	return slices.ContainsFunc(g.policies, func(p *policy.Policy) bool { return p.File != "" })
 }
 
 // judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
-func (g *Gate) judge(p pass) (verdicts []policy.Verdict) {
+func (g *Gate) judge(checks []check, p pass) (verdicts []policy.Verdict) {
 	for _, p.policy = range g.policies {
-		findings := finding.Run(gateChecks, &p)
-		addHints(&p, findings)
+		findings := finding.Run(checks, &p)
+		forProvider(&p, findings)
 		earlier := verdicts
 		for _, v := range p.policy.Decide(findings, p.now) {
+			v = orAsRename(&p, v)
 			i := slices.IndexFunc(earlier, func(other policy.Verdict) bool {
 				return other.Rule == v.Rule && other.Subject == v.Subject && other.Setting == v.Setting
 			})
@@ -97,12 +119,28 @@ func (g *Gate) judge(p pass) (verdicts []policy.Verdict) {
 	return verdicts
 }
 
-// addHints makes up for what a provider cannot see: the changes that it has not been told of yet.
-func addHints(p *pass, findings []finding.Finding) {
+// orAsRename lets a block for renamed count too, because a delete does not say whether it is half of a rename.
+func orAsRename(p *pass, v policy.Verdict) policy.Verdict {
+	if v.Rule != Destroyed || !v.Fails || len(p.objects) == 0 || p.objects[0].Action != Delete {
+		return v
+	}
+	f := v.Finding
+	f.Rule = Renamed
+	if asRename := p.policy.Decide([]finding.Finding{f}, p.now)[0]; asRename.Accepted() {
+		return asRename
+	}
+	return v
+}
+
+// forProvider makes up for what a provider cannot see: the changes that it has not been told of yet. An unknown value
+// is no danger here, because the apply will check it.
+func forProvider(p *pass, findings []finding.Finding) {
 	for i := range findings {
 		f := &findings[i]
 		var hint string
 		switch {
+		case f.Rule == unknownUntilApply:
+			f.Severity = finding.Warning
 		case f.Rule == RetentionShortened:
 			hint = overrideHint(f, "give it a retention of its own")
 		case f.Rule == TopicsOpened:

@@ -15,7 +15,7 @@ type CheckFor func(finding.Inheritor) harm.Check
 // OnTopics looks for a harm on each level that has topics.
 func OnTopics(check harm.Check) CheckFor {
 	return func(in finding.Inheritor) harm.Check {
-		if len(in.Topics) == 0 {
+		if !in.HasTopics() {
 			return nil
 		}
 		return check

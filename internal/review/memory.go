@@ -16,14 +16,14 @@ type Memory struct {
 
 	children map[list][]string
 	tokens   map[andyx.Path]map[string]andyx.Token
-	implied  map[andyx.Path]bool // there only as the ancestor of another
+	known    map[andyx.Path]bool // the others are there only by their id
 }
 
 // NewMemory returns an empty v3.0.0 node.
 func NewMemory() *Memory {
 	return &Memory{
 		NodeVersion: "v3.0.0", Objects: map[andyx.Path]andyx.Object{}, children: map[list][]string{},
-		tokens: map[andyx.Path]map[string]andyx.Token{}, implied: map[andyx.Path]bool{},
+		tokens: map[andyx.Path]map[string]andyx.Token{}, known: map[andyx.Path]bool{},
 	}
 }
 
@@ -31,7 +31,7 @@ func NewMemory() *Memory {
 func (m *Memory) Put(o andyx.Object) {
 	m.imply(o.Path)
 	m.Objects[o.Path] = o
-	delete(m.implied, o.Path)
+	m.known[o.Path] = true
 }
 
 // imply adds an object of which only the id is known.
@@ -40,7 +40,7 @@ func (m *Memory) imply(p andyx.Path) {
 		return
 	}
 	m.imply(p.Parent())
-	m.Objects[p], m.implied[p] = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}, true
+	m.Objects[p] = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
 	m.children[listOf(p)] = append(m.children[listOf(p)], p.Name())
 }
 

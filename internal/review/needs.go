@@ -32,6 +32,12 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 		if c.level != nil && !c.isNew && !c.before.Authorization && c.after.Authorization {
 			n.tokens = append(n.tokens, c.target)
 		}
+		if c.UnknownID != "" {
+			n.children = append(n.children, andyx.Path{})
+		}
+		if c.UnknownID != "" && c.Kind.IsLevel() && c.Adopts != No {
+			n.topics = append(n.topics, c.Parent)
+		}
 		if c.moves() {
 			n.lineages = append(n.lineages, c.From.Parent(), c.To.Parent())
 		}
@@ -41,7 +47,7 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 	}
 	for _, c := range tokens {
 		n.info = n.info || c.writes()
-		if c.revokes() && !c.Rotation {
+		if len(c.revoked()) > 0 {
 			level := c.Prior.Scope
 			n.lineages, n.topics, n.tokens = append(n.lineages, level), append(n.topics, level), append(n.tokens, level)
 		}

@@ -2,13 +2,15 @@ package review
 
 import (
 	"context"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/policy"
 )
 
-const offlineNote = "This review is offline: it saw only what the plans' own states hold. " +
-	"It cannot see other topics, levels or tokens, names that are taken, who is connected, the cluster, or whether the policy's ids exist. " +
-	"It assumes Andy X v3.0.x."
+const offlineNote = "This review is offline, so it takes what it cannot see at its worst: every level that the plans do not create " +
+	"holds topics, and a destroy deletes. It cannot tell whether the plans apply, because it sees no taken name, missing parent, " +
+	"cluster or id of the policy."
 
 // PlansOffline is Plans with their prior state in place of a node. It reviews each node's resources apart.
 func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
@@ -20,12 +22,14 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 	}
 	for _, node := range nodes {
 		parts := onlyFor(node, plans)
-		prior, err := priorState(parts)
+		prior, err := priorState(parts, o.Policy)
 		if err != nil {
 			return nil, err
 		}
 		r := newReader(prior, newChangeSet(), o.Now)
-		r.offline, r.unseen = true, prior.implied
+		r.offline, r.seen = true, prior.known
+		r.version, r.limits = prior.NodeVersion, prior.NodeVersion.Limits()
+		r.limits.KeepsDeleted, r.limits.Fixed = false, nil
 		p, err := readPlans(ctx, r, o, parts)
 		if err != nil {
 			return nil, err
@@ -35,7 +39,8 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 	return result, nil
 }
 
-func priorState(plans []*Plan) (*Memory, error) {
+// priorState also has each id that an owner block names, so that the owner is asked about the topics that it may hold.
+func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 	prior := NewMemory()
 	for _, plan := range plans {
 		objects, err := plan.Prior()
@@ -46,7 +51,20 @@ func priorState(plans []*Plan) (*Memory, error) {
 			prior.Put(object.Value)
 		}
 		for _, c := range plan.Tokens {
-			prior.PutToken(andyx.Token{TokenID: c.Prior.TokenID, Grant: c.Prior.Grant, Active: true})
+			for _, id := range c.Prior.IDs() { // nothing says when the previous one expires
+				prior.PutToken(andyx.Token{TokenID: id, Grant: c.Prior.Grant, Active: true})
+			}
+		}
+	}
+	created := map[andyx.Path]bool{}
+	for _, plan := range plans {
+		for _, c := range plan.Objects {
+			created[c.To] = created[c.To] || c.creates()
+		}
+	}
+	for _, owner := range rules.Owners() {
+		if !slices.ContainsFunc(owner.Scope.Lineage(), func(p andyx.Path) bool { return created[p] }) {
+			prior.imply(owner.Scope)
 		}
 	}
 	return prior, nil

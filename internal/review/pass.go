@@ -40,32 +40,29 @@ var changeChecks = []check{
 	{Rule: DeclaredTwice, Find: findDeclaredTwice},
 	{Rule: Destroyed, Find: findDestroyed},
 	{Rule: Renamed, Find: findRenamed},
+	{Rule: protected, Find: findProtected},
+	{Rule: cannotChange, Find: findCannotChange},
 	{Rule: needsRestart, Find: findNeedsRestart},
 	{Rule: noEffect, Find: findNoEffect},
 	{Rule: peerOffline, Find: findPeerOffline},
 	{Rule: notReplicated, Find: findNotReplicated},
-	{Rule: tokenRevoked, Find: findReplacedTokens},
+	{Rule: tokenRevoked, Find: findTokenRevoked},
 	{Rule: TokenExpiring, Find: findTokenExpiring},
 	{Rule: MaxTokenLife, Find: findMaxTokenLife},
 }
-
-// gateChecks adds the errors that fail every plan, so that no saved plan holds them.
-var gateChecks = slices.Concat(changeChecks, []check{
-	{Rule: protected, Find: findProtected},
-	{Rule: cannotChange, Find: findCannotChange},
-})
 
 // planChecks adds those that need all the changes.
 var planChecks = slices.Concat(changeChecks, []check{
 	{Rule: dependentsLeft, Find: findDependentsLeft},
 	{Rule: Renamed, Find: findLikelyRenames},
-	{Rule: tokenRevoked, Find: findDestroyedTokens},
+	{Rule: protected, Find: findProtectedContents},
+	{Rule: missingParent, Find: findMissingParents},
 	{Rule: unknownKey, Find: findUnknownKeys},
 	{Rule: UnknownPolicyID, Find: findUnknownPolicyIDs},
 })
 
 // GateRules lists the rules that a provider checks.
-func GateRules() []*finding.Rule { return finding.RulesOf(gateChecks) }
+func GateRules() []*finding.Rule { return finding.RulesOf(changeChecks) }
 
 // PlanRules lists the rules that a review of whole plans checks.
 func PlanRules() []*finding.Rule { return finding.RulesOf(planChecks) }

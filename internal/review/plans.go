@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
-	"terraform-provider-andyx/internal/parallel"
 	"terraform-provider-andyx/internal/policy"
 )
 
@@ -20,10 +18,10 @@ type Plan struct {
 	File       string
 	Objects    []*Change
 	Tokens     []*TokenChange
-	Incomplete bool // the plan says that it leaves changes out, because of -target or a deferral
-	Restores   bool // its refresh has found objects gone
-	StateMoved bool // its refresh has found another node than the state's
-	Providers  int  // how many configurations of the provider it uses
+	Incomplete bool               // the plan says that it leaves changes out, because of -target or a deferral
+	Lost       []finding.Resource // what its refresh has found gone
+	StateMoved bool               // its refresh has found another node than the state's
+	Providers  int                // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
 	Prior func() ([]Stored[andyx.Object], error)
 }
@@ -73,7 +71,9 @@ func Plans(ctx context.Context, node Node, o Options, plans []*Plan) (*Result, e
 		plans = onlyFor(info.Fingerprint, plans)
 	}
 
-	p, err := readPlans(ctx, newReader(node, newChangeSet(), o.Now), o, plans)
+	r := newReader(node, newChangeSet(), o.Now)
+	r.info = info
+	p, err := readPlans(ctx, r, o, plans)
 	if err != nil {
 		return nil, err
 	}
@@ -119,14 +119,11 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
 	}
 	for _, c := range p.objects {
-		if o.Adopts {
-			c.Adopts = Yes
+		if c.AdoptsByDefault {
+			c.Adopts = AnswerOf(o.Adopts)
 		}
 	}
 	slices.SortStableFunc(p.objects, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })
-	if err := r.checkUpdatedLevels(ctx, p.objects); err != nil {
-		return nil, err
-	}
 	if err := r.resolve(ctx, p.objects); err != nil {
 		return nil, err
 	}
@@ -139,29 +136,48 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	if err := r.readObjects(ctx, p.clientsLeft()); err != nil {
 		return nil, err
 	}
-	if r.offline || slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.Restores }) {
+	if r.offline {
 		return p, nil
 	}
-	var err error
-	p.unknownIDs, err = r.readUnknownIDs(ctx, o.Policy.Blocks)
-	return p, err
+
+	if err := r.readExistence(ctx, slices.Concat(heldAndChanged(p.objects), p.parentsNeeded())); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.restores(r.info.Fingerprint) }) {
+		var err error
+		if p.unknownIDs, err = r.readUnknownIDs(ctx, o.Policy.Blocks); err != nil {
+			return nil, err
+		}
+	}
+	return p, r.checkListed(p.objects)
 }
 
-// checkUpdatedLevels refuses a plan that changes a level which the node lacks: nothing on this node would seem affected.
-func (r *reader) checkUpdatedLevels(ctx context.Context, changes []*Change) error {
-	updates := slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return c.Action != Update || !c.Kind.IsLevel() })
-	_, err := parallel.Map(ctx, updates, func(ctx context.Context, c *Change) (andyx.Object, error) {
-		o, err := r.node.Get(ctx, c.From)
-		if errors.Is(err, andyx.ErrMissing) {
-			return o, fmt.Errorf("%s updates %s, which this node does not have; check that ANDYX_ENDPOINT is the node that the plan "+
-				"was made for, or plan again", c.Where(), c.From)
+// restores reports whether the plan creates again, on this node, what its state had on another.
+func (plan *Plan) restores(node andyx.Fingerprint) bool {
+	return slices.ContainsFunc(plan.Lost, func(r finding.Resource) bool { return r.Fingerprint != node })
+}
+
+// heldAndChanged lists the existing objects that the plans write to.
+func heldAndChanged(changes []*Change) (paths []andyx.Path) {
+	for _, c := range changes {
+		if c.From.IsObject() && c.Action != NoOp {
+			paths = append(paths, c.From)
 		}
-		if errors.Is(err, andyx.ErrDamaged) { // its deletion_protection can still change
-			return o, nil
+	}
+	return paths
+}
+
+// checkListed refuses lists that lack an object which a plan holds: what else they lack would seem unaffected.
+func (f *facts) checkListed(changes []*Change) error {
+	for _, c := range changes {
+		for _, path := range c.From.Lineage() {
+			if _, read := f.lists[listOf(path)]; read && !f.isListed(path) && !f.goesWithAncestor(path) {
+				return fmt.Errorf("%s holds %s, but this node does not list %s; check that ANDYX_ENDPOINT is the node that the plan "+
+					"was made for, and that no gateway answers in its place, or plan again", c.Where(), c.From, path)
+			}
 		}
-		return o, err
-	})
-	return err
+	}
+	return nil
 }
 
 // add judges what was read for one node.
@@ -176,17 +192,17 @@ func (r *Result) add(p *pass, plans []*Plan) {
 	r.Topics = append(r.Topics, ListTopics(p.changedTopics(), r.Declared)...)
 	slices.SortStableFunc(r.Topics, func(a, b finding.Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
 	for _, plan := range plans {
-		r.Notes = append(r.Notes, plan.notes(p.policy)...)
+		r.Notes = append(r.Notes, plan.notes(p)...)
 	}
 	r.Notes = group.Distinct(r.Notes)
 }
 
-func (plan *Plan) notes(rules *policy.Policy) (notes []string) {
-	if plan.Restores || plan.StateMoved {
+func (plan *Plan) notes(p *pass) (notes []string) {
+	if len(plan.Lost) > 0 || plan.StateMoved {
 		notes = append(notes, "A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node "+
 			"or applying to a peer, check the endpoint.")
 	}
-	if plan.Restores && rules.Blocks != nil {
+	if plan.restores(p.info.Fingerprint) && p.policy.Blocks != nil {
 		notes = append(notes, "The policy's ids were not checked, because other teams may not have restored their objects yet.")
 	}
 	if plan.Incomplete {

@@ -33,7 +33,7 @@ type reader struct {
 
 func newReader(node Node, changes *changeSet, now time.Time) *reader {
 	return &reader{node, now, &facts{
-		changeSet: changes, stored: map[andyx.Path]andyx.Object{}, lists: map[list][]andyx.Path{},
+		changeSet: changes, stored: map[andyx.Path]andyx.Object{}, lists: map[list]listing{},
 		liveTokens: map[andyx.Path][]andyx.Token{}, issuedAt: map[andyx.TokenID]time.Time{},
 	}}
 }
@@ -82,25 +82,34 @@ func (r *reader) readLineages(ctx context.Context, paths []andyx.Path) error {
 
 // readLists leaves out what this run has created.
 func (r *reader) readLists(ctx context.Context, lists []list) error {
-	return readInto(ctx, r.lists, lists, func(ctx context.Context, l list) ([]andyx.Path, error) {
+	return readInto(ctx, r.lists, lists, func(ctx context.Context, l list) (listing, error) {
 		if r.created[l.parent] {
-			return nil, nil
+			return listing{}, nil
 		}
-		children, err := Children(ctx, r.node, l.parent, l.kind)
-		return slices.DeleteFunc(children, func(child andyx.Path) bool { return r.created[child] }), err
+		found, err := readListing(ctx, r.node, l)
+		found.paths = slices.DeleteFunc(found.paths, func(child andyx.Path) bool { return r.created[child] })
+		return found, err
 	})
 }
 
-// Children lists, in order, a parent's children of one kind. A parent that is missing has none.
-func Children(ctx context.Context, node Node, parent andyx.Path, kind andyx.Kind) (children []andyx.Path, _ error) {
-	names, err := node.Names(ctx, parent, kind)
+// readListing gives an empty one for a parent that is missing.
+func readListing(ctx context.Context, node Node, l list) (found listing, _ error) {
+	names, err := node.Names(ctx, l.parent, l.kind)
 	for name := range names {
-		if child, err := parent.Child(kind, name); err == nil {
-			children = append(children, child)
+		if child, err := l.parent.Child(l.kind, name); err == nil {
+			found.paths = append(found.paths, child)
+		} else {
+			found.unnamed = true
 		}
 	}
-	slices.SortFunc(children, andyx.Path.Compare)
-	return children, andyx.UnlessMissing(err)
+	slices.SortFunc(found.paths, andyx.Path.Compare)
+	return found, andyx.UnlessMissing(err)
+}
+
+// Children lists, in order, a parent's children of one kind.
+func Children(ctx context.Context, node Node, parent andyx.Path, kind andyx.Kind) ([]andyx.Path, error) {
+	found, err := readListing(ctx, node, list{parent, kind})
+	return found.paths, err
 }
 
 func (r *reader) readChildren(ctx context.Context, parents []andyx.Path) error {
@@ -129,7 +138,7 @@ func (r *reader) readTrees(ctx context.Context, tops []andyx.Path) (levels []and
 		parents = below
 	}
 	// A top that its parent does not list is gone, or hidden by a gateway. Either way a check will ask what it holds.
-	unlisted := slices.DeleteFunc(slices.Clone(tops), func(top andyx.Path) bool { _, read := r.lists[list{top, top.Kind() + 1}]; return read })
+	unlisted := slices.DeleteFunc(group.Distinct(tops), func(top andyx.Path) bool { _, read := r.lists[list{top, top.Kind() + 1}]; return read })
 	if len(unlisted) == 0 {
 		return levels, nil
 	}

@@ -56,7 +56,7 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 
 	siblings := map[andyx.Path]string{} // by the id with the name in lower case
 	for _, l := range group.Distinct(lists) {
-		for _, sibling := range r.lists[l] {
+		for _, sibling := range r.listed(l) {
 			siblings[inLowerCase(sibling)] = sibling.Name()
 		}
 	}

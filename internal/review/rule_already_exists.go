@@ -11,9 +11,9 @@ import (
 var AlreadyExists = &finding.Rule{
 	Name: "already-exists", Severity: finding.Warning,
 	Doc: finding.Doc{
-		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. `review` also reports `create_before_destroy` under the same name. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
+		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. Unless the resource adopts the object, `review` reports a taken name as an error, and likewise `create_before_destroy` under the same name. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
 		Example: "A client created the topic by connecting, before you declared it.",
-		Fix:     "Import it, set `adopt_existing`, or use another name.",
+		Fix:     "Import it, set `adopt_existing`, or use another name. If only its address changes, use a `moved` block.",
 	},
 }
 
@@ -38,32 +38,59 @@ func findAlreadyExists(p *pass) (findings []finding.Finding) {
 }
 
 func createdBeforeDestroyed(c *Change) finding.Finding {
+	outcome := "With adopt_existing, the apply keeps the object as it is instead."
+	if c.Adopts == No {
+		outcome = "The apply will fail."
+	}
 	f := finding.New(c.subject(), fmt.Sprintf("%s cannot be created before it is destroyed", c.To), "create_before_destroy applies to "+
-		"this resource, perhaps through one that depends on it, and the replacement has the same name. The apply will fail. "+
-		"With adopt_existing, it keeps the object as it is instead. Use a new name, or run `terraform untaint` if it is tainted.")
-	f.StopsApply = c.Adopts == No
+		"this resource, perhaps through one that depends on it, and the replacement has the same name. "+outcome+
+		" Use a new name, or run `terraform untaint` if it is tainted.")
+	if c.Adopts == No {
+		f.Severity = finding.Error
+	}
 	return f
 }
 
 func (p *pass) adopted(c *Change) finding.Finding {
 	f := finding.New(c.subject(), fmt.Sprintf("%s exists already and will be adopted", c.To), p.adoption(c), p.ifTainted(c))
-	f.StopsApply = len(p.fixedChanges(c)) > 0
+	if c.Adopts == Maybe {
+		f.Describe(fmt.Sprintf("%s exists already and may be adopted", c.To), "The plan does not show the value of adopt_existing. The apply fails if it is false.", f.Detail)
+	}
 	if c.Kind.IsLeaf() && len(c.changes()) > 0 && !p.limits.KeepsDeleted {
 		f.Severity = finding.Danger
 	}
 	return f
 }
 
+// taken is an error, unless the run may still turn out to delete the object first.
 func (p *pass) taken(c *Change) finding.Finding {
-	outcome := "The apply will fail, unless you import the object or set adopt_existing."
-	if c.Recreates == Maybe {
-		outcome = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing."
-	} else if c.Action == Replace {
+	var outcome string
+	switch destroyer := p.destroyedBy[c.To]; {
+	case c.Recreates == Maybe && c.Action == Create:
+		outcome = "Unless this resource is tainted, or this run destroys the object first, the apply will fail. To avoid that, import the object or set adopt_existing."
+	case c.Recreates == Maybe:
+		outcome = "Unless this run destroys the object first, the apply will fail after it has destroyed the one with the old name. " +
+			"If another resource has the object now, as when a list under count shifts, use `moved` blocks. Otherwise set adopt_existing."
+	case destroyer != nil && destroyer.File == c.File:
+		outcome = fmt.Sprintf("This plan also destroys it, as %q. The apply can fail, because Terraform may create it before that. "+
+			"To keep the object under its new address, add this:\n  moved {\n    from = %[1]s\n    to   = %s\n  }", destroyer.Address, c.Address)
+		if c.Action == Replace {
+			outcome += "\n\nTerraform cannot move an instance to an index that is in use. So if a list under count has shifted, " +
+				"change to for_each, and move each old index to its key."
+		}
+	case destroyer != nil:
+		outcome = fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
+			"state with a `removed` block, and import it here.", destroyer.Where())
+	case c.Action == Replace:
 		outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
 			"To import it instead, first run `terraform state rm` on this resource."
+	default:
+		outcome = "The apply will fail, unless you import the object or set adopt_existing."
 	}
 	f := finding.New(c.subject(), fmt.Sprintf("%s exists already", c.To), outcome, p.adoption(c), p.ifTainted(c))
-	f.StopsApply = true
+	if c.Recreates == No {
+		f.Severity = finding.Error
+	}
 	return f
 }
 
@@ -89,7 +116,7 @@ func (p *pass) adoption(c *Change) string {
 func (p *pass) ifTainted(c *Change) string {
 	const opening = "If this resource is tainted, the object belongs to it, and the apply deletes the object first. "
 	switch {
-	case c.Recreates != Maybe:
+	case c.Recreates != Maybe || c.Action != Create:
 		return ""
 	case p.limits.KeepsDeleted:
 		return opening + "This node keeps deleted objects, so the provider then reuses it, and nothing in it is lost."

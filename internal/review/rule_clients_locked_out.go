@@ -10,7 +10,7 @@ import (
 
 // ClientsLockedOut is the rule clients-locked-out.
 var ClientsLockedOut = &finding.Rule{
-	Name: "clients-locked-out", Severity: finding.Danger, Arguments: []finding.Argument{finding.Token},
+	Name: "clients-locked-out", Severity: finding.Danger, Arguments: []finding.Argument{finding.Token, finding.Active},
 	Doc: finding.Doc{
 		Meaning: "An existing topic needs one more token, or its tenant is deactivated. The node refuses its clients when they next connect.",
 		Example: "A component turns `authorization_enabled` on.",

@@ -38,6 +38,11 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 	}
 	for _, c := range p.writing() {
 		add(c.Resource, c.object())
+		if c.UnknownID != "" {
+			for _, h := range p.anywhereIn(c.Parent) {
+				add(c.Resource, h.Scope)
+			}
+		}
 	}
 	for _, c := range p.tokens {
 		if c.writes() {
@@ -57,7 +62,7 @@ var notReplicated = &finding.Rule{
 }
 
 func findNotReplicated(p *pass) (findings []finding.Finding) {
-	if len(p.info.Peers) == 0 || !p.limits.TenantStaysLocal {
+	if !p.keepsFromPeers() {
 		return nil
 	}
 	for _, c := range p.writing() {
@@ -73,6 +78,9 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 	}
 	return findings
 }
+
+// keepsFromPeers reports whether the node has peers that miss some changes to a tenant.
+func (p *pass) keepsFromPeers() bool { return len(p.info.Peers) > 0 && p.limits.TenantStaysLocal }
 
 func whatPeersGoOnDoing(tenant *Change) (texts []string) {
 	for _, c := range tenant.changes() {

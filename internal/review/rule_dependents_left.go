@@ -44,13 +44,13 @@ func findDependentsLeft(p *pass) (findings []finding.Finding) {
 
 // childrenLeft lists the children that no plan destroys. One that a plan destroys gets a finding of its own.
 func (p *pass) childrenLeft(parent andyx.Path) []andyx.Path {
-	return slices.DeleteFunc(p.children(parent), func(child andyx.Path) bool { return p.destroyed[child] })
+	return slices.DeleteFunc(p.children(parent), func(child andyx.Path) bool { return p.destroyedBy[child] != nil })
 }
 
 // splitTopics separates the topics in the children that are left from the children with topics that are destroyed.
 func (p *pass) splitTopics(level andyx.Path) (left []andyx.Path, others []finding.Effect) {
 	for _, child := range p.children(level) {
-		if topics := p.topicsIn(child); !p.destroyed[child] {
+		if topics := p.topicsIn(child); p.destroyedBy[child] == nil {
 			left = append(left, topics...)
 		} else if len(topics) > 0 {
 			others = append(others, finding.Effect{Path: child})

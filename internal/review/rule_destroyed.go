@@ -19,7 +19,7 @@ var Destroyed = &finding.Rule{
 
 func findDestroyed(p *pass) (findings []finding.Finding) {
 	for _, c := range p.objects {
-		if c.destroys() && !c.creates() {
+		if c.destroys() && (!c.creates() || p.forbidsOnlyDestroys()) {
 			outcome, detail := p.describeDestroy(c)
 			findings = append(findings, p.aboutDestroyed(c, fmt.Sprintf("%s %s", c.From, outcome), detail))
 		}
@@ -33,14 +33,20 @@ func findDestroyed(p *pass) (findings []finding.Finding) {
 	return findings
 }
 
+// forbidsOnlyDestroys reports whether the apply would stop at the delete of a rename that the policy lets pass.
+func (p *pass) forbidsOnlyDestroys() bool {
+	failOn := p.policy.FailOn
+	return failOn.Includes(Destroyed, Destroyed.Severity) && !failOn.Includes(Renamed, Renamed.Severity)
+}
+
 func (p *pass) describeDestroy(c *Change) (outcome, detail string) {
 	detail = p.afterDelete(c.Kind)
 	switch {
 	case c.UnknownID != "":
 		return "will be replaced, because its id is not known", andyx.Paragraphs(c.explainUnknownID(), detail)
-	case c.Action == Delete && p.limits.KeepsDeleted:
+	case !c.replacesInPlace() && p.limits.KeepsDeleted:
 		return "will still be served after its destroy", detail
-	case c.Action == Delete:
+	case !c.replacesInPlace():
 		return "will be deleted permanently", detail
 	case p.limits.KeepsDeleted:
 		return "will be reused, not replaced", Reused(c.Kind)
@@ -60,7 +66,7 @@ func (p *pass) aboutDestroyed(c *Change, summary string, detail ...string) findi
 	if c.Kind.IsLevel() {
 		f.Topics = p.topicsIn(c.From)
 	}
-	if len(f.Topics) > 0 || c.Kind.IsLeaf() {
+	if !c.Kind.IsLevel() || p.mayHoldTopics(c.From) {
 		f.Severity = finding.Danger
 	}
 	return f

@@ -30,7 +30,7 @@ func findHardTTLLost(p *pass) []finding.Finding {
 func CheckHardTTL(in finding.Inheritor) harm.Check {
 	return func(before, after andyx.Chain) []harm.Harm {
 		switch {
-		case len(in.Topics) > 0:
+		case in.HasTopics():
 			return harm.Worst(append(harm.LosesHardTTL(before, after), harm.EscapesHardTTL(before, after)...))
 		case after.Retention().Source == in.Path():
 			return harm.EscapesHardTTL(before, after)

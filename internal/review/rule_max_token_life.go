@@ -12,9 +12,9 @@ import (
 
 // MaxTokenLife is the rule max-token-life.
 var MaxTokenLife = &finding.Rule{
-	Name: "max-token-life", Severity: finding.Danger,
+	Name: "max-token-life", Severity: finding.Danger, Arguments: []finding.Argument{finding.LongTTL},
 	Doc: finding.Doc{
-		Meaning: "A token has longer to live than a `require` block allows. A plan reports only the tokens that it issues.",
+		Meaning: "A token has longer to live than a `require` block allows. A plan reports only the tokens that it issues, and the provider checks ephemeral ones too.",
 		Example: "The policy has `max_token_life = \"90d\"`, and a new token has `valid_for = \"365d\"`.",
 		Fix:     "Shorten `valid_for`, and set `rotate_before`.",
 	},
@@ -56,14 +56,9 @@ func livesTooLong(rules *policy.Policy, token finding.Subject, life andyx.TTL, s
 	return []finding.Finding{f}
 }
 
-// strictestTokenLimit is the require block with the shortest max_token_life at or above a level, or anywhere if the
-// level is not known.
+// strictestTokenLimit is the require block with the shortest max_token_life at or above a level.
 func strictestTokenLimit(rules *policy.Policy, level andyx.Path) (strictest policy.Require) {
-	blocks := rules.Requires(level)
-	if !level.IsObject() {
-		blocks = rules.RequiresWithin(level)
-	}
-	for _, r := range blocks {
+	for _, r := range rules.Requires(level) {
 		if r.MaxTokenLife.ShorterThan(strictest.MaxTokenLife) {
 			strictest = r
 		}

@@ -24,7 +24,7 @@ var limits = []Limit{MaxHardTTL, MinTTL, TokenRequired}
 // MaxHardTTL is the limit max_hard_ttl.
 var MaxHardTTL = Limit{
 	Rule: &finding.Rule{
-		Name: "max-hard-ttl", Severity: finding.Danger,
+		Name: "max-hard-ttl", Severity: finding.Danger, Arguments: []finding.Argument{finding.LongTTL},
 		Doc: finding.Doc{
 			Meaning: "A component has no hard TTL, or a longer one than a `require` block allows. A plan reports only the components that it creates or makes worse.",
 			Example: "The policy has `max_hard_ttl = \"90d\"`, and a new component sets only `soft_ttl`.",
@@ -43,7 +43,7 @@ var MaxHardTTL = Limit{
 // MinTTL is the limit min_ttl.
 var MinTTL = Limit{
 	Rule: &finding.Rule{
-		Name: "min-ttl", Severity: finding.Danger,
+		Name: "min-ttl", Severity: finding.Danger, Arguments: []finding.Argument{finding.ShortTTL},
 		Doc: finding.Doc{
 			Meaning: "A component has a shorter TTL than a `require` block allows. A plan reports only the components that it creates or makes worse.",
 			Example: "The policy has `min_ttl = \"1d\"`, and someone writes `\"3m\"` for three months.",

@@ -10,11 +10,11 @@ import (
 
 // RetentionShortened is the rule retention-shortened.
 var RetentionShortened = &finding.Rule{
-	Name: "retention-shortened", Severity: finding.Danger, Arguments: []finding.Argument{finding.RequiredShortTTL},
+	Name: "retention-shortened", Severity: finding.Danger, Arguments: []finding.Argument{finding.ShortTTL, finding.TTLRequired},
 	Doc: finding.Doc{
 		Meaning: "The TTL that applies to an existing topic gets shorter, or the topic gets a TTL for the first time. The node's next sweep deletes the older messages.",
 		Example: "A tenant goes from `hard_ttl = \"90d\"` to `\"7d\"`, and another team's topics inherit that.",
-		Fix:     "Give the affected products or components a retention of their own in an earlier apply.",
+		Fix:     "Give the affected products or components a retention of their own in an earlier apply. Without a policy file, this fails the provider's plan unless `warn_only` is set.",
 	},
 }
 

@@ -17,36 +17,29 @@ import (
 var tokenRevoked = &finding.Rule{
 	Name: "token-revoked", Severity: finding.Danger,
 	Doc: finding.Doc{
-		Meaning: "A live token is replaced, and its level needs a token afterwards. `review` also reports a destroy, a taint and `-replace`. A rotation by `rotate_before`, `rotation_triggers` or `replace_triggered_by` is no finding. Neither is a token that goes with the destroy or rename of its own level.",
+		Meaning: "A live token is revoked, for any reason, while its level has topics and needs a token at some moment of the apply.",
 		Example: "A token's `description` changes. Each of its clients is refused when it next connects, perhaps hours later.",
 		Fix:     "Add the new token beside the old one, deploy it, and remove the old one in a later change.",
 	},
 }
 
-func findReplacedTokens(p *pass) []finding.Finding { return p.findRevoked(Replace) }
-
-// A provider cannot tell a token's destroy from that of its whole level, which Terraform plans later.
-func findDestroyedTokens(p *pass) []finding.Finding { return p.findRevoked(Delete) }
-
-func (p *pass) findRevoked(action Action) (findings []finding.Finding) {
+func findTokenRevoked(p *pass) (findings []finding.Finding) {
 	live, left, relabelled := p.liveKeys(), p.tokensAfter(), p.createdByGrant()
 	for _, c := range p.tokens {
-		level := c.Prior.Scope
-		if c.Action != action || c.Rotation || !live[c.Prior.Key] && !live[c.Prior.PreviousKey] || !p.needsToken(c) {
-			continue
+		for _, id := range c.revoked() {
+			level := id.Scope
+			if !live[id.Key] || !p.mayNeedToken(level) || !p.mayHoldTopics(level) {
+				continue
+			}
+			topics := p.topicsIn(level)
+			f := finding.New(finding.TokenOf(c.Resource, id), fmt.Sprintf("%s will be revoked, and its clients refused", id),
+				fmt.Sprintf("%s It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
+					"later, at its next restart or reconnection.", c.cause(id), andyx.Grant{Roles: c.Prior.Roles}.Purpose(), andyx.Count(len(topics), "topic"), level),
+				"The live tokens of this level afterwards:\n"+left[level].byRole(p.offline), c.howToMove(relabelled), c.howToKeepImported(),
+				"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
+			f.Topics = topics
+			findings = append(findings, f)
 		}
-		// A token that is issued again on its level is still in use, and its provider may not see the level's destroy.
-		if p.isGone(level) && c.Planned.Scope != level {
-			continue
-		}
-		topics := p.topicsIn(level)
-		f := finding.New(finding.TokenOf(c.Resource, c.Prior.TokenID), fmt.Sprintf("%s will be revoked, and its clients refused", c.Prior.TokenID),
-			fmt.Sprintf("%s It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
-				"later, at its next restart or reconnection.", c.cause(), andyx.Grant{Roles: c.Prior.Roles}.Purpose(), andyx.Count(len(topics), "topic"), level),
-			"The live tokens of this level afterwards:\n"+left[level].byRole(p.offline), c.howToMove(relabelled), c.howToKeepImported(),
-			"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
-		f.Topics = topics
-		findings = append(findings, f)
 	}
 	return findings
 }
@@ -61,30 +54,23 @@ func (p *pass) liveKeys() map[string]bool {
 	return live
 }
 
-// isGone reports whether the changes remove a level. One above it counts only on a node that carries deletes out.
-func (p *pass) isGone(level andyx.Path) bool {
-	return p.isRemoved(level) || !p.limits.KeepsDeleted && slices.ContainsFunc(level.Lineage(), p.isRemoved)
-}
-
-// needsToken also holds where nothing says that it does not, or where another plan, which can come later, ends the need.
-func (p *pass) needsToken(c *TokenChange) bool {
-	lineage := p.lineage(c.Prior.Scope)
+// mayNeedToken reports whether a level has authorization on in any mix.
+func (p *pass) mayNeedToken(path andyx.Path) bool {
+	lineage := p.lineage(path)
 	level := lineage[len(lineage)-1]
-	if len(level.Changes) == 0 {
-		return level.Before.Authorization
-	}
-	return slices.ContainsFunc(level.Changes, func(change *harm.Change) bool {
-		return change.After.Authorization || slices.Contains(change.Unknown, andyx.SettingAuthorization) ||
-			level.Before.Authorization && p.causes[change].File != c.File
+	return level.Before.Authorization || slices.ContainsFunc(level.Changes, func(change *harm.Change) bool {
+		return change.After.Authorization || slices.Contains(change.Unknown, andyx.SettingAuthorization)
 	})
 }
 
-func (c *TokenChange) cause() string {
+func (c *TokenChange) cause(revoked andyx.TokenID) string {
 	switch {
+	case revoked != c.Prior.TokenID:
+		return "It is the previous token of this resource, which an earlier rotation left valid."
 	case c.Action == Delete:
 		return "The plan destroys it."
 	case len(c.Forcing) == 0:
-		return "The plan replaces it, because of -replace or a taint."
+		return "The plan replaces it."
 	}
 	return fmt.Sprintf("The plan replaces it, because of the change to its %s.", strings.Join(c.Forcing, " and "))
 }

@@ -13,7 +13,7 @@ var TopicsOpened = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "An existing topic no longer needs any token, so anyone who reaches the node can use it.",
 		Example: "The only level with `authorization_enabled = true` turns it off.",
-		Fix:     "Keep authorization on at one level. To move it to a lower level, turn it on there in an earlier apply.",
+		Fix:     "Keep authorization on at one level. To move it to a lower level, turn it on there in an earlier apply. Without a policy file, this fails the provider's plan unless `warn_only` is set.",
 	},
 }
 

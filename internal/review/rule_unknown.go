@@ -2,19 +2,21 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 )
 
 var unknownUntilApply = &finding.Rule{
-	Name: "unknown-until-apply", Severity: finding.Warning,
+	Name: "unknown-until-apply", Severity: finding.Danger,
 	Doc: finding.Doc{
-		Meaning: "Whether the change does harm depends on a value that the plan does not have.",
+		Meaning: "A value, name or parent is not known in the plan, and could harm an existing topic or stop the apply. In the provider's plan this is only a warning, because the apply checks the real value.",
 		Example: "`hard_ttl` comes from a resource that the same plan creates.",
-		Fix:     "First apply what the value depends on, with `-target`.",
+		Fix:     "First apply what the value depends on, with `-target`. Or accept the finding, and apply with the policy.",
 	},
 }
 
@@ -24,7 +26,9 @@ func findUnknown(p *pass) (findings []finding.Finding) {
 	for _, c := range p.writing() {
 		findings = append(findings, p.unknownEffects(c, finding.Retention, "retention")...)
 		findings = append(findings, p.unknownEffects(c, finding.Access, "authorization")...)
-		findings = append(findings, p.unknownID(c)...)
+		findings = append(findings, p.unknownAdoption(c)...)
+		findings = append(findings, p.unknownPlace(c)...)
+		findings = append(findings, p.unknownArguments(c)...)
 	}
 	for _, c := range p.tokens {
 		findings = append(findings, p.unknownLife(c)...)
@@ -32,14 +36,18 @@ func findUnknown(p *pass) (findings []finding.Finding) {
 	return findings
 }
 
-// checksThatMatter lists the checks of an aspect whose rule is a danger, or fails under the policy.
+// matters reports whether a rule is a danger, or fails under the policy.
+func (p *pass) matters(rule *finding.Rule) bool {
+	return rule.Severity >= finding.Danger || p.policy.FailOn.Includes(rule, rule.Severity)
+}
+
 func (p *pass) checksThatMatter(aspect finding.Aspect) (checks []CheckFor) {
 	rules := InheritanceRules()
 	for _, l := range limits {
 		rules = append(rules, InheritanceRule{l.Rule, l.aspect, l.checkFor(p.policy)})
 	}
 	for _, rule := range rules {
-		if rule.Aspect == aspect && (rule.Severity >= finding.Danger || p.policy.FailOn.Includes(rule.Rule, rule.Severity)) {
+		if rule.Aspect == aspect && p.matters(rule.Rule) {
 			checks = append(checks, rule.CheckFor)
 		}
 	}
@@ -55,55 +63,142 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	var others []string
 	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) []harm.Effect {
 		for _, pick := range checks {
-			if check := pick(in); check != nil {
-				if effects := in.Lineage.Possible(c.level, check); len(effects) > 0 {
-					others = append(others, p.otherPlans(c, aspect, effects[:1])...)
-					return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{}}}}
-				}
+			check := pick(in)
+			if check == nil {
+				continue
+			}
+			if effects := in.Lineage.Possible(c.level, check); len(effects) > 0 {
+				others = append(others, p.otherPlans(c, aspect, effects[:1])...)
+				return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{}}}}
 			}
 		}
 		return nil
 	})
-	switch {
-	case found && len(f.Topics) == 0:
-		f.Describe(fmt.Sprintf("The policy cannot be checked for %s until apply", c.target), unknownDetail)
-	case found:
-		f.Describe(fmt.Sprintf("The %s of the topics in %s is not known until apply", name, c.target), unknownDetail)
-	case p.offline && !c.isNew:
-		return []finding.Finding{finding.New(c.subject(), fmt.Sprintf("The %s of %s changes, and not all of its topics are known", name, c.target),
-			"An offline review cannot see the topics that no plan holds. Review this change against the node before you approve it.")}
-	default:
+	if !found {
 		return nil
 	}
-	f.Detail = andyx.Paragraphs(f.Detail, andyx.Paragraphs(group.Distinct(others)...))
 	if p.offline {
-		f.Detail = andyx.Paragraphs(f.Detail, "It may also depend on a level that no plan holds, which an offline review cannot see.")
+		others = append(others, "It may also depend on a level that no plan holds, which an offline review cannot see.")
+	}
+	summary := fmt.Sprintf("The %s of the topics in %s is not known until apply", name, c.target)
+	if len(f.Topics) == 0 {
+		summary = fmt.Sprintf("The %s of %s is not known until apply", name, c.target)
+	}
+	f.Describe(summary, unknownDetail, andyx.Paragraphs(group.Distinct(others)...))
+	return []finding.Finding{f}
+}
+
+// unknownAdoption finds a create that may take over an object, although it is not known which, or whether there is one.
+func (p *pass) unknownAdoption(c *Change) []finding.Finding {
+	harmless := c.Kind == andyx.Topic || c.Kind.IsLeaf() && p.limits.KeepsDeleted
+	if c.Adopts == No || harmless {
+		return nil
+	}
+	f := finding.New(c.subject(), fmt.Sprintf("It is not known until apply which %s this resource adopts", c.Kind),
+		"With adopt_existing, it takes over one that has the same id, and overwrites its settings. "+unknownDetail)
+	switch {
+	case p.offline && c.isNew:
+		f.Describe(fmt.Sprintf("An offline review cannot see whether this resource adopts %s", c.To),
+			"With adopt_existing, it takes over one that exists, and overwrites its settings. Review this plan against the node.")
+	case c.Kind.IsLeaf() && c.creates() && !c.isNew && len(c.Unknown) > 0:
+		f.Describe(fmt.Sprintf("It is not known until apply whether adopting %s deletes it", c.To), unknownDetail)
+	case c.UnknownID == "":
+		return nil
+	case p.offline || c.Kind.IsLeaf():
+		f.Harms = p.anywhereIn(c.Parent)
+	default:
+		f.Topics = slices.DeleteFunc(slices.Clone(p.topicsIn(c.Parent)), func(topic andyx.Path) bool {
+			return c.Name != "" && topic.Lineage()[c.Kind.Depth()-1].Name() != c.Name
+		})
+		if len(f.Topics) == 0 {
+			return nil
+		}
 	}
 	return []finding.Finding{f}
 }
 
-func (p *pass) unknownID(c *Change) []finding.Finding {
-	switch {
-	case c.UnknownID == "" || !c.Kind.IsLevel():
-	case c.Adopts != No:
-		return []finding.Finding{finding.New(c.subject(), fmt.Sprintf("It is not known until apply which %s this resource adopts", c.Kind), "With adopt_existing, "+
-			"it takes over one that has the same id, and overwrites its retention and authorization. To review that, first apply "+
-			"what the id depends on, with -target.")}
-	case len(p.policy.RequiresWithin(andyx.Path{})) > 0 || p.policy.FailOn.Includes(HardTTLLost, HardTTLLost.Severity):
-		return []finding.Finding{finding.New(c.subject(), fmt.Sprintf("The policy cannot be checked for a new %s until apply", c.Kind),
-			"Its id is not known in the plan. The apply checks the policy, and may stop there.")}
+// anywhereIn is a harm on a parent, or on each tenant if the parent is not known.
+func (p *pass) anywhereIn(parent andyx.Path) (harms []harm.Harm) {
+	if parent.IsObject() {
+		return []harm.Harm{{Scope: parent}}
 	}
-	return nil
+	for _, tenant := range slices.Concat(p.children(parent), p.newLevelsIn[parent]) {
+		harms = append(harms, harm.Harm{Scope: tenant})
+	}
+	return harms
+}
+
+// unknownPlace finds a level whose id is not known, although the policy may have a limit for it.
+func (p *pass) unknownPlace(c *Change) []finding.Finding {
+	if c.UnknownID == "" || !c.Kind.IsLevel() {
+		return nil
+	}
+	f := finding.New(c.subject(), fmt.Sprintf("The policy cannot be checked for a new %s until apply", c.Kind),
+		"Its id is not known in the plan. The apply checks the policy, and may stop there.")
+	if c.Kind == andyx.Component || c.Adopts != No {
+		f.Harms = p.underLimits(c.Parent, func(r policy.Require) bool { return r.MaxHardTTL.Set || r.MinTTL.Set || r.Token })
+	}
+	own := c.Patch.Apply(andyx.Settings{}).Retention
+	mayEscape := !own.Hard.Set && (own.Soft.Set || andyx.SettingRetention.Among(c.Unknown))
+	if mayEscape && c.Kind != andyx.Tenant && p.matters(HardTTLLost) {
+		f.Harms = append(f.Harms, p.anywhereIn(c.Parent)...)
+	}
+	if f.Harms == nil {
+		return nil
+	}
+	return []finding.Finding{f}
+}
+
+// underLimits is a harm on each part of a parent to which a matching require block applies.
+func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (harms []harm.Harm) {
+	for _, r := range p.policy.RequiresWithin(parent) {
+		if match(r) {
+			harms = append(harms, harm.Harm{Scope: andyx.Deeper(r.Scope, parent)})
+		}
+	}
+	return harms
+}
+
+// unknownArguments finds the arguments that, for some value, break a rule about the node's version.
+func (p *pass) unknownArguments(c *Change) []finding.Finding {
+	exists := c.target.IsObject() && !c.isNew
+	var risky []andyx.Setting
+	add := func(rule *finding.Rule, applies bool, settings ...andyx.Setting) {
+		if applies && p.matters(rule) {
+			risky = append(risky, settings...)
+		}
+	}
+	add(cannotChange, true, p.limits.Dropped...)
+	add(cannotChange, exists, p.limits.Fixed[c.Kind]...)
+	add(needsRestart, true, p.limits.NeedsRestart...)
+	add(noEffect, true, p.limits.Inert...)
+	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers(), andyx.SettingActive)
+	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers() && c.before.Retention.IsSet(), andyx.SettingRetention)
+	unknown := slices.DeleteFunc(slices.Clone(c.Unknown), func(s andyx.Setting) bool { return !slices.Contains(risky, s) })
+	if len(unknown) == 0 {
+		return nil
+	}
+	f := aboutSetting(c, unknown[0], fmt.Sprintf("The apply may stop at this %s, because of its %s", c.Kind, andyx.QuoteAll(unknown)),
+		fmt.Sprintf("Andy X %s does not carry out every change to it. %s", p.version, unknownDetail))
+	if !c.object().IsObject() {
+		f.Harms = p.anywhereIn(c.Parent)
+	}
+	return []finding.Finding{f}
 }
 
 func (p *pass) unknownLife(c *TokenChange) []finding.Finding {
-	if !c.issues() {
+	life, scope := c.life(p.now), c.Planned.Scope
+	if !c.issues() || life != 0 && scope.IsObject() {
 		return nil
 	}
-	limit, life := strictestTokenLimit(p.policy, c.Planned.Scope).MaxTokenLife, c.life(p.now)
-	if !limit.Set || life != 0 && (c.Planned.Scope.IsObject() || life <= limit.TTL.Duration()) {
+	f := finding.New(c.newToken(), "The policy cannot be checked for a new token until apply",
+		"Its scope or its expiry is not known in the plan. The apply checks max_token_life, and may stop there.")
+	f.Harms = p.underLimits(scope, func(r policy.Require) bool {
+		applies := !scope.IsObject() || r.Scope.Contains(scope)
+		return applies && r.MaxTokenLife.Set && (life == 0 || life > r.MaxTokenLife.TTL.Duration())
+	})
+	if f.Harms == nil {
 		return nil
 	}
-	return []finding.Finding{finding.New(c.newToken(), "The policy cannot be checked for a new token until apply",
-		"Its scope or its expiry is not known in the plan. The apply checks max_token_life, and may stop there.")}
+	return []finding.Finding{f}
 }

@@ -15,26 +15,34 @@ import (
 
 // UnknownPolicyID is the rule unknown-policy-id.
 var UnknownPolicyID = &finding.Rule{
-	Name: "unknown-policy-id", Severity: finding.Warning,
+	Name: "unknown-policy-id", Severity: finding.Danger,
 	Doc: finding.Doc{
-		Meaning: "A block of the policy file names an id that is neither on the node nor in a plan, so the block has no effect. A plan that restores a lost node is not checked.",
+		Meaning: "An `owner` or `require` block names an id that is neither on the node nor in a plan or state, so it protects nothing. For an `accept` block, `review` gives only a warning. A plan that restores a lost node is not checked.",
 		Example: "`require \"Prod\"` for the tenant `prod`.",
-		Fix:     "Correct the id, or remove the block.",
+		Fix:     "Correct the id, or remove the block. If the object comes later, accept the finding.",
 	},
 }
 
 func findUnknownPolicyIDs(p *pass) (findings []finding.Finding) {
 	for _, b := range p.unknownIDs {
-		resource := finding.Resource{Address: b.Header, File: b.File}
-		subject := finding.Object(resource, b.Scope)
-		if b.TokenKey != "" {
-			subject = finding.TokenOf(resource, andyx.TokenID{Scope: b.Scope, Key: b.TokenKey})
-		}
-		findings = append(findings, finding.New(subject, fmt.Sprintf("The policy names %q, which does not exist", b.ID()), fmt.Sprintf("Neither the node nor a plan has "+
-			"that id, so the block on line %d has no effect. Check the id for a typing mistake; letter case matters. If the object "+
-			"is gone, remove the block.", b.Line)))
+		findings = append(findings, AboutUnknownID(b, "Neither the node nor a plan has that id"))
 	}
 	return findings
+}
+
+// AboutUnknownID is the finding for a block whose id names nothing. An accept block then only accepts less.
+func AboutUnknownID(b policy.Block, cause string) finding.Finding {
+	resource := finding.Resource{Address: b.Header, File: b.File}
+	subject := finding.Object(resource, b.Scope)
+	if b.TokenKey != "" {
+		subject = finding.TokenOf(resource, andyx.TokenID{Scope: b.Scope, Key: b.TokenKey})
+	}
+	f := finding.New(subject, fmt.Sprintf("The policy names %q, which does not exist", b.ID()), fmt.Sprintf("%s, so the block on line %d "+
+		"has no effect. Check the id for a typing mistake; letter case matters. If the object is gone, remove the block.", cause, b.Line))
+	if b.Type == "accept" {
+		f.Severity = finding.Warning
+	}
+	return f
 }
 
 // readUnknownIDs finds the blocks whose id is neither on the node nor declared.
@@ -83,13 +91,8 @@ func namedBy(b policy.Block) (paths []andyx.Path) {
 	return paths
 }
 
-// NoteUnknownIDs has a note for each require or owner block whose id is not on the node.
-func NoteUnknownIDs(ctx context.Context, node Node, rules *policy.Policy) (notes []string, _ error) {
+// ReadUnknownIDs finds the require and owner blocks whose id is not on the node.
+func ReadUnknownIDs(ctx context.Context, node Node, rules *policy.Policy) ([]policy.Block, error) {
 	blocks := slices.DeleteFunc(slices.Clone(rules.Blocks), func(b policy.Block) bool { return b.Type == "accept" })
-	unknown, err := newReader(node, newChangeSet(), time.Time{}).readUnknownIDs(ctx, blocks)
-	for _, b := range unknown {
-		notes = append(notes, fmt.Sprintf("The policy's %s block on line %d %s nothing, because this node has no %s. "+
-			"Check the id for a typing mistake; letter case matters.", b.Type, b.Line, map[string]string{"require": "checks", "owner": "owns"}[b.Type], b.Scope))
-	}
-	return notes, err
+	return newReader(node, newChangeSet(), time.Time{}).readUnknownIDs(ctx, blocks)
 }

@@ -48,6 +48,17 @@ func (c *TokenChange) revokes() bool {
 	return c.Action == Delete || c.Action == Replace && c.Planned.PreviousKey != c.Prior.Key
 }
 
+// revoked lists the tokens that the apply revokes if they are live. A resource keeps only one previous token.
+func (c *TokenChange) revoked() (ids []andyx.TokenID) {
+	if c.revokes() {
+		ids = append(ids, c.Prior.TokenID)
+	}
+	if c.writes() && c.Prior.PreviousKey != "" {
+		ids = append(ids, c.Prior.Previous())
+	}
+	return ids
+}
+
 func (c *TokenChange) issues() bool { return c.Action == Create || c.Action == Replace }
 
 // life is how long the planned token is valid, or zero if that is not known until apply.

@@ -46,8 +46,9 @@ func NewTokenSet(tokens []andyx.Token) TokenSet {
 func (p *pass) tokensAfter() map[andyx.Path]TokenSet {
 	revoked, issued := map[string]bool{}, map[andyx.Path][]andyx.Token{}
 	for _, c := range p.tokens {
-		revoked[c.Prior.Key] = revoked[c.Prior.Key] || c.revokes()
-		revoked[c.Prior.PreviousKey] = revoked[c.Prior.PreviousKey] || c.writes()
+		for _, id := range c.revoked() {
+			revoked[id.Key] = true
+		}
 		if c.issues() {
 			issued[c.Planned.Scope] = append(issued[c.Planned.Scope], andyx.Token{Grant: c.Planned.Grant})
 		}

@@ -126,7 +126,8 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	}
 	c := &review.Change{
 		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
-		CreatesFirst: review.AnswerOf(createsFirst), Adopts: review.AnswerOf(b.adopts), ProtectedAfter: isTrue(after.values["deletion_protection"]),
+		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
+		ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}
 	plan.Objects = append(plan.Objects, c)
 	return describeObject(c, before, after, b)
@@ -159,6 +160,10 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 		if err != nil {
 			return err
 		}
+	}
+	if c.UnknownID != "" {
+		c.Parent, _ = andyx.ParsePath(c.Kind.Parent(), after.text(c.Kind.ParentArgument())) // zero if it is not known
+		c.Name = after.text(nameArgument)
 	}
 	c.Patch, c.Unknown, err = after.patch(c.Kind)
 	// A create-only argument is also unknown when it is left out.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/review"
 )
 
 type configuration struct {
@@ -34,10 +35,12 @@ type expression struct {
 
 // block is what a resource block says about all of its instances.
 type block struct {
-	provider    string
-	adopts      bool
-	computed    []andyx.Setting // the arguments whose expressions can be unknown in a plan
-	unknownKeys []string
+	provider string
+	adopts   review.Answer
+	// adoptsByDefault says that the provider's block does not set adopt_existing.
+	adoptsByDefault bool
+	computed        []andyx.Setting // the arguments whose expressions can be unknown in a plan
+	unknownKeys     []string
 }
 
 // blocks holds the provider's resource blocks by their address without instance keys.
@@ -50,11 +53,23 @@ func (c *configuration) blocks() blocks {
 	}
 	found.add("", c.RootModule)
 	for address, b := range found {
-		e, _ := unmarshal[expression](c.Providers[b.provider].Expressions["adopt_existing"]) // the argument may be left out
-		b.adopts = isTrue(e.ConstantValue)
+		b.adopts, b.adoptsByDefault = adoption(c.Providers[b.provider].Expressions["adopt_existing"])
 		found[address] = b
 	}
 	return found
+}
+
+// adoption reads the expression of adopt_existing. A plan shows the value only of a constant.
+func adoption(argument json.RawMessage) (adopts review.Answer, leftOut bool) {
+	e, _ := unmarshal[expression](argument) // the argument may be left out
+	switch constant := strings.Trim(string(e.ConstantValue), `"`); {
+	case argument == nil || constant == "null":
+		return review.No, true
+	case constant == "":
+		return review.Maybe, false
+	default:
+		return review.AnswerOf(constant == "true" || constant == "1"), false
+	}
 }
 
 func (b blocks) add(prefix string, module configModule) {

@@ -12,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -22,8 +23,8 @@ var (
 	errState   = errors.New("this is a state, not a plan")
 	errNoPlan  = errors.New("this JSON is not a plan")
 	errVersion = errors.New("the plan's format_version is not 1.x, so it needs a newer terraform-provider-andyx or an older CLI")
-	errErrored = errors.New("the plan failed, so it is incomplete; fix its errors, and if the policy stopped it, " +
-		"plan without policy_file and ANDYX_POLICY_FILE")
+	errErrored = errors.New("the plan failed, so it is incomplete; fix its errors, and if a finding stopped it, " +
+		"plan with ANDYX_WARN_ONLY=true, and without policy_file and ANDYX_POLICY_FILE")
 )
 
 // ReadPlan reads the output of `show -json` for a saved plan. The name "-" is stdin. An error starts with the name.
@@ -76,7 +77,7 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		after, _ := parseAttributes(r.Change.After, nil)
 		switch o, err := before.object(r.kind()); {
 		case r.Change.Actions.Delete():
-			plan.Restores = true
+			plan.Lost = append(plan.Lost, finding.Resource{Address: r.Address, File: plan.File, Fingerprint: before.fingerprint()})
 		case before.fingerprint() != "" && before.fingerprint() != after.fingerprint():
 			plan.StateMoved = true
 		case err == nil:

@@ -1,0 +1,91 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+)
+
+var missingParent = &finding.Rule{
+	Name: "missing-parent", Severity: finding.Error,
+	Doc: finding.Doc{
+		Meaning: "The parent of a new object, or the scope of a new token, is neither on the node nor in a plan.",
+		Example: "A subscription has the `topic_id` `prod/shop/orders/plaecd`.",
+		Fix:     "Correct the id. If another team creates the parent, apply its plan first, or give `review` that plan too.",
+	},
+}
+
+func findMissingParents(p *pass) (findings []finding.Finding) {
+	if p.offline {
+		return nil
+	}
+	explained := map[andyx.Path]string{} // a thousand topics can share one mistake
+	check := func(subject finding.Subject, parent andyx.Path) {
+		if _, done := explained[parent]; !done {
+			explained[parent] = p.explainMissing(parent)
+		}
+		if detail := explained[parent]; detail != "" {
+			findings = append(findings, finding.New(subject, fmt.Sprintf("This %s cannot be created in %s", subject.Kind, parent), detail))
+		}
+	}
+	for _, c := range p.objects {
+		if c.creates() {
+			check(c.subject(), c.To.Parent())
+		}
+	}
+	for _, c := range p.tokens {
+		if c.issues() {
+			check(c.newToken(), c.Planned.Scope)
+		}
+	}
+	return findings
+}
+
+// parentsNeeded lists the parents and scopes that the changes create something in.
+func (p *pass) parentsNeeded() (parents []andyx.Path) {
+	for _, c := range p.objects {
+		if c.creates() {
+			parents = append(parents, c.To.Parent())
+		}
+	}
+	for _, c := range p.tokens {
+		if c.issues() {
+			parents = append(parents, c.Planned.Scope)
+		}
+	}
+	return slices.DeleteFunc(group.Distinct(parents), func(parent andyx.Path) bool { return p.declaredBy[parent] != nil })
+}
+
+// explainMissing is empty for a parent that will be there.
+func (p *pass) explainMissing(parent andyx.Path) string {
+	if !parent.IsObject() || p.declaredBy[parent] != nil {
+		return ""
+	}
+	for _, path := range parent.Lineage() {
+		switch {
+		case p.isRemoved(path) && !p.limits.KeepsDeleted:
+			return fmt.Sprintf("A plan destroys %s, and this node then deletes all that it holds. Keep it, or remove this resource too.", path)
+		case !p.isListed(path):
+			return "Neither the node nor a plan has it, so the apply will fail. " + p.suggest(path) +
+				"If another plan creates it, apply that one first, or give review that plan too."
+		}
+	}
+	return ""
+}
+
+// suggest names the existing sibling whose name is nearest to that of a missing object.
+func (p *pass) suggest(missing andyx.Path) string {
+	var names []string
+	for _, sibling := range p.listed(listOf(missing)) {
+		names = append(names, sibling.Name())
+	}
+	name, _ := andyx.Nearest(missing.Name(), names)
+	nearest, err := missing.Parent().Child(missing.Kind(), name)
+	if err != nil { // there is no sibling
+		return fmt.Sprintf("The node has no %s. ", missing)
+	}
+	return fmt.Sprintf("The node has no %s; the nearest name is %q, and letter case matters. ", missing, nearest.ID())
+}
