@@ -4,6 +4,7 @@ package client
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -42,6 +43,7 @@ type Client struct {
 	lock     *writeLock
 	halt     *halt
 	history  history
+	guard    func(context.Context, andyx.Path) error
 	reads    atomic.Int64
 
 	fingerprint atomic.Pointer[andyx.Fingerprint]
@@ -59,9 +61,14 @@ func New(options Options) (*Client, error) {
 		http:     newHTTPClient(cfg, options.UserAgent),
 		redactor: newRedactor(cfg),
 		lock:     newWriteLock(cfg.endpoint),
+		guard:    func(context.Context, andyx.Path) error { return nil },
 		halt:     newHalt(LockPath(cfg.endpoint)),
 	}, nil
 }
+
+// Guard makes Create and Update ask check, under the write lock, before they write to an object. Its error stops them.
+// Call it before the first write.
+func (c *Client) Guard(check func(context.Context, andyx.Path) error) { c.guard = check }
 
 // Adopts reports whether Create takes over an object that exists.
 func (c *Client) Adopts() bool { return c.adopt }

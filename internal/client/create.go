@@ -41,6 +41,9 @@ func (c *Client) Create(ctx context.Context, path andyx.Path, patch andyx.Patch)
 	}
 	result := Creation{Object: asCreated(want)}
 	err = c.withLock(ctx, func(ctx context.Context, c lockedClient) error {
+		if err := c.guard(ctx, path); err != nil {
+			return err
+		}
 		err := c.create(ctx, version, want, patch, &result)
 		c.cache.forgetObject(path)
 		if err == nil && c.halt.cause == nil {

@@ -29,6 +29,9 @@ func (c *Client) Update(ctx context.Context, path andyx.Path, prior, planned and
 		if len(conflicts) > 0 {
 			return fmt.Errorf("%w: %s", is(path, ErrConflict), conflicts)
 		}
+		if err := c.guard(ctx, path); err != nil {
+			return err
+		}
 		return c.converge(ctx, seen, want)
 	})
 	return seen, err

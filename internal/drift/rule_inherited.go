@@ -52,7 +52,7 @@ func (p *pass) findHarm(aspect finding.Aspect, pick review.CheckFor, describe fu
 		level := o.level()
 		f, found := finding.ForEffects(o.subject(), aspect, p.inheritors(level), func(in finding.Inheritor) []harm.Effect {
 			if check := pick(in); check != nil {
-				return in.Lineage.Lasting(level.Changes[0], check)
+				return in.Lineage.AtEnd(level.Changes[0], check)
 			}
 			return nil
 		})

@@ -14,8 +14,7 @@ type Condition func(andyx.Chain) []Harm
 
 // Worsens is the Check for the harm that is new or worse.
 func (c Condition) Worsens(before, after andyx.Chain) []Harm {
-	old := c(before)
-	return slices.DeleteFunc(c(after), func(h Harm) bool { return h.CoveredBy(old) })
+	return uncovered(c(after), c(before))
 }
 
 // Holds is the Check for all the harm that there is afterwards.

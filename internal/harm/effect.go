@@ -14,14 +14,14 @@ type Effect struct {
 
 // Certain finds the worst harm in which a change has a part, whatever the unknown values turn out to be.
 //
-// A change has a part in a harm if the same mix does not do that harm without it. So each harm of each mix is found for
+// A change has a part in a harm if the same mix does nothing as bad without it. So each harm of each mix is found for
 // at least one change, and for the last of them to be known.
 func (l Lineage) Certain(cause *Change, check Check) []Effect {
 	return worstEffects(l.inEachMix(cause, check))
 }
 
-// Lasting finds the harm that is there with every change in place, and in which this one has a part.
-func (l Lineage) Lasting(cause *Change, check Check) []Effect {
+// AtEnd finds the harm that is there with every change in place, and in which this one has a part.
+func (l Lineage) AtEnd(cause *Change, check Check) []Effect {
 	var own []Harm
 	for _, e := range l.inEachMix(cause, check) {
 		own = append(own, e.Harms...)
@@ -36,7 +36,7 @@ func (l Lineage) inEachMix(cause *Change, check Check) (effects []Effect) {
 	for _, mix := range l.Mixes(cause) {
 		harms := mix.certainHarms(before, check)
 		if len(harms) > 0 && !l.isCreatedBy(cause) {
-			harms = except(harms, mix.Without(cause).certainHarms(before, check))
+			harms = uncovered(harms, mix.Without(cause).certainHarms(before, check))
 		}
 		if len(harms) > 0 {
 			effects = append(effects, Effect{mix, harms})
@@ -57,13 +57,11 @@ func (l Lineage) Possible(cause *Change, check Check) []Effect {
 		for _, values := range extremes {
 			found := check(before, mix.assuming(values))
 			if !l.isCreatedBy(cause) {
-				found = except(found, check(before, mix.Without(cause).assuming(values)))
+				found = uncovered(found, check(before, mix.Without(cause).assuming(values)))
 			}
 			harms = append(harms, found...)
 		}
-		certain := mix.certainHarms(before, check)
-		harms = slices.DeleteFunc(harms, func(h Harm) bool { return h.CoveredBy(certain) })
-		effects = append(effects, Effect{mix, harms})
+		effects = append(effects, Effect{mix, uncovered(harms, mix.certainHarms(before, check))})
 	}
 	return worstEffects(effects)
 }
@@ -87,8 +85,9 @@ func (m Mix) certainHarms(before andyx.Chain, check Check) []Harm {
 	return Worst(harms)
 }
 
-func except(harms, others []Harm) []Harm {
-	return slices.DeleteFunc(harms, func(h Harm) bool { return slices.Contains(others, h) })
+// uncovered drops the harms that one of the others covers.
+func uncovered(harms, others []Harm) []Harm {
+	return slices.DeleteFunc(harms, func(h Harm) bool { return h.CoveredBy(others) })
 }
 
 // worstEffects keeps each of the worst harms once, with the first mix that does it.
@@ -102,7 +101,7 @@ func worstEffects(effects []Effect) (kept []Effect) {
 		own := slices.DeleteFunc(slices.Clone(left), func(h Harm) bool { return !slices.Contains(e.Harms, h) })
 		if len(own) > 0 {
 			kept = append(kept, Effect{e.Mix, own})
-			left = except(left, own)
+			left = uncovered(left, own)
 		}
 	}
 	return kept

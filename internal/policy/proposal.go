@@ -106,13 +106,13 @@ func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals
 		}
 		return scope
 	}
-	for _, together := range group.By(alike, widest) {
-		scope := widest(together[0])
+	for _, inScope := range group.By(alike, widest) {
+		scope := widest(inScope[0])
 		approver := p.Approver(scope)
 		if len(v.Effects) > 0 || len(tooWide) > 0 || !v.Path.IsObject() { // the finding is not about its subject as a whole
-			scope = andyx.Deeper(scope, commonLevel(together))
+			scope = andyx.Deeper(scope, commonLevel(inScope))
 		}
-		b := Proposal{File: approver.AcceptFile, Harm: together[0], highest: approver.Scope}
+		b := Proposal{File: approver.AcceptFile, Harm: inScope[0], highest: approver.Scope}
 		b.Harm.Scope = scope
 		proposals = append(proposals, b)
 	}

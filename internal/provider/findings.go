@@ -64,6 +64,33 @@ func (d *providerData) mayDelete(check func(*diag.Diagnostics), diags *diag.Diag
 	return !diags.HasError()
 }
 
+// refusedError is the gate's refusal of a write.
+type refusedError struct{ diags diag.Diagnostics }
+
+func (refusedError) Error() string { return "the gate refused the write" }
+
+// guard asks the gate under the write lock. It repeats no warning.
+func (d *providerData) guard(ctx context.Context, p andyx.Path) error {
+	verdicts, err := d.gate.CheckWrite(ctx, p)
+	var diags diag.Diagnostics
+	diags.Append(checkFailure(p, err))
+	for _, v := range verdicts {
+		diags.Append(diagnostic(v, ""))
+	}
+	if diags.HasError() {
+		return refusedError{diags.Errors()}
+	}
+	return nil
+}
+
+// orRefusal gives the gate's own diagnostics if the error is its refusal.
+func orRefusal(err error, otherwise diag.Diagnostic) diag.Diagnostics {
+	if refused, ok := errors.AsType[refusedError](err); ok {
+		return refused.diags
+	}
+	return diag.Diagnostics{otherwise}
+}
+
 // checkFailure is nil without an error.
 func checkFailure(changed andyx.Path, err error) diag.Diagnostic {
 	if err == nil {

@@ -165,6 +165,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	})
 	if err == nil {
 		data.gate = review.NewGate(data.client, p.Now, policies...)
+		data.client.Guard(data.guard)
 	}
 	problems, _ := errors.AsType[client.OptionErrors](err)
 	for _, problem := range problems {

@@ -71,7 +71,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	created, err := r.client.Create(ctx, p, patch)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
 	if err != nil {
-		resp.Diagnostics.Append(createFailure(p, created.Origin, err))
+		resp.Diagnostics.Append(orRefusal(err, createFailure(p, created.Origin, err))...)
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
 		m.set(protectionName, types.BoolValue(false))
 	} else if created.Origin == client.Reused {
@@ -134,7 +134,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
 	if err != nil {
-		resp.Diagnostics.Append(failure("update", p, err))
+		resp.Diagnostics.Append(orRefusal(err, failure("update", p, err))...)
 		if seen != nil {
 			resp.Diagnostics.Append(m.save(ctx, *seen, &resp.State)...)
 		}

@@ -19,7 +19,7 @@ type facts struct {
 	limits  andyx.Limits
 	info    andyx.NodeInfo
 
-	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults
+	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults, and no Path
 	lists      map[list]listing
 	liveTokens map[andyx.Path][]andyx.Token
 	issuedAt   map[andyx.TokenID]time.Time
@@ -105,16 +105,27 @@ func (f *facts) mayHoldTopics(level andyx.Path) bool {
 // lineage is the levels at and above an object.
 func (f *facts) lineage(p andyx.Path) (lineage harm.Lineage) {
 	for _, path := range p.Level().Lineage() {
-		level, changes := f.levels[path]
-		if !changes {
-			level = harm.Level{Path: path, Before: mustHave(f.stored, path).Settings}
-		}
-		if f.offline && !changes && !f.seen[path] { // it may have any settings
-			level.Changes = []*harm.Change{{After: level.Before, Unknown: inheritedSettings(path.Kind())}}
-		}
-		lineage = append(lineage, level)
+		lineage = append(lineage, f.level(path))
 	}
 	return lineage
+}
+
+func (f *facts) level(path andyx.Path) harm.Level {
+	if level, changes := f.levels[path]; changes {
+		return level
+	}
+	stored := mustHave(f.stored, path)
+	level := harm.Level{Path: path, Before: stored.Settings}
+	// A missing level may be created by a change that is not known yet. It, and one that is not seen, can have any settings.
+	level.New = !f.offline && !stored.Path.IsObject()
+	if level.New || f.isUnseen(path) {
+		level.Changes = []*harm.Change{{After: level.Before, Unknown: inheritedSettings(path.Kind())}}
+	}
+	return level
+}
+
+func (f *facts) isUnseen(level andyx.Path) bool {
+	return f.offline && !f.seen[level] && !f.created[level]
 }
 
 // inheritors lists, in order, a level and those below it, the new ones too.

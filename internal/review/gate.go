@@ -49,15 +49,48 @@ func (e *UncheckedError) Unwrap() error { return e.Err }
 
 // Check judges an object's change. Its error is an *UncheckedError, unless the object itself cannot be read.
 func (g *Gate) Check(ctx context.Context, c *Change) ([]policy.Verdict, error) {
+	if c.Kind.IsLevel() {
+		g.prefetch(ctx, *c)
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	c.Recorded = g.recorded[c.From]
-	r, objects := newReader(g.node, g.seen, g.now()), []*Change{c}
-	if err := r.resolve(ctx, objects); err != nil {
+	r := newReader(g.node, g.seen, g.now())
+	if err := r.resolve(ctx, []*Change{c}); err != nil {
 		return nil, err
 	}
+	return g.readAndJudge(ctx, r, c)
+}
+
+// prefetch fills the node's cache before the mutex is taken, so that the reads for many levels run side by side.
+// The check reads again what fails here.
+func (g *Gate) prefetch(ctx context.Context, c Change) {
+	r, objects := newReader(g.node, newChangeSet(), g.now()), []*Change{&c}
+	if c.Action == Update && r.resolve(ctx, objects) == nil {
+		_ = r.read(ctx, r.needsOf(objects, nil))
+	}
+}
+
+// CheckWrite judges the last change of a level once more, for a caller that holds the node's write lock. Another
+// provider configuration, or another run, may have written to the levels around it since Check.
+func (g *Gate) CheckWrite(ctx context.Context, level andyx.Path) ([]policy.Verdict, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	changes := g.seen.levels[level].Changes
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	r := newReader(g.node, g.seen, g.now())
+	if err := r.readVersion(ctx); err != nil {
+		return nil, err
+	}
+	return g.readAndJudge(ctx, r, g.seen.causes[changes[len(changes)-1]])
+}
+
+func (g *Gate) readAndJudge(ctx context.Context, r *reader, c *Change) ([]policy.Verdict, error) {
+	objects := []*Change{c}
 	needs := r.needsOf(objects, nil)
-	if c.destroys() && c.Kind == andyx.Topic { // for forProvider
+	if c.destroys() && c.Kind == andyx.Topic { // for its hint
 		needs.children = append(needs.children, c.From)
 	}
 	if err := r.read(ctx, needs); err != nil {
@@ -99,7 +132,8 @@ func (g *Gate) HasPolicyFile() bool {
 
 // judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
 func (g *Gate) judge(checks []check, p pass) (verdicts []policy.Verdict) {
-	for _, p.policy = range g.policies {
+	for _, enforced := range g.policies {
+		p.policy = enforced
 		findings := finding.Run(checks, &p)
 		forProvider(&p, findings)
 		earlier := verdicts
@@ -117,46 +151,6 @@ func (g *Gate) judge(checks []check, p pass) (verdicts []policy.Verdict) {
 		}
 	}
 	return verdicts
-}
-
-// orAsRename lets a block for renamed count too, because a delete does not say whether it is half of a rename.
-func orAsRename(p *pass, v policy.Verdict) policy.Verdict {
-	if v.Rule != Destroyed || !v.Fails || len(p.objects) == 0 || p.objects[0].Action != Delete {
-		return v
-	}
-	f := v.Finding
-	f.Rule = Renamed
-	if asRename := p.policy.Decide([]finding.Finding{f}, p.now)[0]; asRename.Accepted() {
-		return asRename
-	}
-	return v
-}
-
-// forProvider makes up for what a provider cannot see: the changes that it has not been told of yet. An unknown value
-// is no danger here, because the apply will check it.
-func forProvider(p *pass, findings []finding.Finding) {
-	for i := range findings {
-		f := &findings[i]
-		var hint string
-		switch {
-		case f.Rule == unknownUntilApply:
-			f.Severity = finding.Warning
-		case f.Rule == RetentionShortened:
-			hint = overrideHint(f, "give it a retention of its own")
-		case f.Rule == TopicsOpened:
-			hint = overrideHint(f, "turn its own authorization on")
-		case (f.Rule == Destroyed || f.Rule == Renamed) && f.Path.Kind() == andyx.Topic && len(p.children(f.Path)) > 0:
-			hint = "It has these producers and subscriptions, which other states may manage:\n" + listed(p.children(f.Path))
-		}
-		f.Detail = andyx.Paragraphs(f.Detail, hint)
-	}
-}
-
-func overrideHint(f *finding.Finding, override string) string {
-	if f.Path.Kind() == andyx.Component {
-		return ""
-	}
-	return "An override in the same plan can come too late. To keep a lower level unaffected, " + override + " in an earlier apply."
 }
 
 // GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -54,7 +55,8 @@ func (p *pass) findHarm(aspect finding.Aspect, pick CheckFor, describe func(*Cha
 			}
 			effects := in.Lineage.Certain(c.level, check)
 			if len(effects) > 0 {
-				advice = append(append(advice, orderAdvice(in.Lineage, check)), p.otherPlans(c, aspect, effects)...)
+				advice = append(advice, p.orderAdvice(in.Lineage, aspect, check, effects), p.noteUnseen(in.Lineage))
+				advice = append(advice, p.otherPlans(c, aspect, effects)...)
 			}
 			return effects
 		})
@@ -67,13 +69,30 @@ func (p *pass) findHarm(aspect finding.Aspect, pick CheckFor, describe func(*Cha
 	return findings
 }
 
-// orderAdvice is for a harm that is gone once all the changes are in place.
-func orderAdvice(lineage harm.Lineage, check harm.Check) string {
-	if len(check(lineage.Before().Chain(), lineage.After().Chain())) > 0 {
-		return ""
+// orderAdvice is for a harm that is gone, or less bad, once all the changes are in place.
+func (p *pass) orderAdvice(lineage harm.Lineage, aspect finding.Aspect, check harm.Check, effects []harm.Effect) string {
+	atEnd := check(lineage.Before().Chain(), lineage.After().Chain())
+	for _, e := range effects {
+		if !slices.ContainsFunc(e.Harms, func(h harm.Harm) bool { return !h.CoveredBy(atEnd) }) {
+			continue
+		}
+		for _, change := range lineage.After().Changes() {
+			if other := p.causes[change]; other != nil && other.touches(aspect) && !slices.Contains(e.Mix.Changes(), change) {
+				return fmt.Sprintf("This is a moment during the apply. The change to %s would improve it, but can be written later, or not "+
+					"at all. Use two applies, with that change first.", other.target)
+			}
+		}
 	}
-	return "Another planned change would undo this for some of these topics. But it can be applied after this one, and a " +
-		"retention sweep can run, or a client can connect, between the two. Use two applies, with that change first."
+	return ""
+}
+
+func (p *pass) noteUnseen(lineage harm.Lineage) string {
+	for _, level := range lineage {
+		if p.isUnseen(level.Path) {
+			return fmt.Sprintf("No plan holds %s, so an offline review takes it to have no retention, and authorization off.", level.Path)
+		}
+	}
+	return ""
 }
 
 // otherPlans names the changes of other plans that the effects depend on, or may.

@@ -61,7 +61,7 @@ func (r *reader) readObjects(ctx context.Context, paths []andyx.Path) error {
 	return readInto(ctx, r.stored, paths, func(ctx context.Context, p andyx.Path) (andyx.Object, error) {
 		o, err := r.node.Get(ctx, p)
 		if errors.Is(err, andyx.ErrMissing) {
-			return andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}, nil
+			return andyx.Object{Settings: andyx.Defaults(p.Kind())}, nil
 		}
 		return o, err
 	})
@@ -123,27 +123,27 @@ func (r *reader) readChildren(ctx context.Context, parents []andyx.Path) error {
 }
 
 // readTrees lists the levels and topics below some levels. It returns the levels, those given and the new ones too.
+// It starts from each of them, because a parent's list need not lead to a level that a plan holds.
 func (r *reader) readTrees(ctx context.Context, tops []andyx.Path) (levels []andyx.Path, _ error) {
-	for parents := andyx.Outermost(tops); len(parents) > 0; {
+	visited := map[andyx.Path]bool{}
+	for next := tops; len(next) > 0; {
+		var parents []andyx.Path
+		for _, level := range next {
+			if !visited[level] {
+				visited[level], parents = true, append(parents, level)
+			}
+		}
 		if err := r.readChildren(ctx, parents); err != nil {
 			return nil, err
 		}
-		levels = append(levels, parents...)
-		var below []andyx.Path
+		levels, next = append(levels, parents...), nil
 		for _, parent := range parents {
 			if parent.Kind() != andyx.Component {
-				below = append(append(below, r.children(parent)...), r.newLevelsIn[parent]...)
+				next = append(append(next, r.children(parent)...), r.newLevelsIn[parent]...)
 			}
 		}
-		parents = below
 	}
-	// A top that its parent does not list is gone, or hidden by a gateway. Either way a check will ask what it holds.
-	unlisted := slices.DeleteFunc(group.Distinct(tops), func(top andyx.Path) bool { _, read := r.lists[list{top, top.Kind() + 1}]; return read })
-	if len(unlisted) == 0 {
-		return levels, nil
-	}
-	more, err := r.readTrees(ctx, unlisted)
-	return append(levels, more...), err
+	return levels, nil
 }
 
 // readInheritors reads all that facts.inheritors needs for some levels.

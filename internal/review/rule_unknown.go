@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,11 +24,12 @@ var unknownUntilApply = &finding.Rule{
 const unknownDetail = "It depends on a value that the plan does not have. To review it, first apply what that value depends on, with -target."
 
 func findUnknown(p *pass) (findings []finding.Finding) {
+	limited := map[andyx.Path][]harm.Harm{} // by parent, which many changes share
 	for _, c := range p.writing() {
 		findings = append(findings, p.unknownEffects(c, finding.Retention, "retention")...)
 		findings = append(findings, p.unknownEffects(c, finding.Access, "authorization")...)
 		findings = append(findings, p.unknownAdoption(c)...)
-		findings = append(findings, p.unknownPlace(c)...)
+		findings = append(findings, p.unknownPlace(c, limited)...)
 		findings = append(findings, p.unknownArguments(c)...)
 	}
 	for _, c := range p.tokens {
@@ -129,14 +131,17 @@ func (p *pass) anywhereIn(parent andyx.Path) (harms []harm.Harm) {
 }
 
 // unknownPlace finds a level whose id is not known, although the policy may have a limit for it.
-func (p *pass) unknownPlace(c *Change) []finding.Finding {
+func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]harm.Harm) []finding.Finding {
 	if c.UnknownID == "" || !c.Kind.IsLevel() {
 		return nil
 	}
 	f := finding.New(c.subject(), fmt.Sprintf("The policy cannot be checked for a new %s until apply", c.Kind),
 		"Its id is not known in the plan. The apply checks the policy, and may stop there.")
 	if c.Kind == andyx.Component || c.Adopts != No {
-		f.Harms = p.underLimits(c.Parent, func(r policy.Require) bool { return r.MaxHardTTL.Set || r.MinTTL.Set || r.Token })
+		if _, known := limited[c.Parent]; !known {
+			limited[c.Parent] = p.underLimits(c.Parent, func(r policy.Require) bool { return r.MaxHardTTL.Set || r.MinTTL.Set || r.Token })
+		}
+		f.Harms = slices.Clip(limited[c.Parent])
 	}
 	own := c.Patch.Apply(andyx.Settings{}).Retention
 	mayEscape := !own.Hard.Set && (own.Soft.Set || andyx.SettingRetention.Among(c.Unknown))
@@ -149,14 +154,15 @@ func (p *pass) unknownPlace(c *Change) []finding.Finding {
 	return []finding.Finding{f}
 }
 
-// underLimits is a harm on each part of a parent to which a matching require block applies.
+// underLimits is a harm on a parent in which a matching require block applies, or on each such tenant if the parent is
+// not known.
 func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (harms []harm.Harm) {
 	for _, r := range p.policy.RequiresWithin(parent) {
 		if match(r) {
-			harms = append(harms, harm.Harm{Scope: andyx.Deeper(r.Scope, parent)})
+			harms = append(harms, harm.Harm{Scope: cmp.Or(parent, r.Scope.Lineage()[0])})
 		}
 	}
-	return harms
+	return group.Distinct(harms)
 }
 
 // unknownArguments finds the arguments that, for some value, break a rule about the node's version.

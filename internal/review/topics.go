@@ -65,7 +65,8 @@ func InheritingTopics(inheritors []finding.Inheritor) (topics []finding.Topic) {
 		}
 		topic := topicIn(in.Lineage)
 		if topic.AfterUnknown || !reflect.DeepEqual(topic.Before.Effective(), topic.After.Effective()) {
-			for _, topic.Path = range in.Topics {
+			for _, path := range in.Topics {
+				topic.Path = path
 				topics = append(topics, topic)
 			}
 		}

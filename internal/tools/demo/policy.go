@@ -69,7 +69,11 @@ func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawCl
 	gated := *w
 	gated.Env = append([]string{"ANDYX_POLICY_FILE=" + policyFile}, w.Env...)
 
-	heading("We shorten the product's hard TTL from 30d to 7d. The review shows whose topics lose messages, and fails")
+	heading("We shorten the product's hard TTL from 30d to 7d. With no setting at all, the provider refuses")
+	if err := show(ctx, w, 1, "apply", "-auto-approve"); err != nil {
+		return err
+	}
+	heading("A pipeline plans with ANDYX_WARN_ONLY. The review then shows whose topics lose messages, and fails")
 	if err := review(ctx, w, binary, 2); err != nil {
 		return err
 	}
@@ -95,8 +99,10 @@ func stopAndAccept(ctx context.Context, w *harness.Workspace, node harness.RawCl
 // review saves a plan as tfplan, without the policy, and reviews it with the policy.
 func review(ctx context.Context, w *harness.Workspace, binary string, wantStatus int) error {
 	cli := filepath.Base(w.CLI)
-	fmt.Printf("$ %s plan -out=tfplan\n$ %s show -json tfplan | %s review --policy %s\n\n", cli, cli, filepath.Base(binary), policyFile)
-	if _, err := quietly(ctx, w, "plan", "-out=tfplan"); err != nil {
+	fmt.Printf("$ ANDYX_WARN_ONLY=true %s plan -out=tfplan\n$ %s show -json tfplan | %s review --policy %s\n\n", cli, cli, filepath.Base(binary), policyFile)
+	planning := *w
+	planning.Env = append([]string{"ANDYX_WARN_ONLY=true"}, w.Env...)
+	if _, err := quietly(ctx, &planning, "plan", "-out=tfplan"); err != nil {
 		return err
 	}
 	return pipe(ctx, w, []string{"show", "-json", "tfplan"}, binary, wantStatus, "review", "--policy", policyFile)
