@@ -54,10 +54,10 @@ func (l Lineage) Possible(cause *Change, check Check) []Effect {
 		}
 		before := l.Before().Chain()
 		var harms []Harm
-		for _, values := range extremes {
-			found := check(before, mix.assuming(values))
+		for _, g := range mix.guesses() {
+			found := check(before, mix.assuming(g))
 			if !l.isCreatedBy(cause) {
-				found = uncovered(found, check(before, mix.Without(cause).assuming(values)))
+				found = uncovered(found, check(before, mix.Without(cause).assuming(g)))
 			}
 			harms = append(harms, found...)
 		}

@@ -74,11 +74,7 @@ func TestCertainAndPossibleFindTheHarmOfEveryUnknownValueAndNoOther(t *testing.T
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			for _, n := range s.created {
-				all := runs(s.few, s.unknown, n)
-				if name == "EscapesHardTTL" || name == "DropsToken" { // Possible gives all unknown levels the same value
-					all = slices.DeleteFunc(all, func(r run) bool { return len(slices.DeleteFunc(r.after[:], level.isKnown)) > 1 })
-				}
-				s.agrees(t, all)
+				s.agrees(t, runs(s.few, s.unknown, n))
 			}
 		})
 	}
@@ -191,13 +187,13 @@ func notCovered(harms, by []harm.Harm) (missed []harm.Harm) {
 	return missed
 }
 
-func TestLastingFindsTheHarmThatIsLeftAtTheEnd(t *testing.T) {
+func TestAtEndFindsTheHarmThatIsLeftAtTheEnd(t *testing.T) {
 	for _, s := range []subject{subjects["DeletesSooner"], subjects["Opens"], subjects["LocksOut"], subjects["DropsToken"]} {
 		for _, r := range runs(s.known[:3], nil, 0) {
 			lineage, left := r.lineage(), s.oracle(r.before, r.after)
 			var found []harm.Harm
 			for _, i := range r.changed() {
-				for _, e := range lineage.Lasting(lineage[i].Changes[0], s.check) {
+				for _, e := range lineage.AtEnd(lineage[i].Changes[0], s.check) {
 					found = append(found, e.Harms...)
 				}
 			}

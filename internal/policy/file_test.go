@@ -38,7 +38,7 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		`accept "retention-shorted" "t" { ttl = "7d" }`:                           `did you mean "retention-shortened"?`,
 		`accept "retention-shortened" "t" {}`:                                     "needs ttl",
 		`accept "retention-shortened" "t" { ttl = 7 }`:                            "no unit",
-		`accept "renamed" "t" { ttl = "7d" }`:                                     "only to retention-shortened",
+		`accept "renamed" "t" { ttl = "7d" }`:                                     "only to max-hard-ttl, max-token-life, min-ttl, retention-shortened",
 		`accept "renamed" "t" { kinds = ["queue"] }`:                              `"producer"`,
 		`accept "renamed" "t" { kinds = [] }`:                                     "accept nothing",
 		`accept "renamed" "t//c" {}`:                                              "a name is empty",

@@ -1,10 +1,13 @@
 package policy_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
 )
 
@@ -42,8 +45,56 @@ func TestTheBlockForDependentsCoversOnlyWhatIsLeft(t *testing.T) {
 func TestABlockCoversALevelWhoseTopicsAreAffectedOnlyInSomeOrders(t *testing.T) {
 	node := Objects{"t": "hard=3d", "t/p": "hard=1d", "t/p/c": "hard=2d"}
 	changes := node.Updates(Objects{"t/p": "soft=3d", "t/p/c": ""})
-	v := Review(t, node.Node(), `fail_on = ["hard-ttl-lost"]`, changes...).Verdicts[0]
+	verdicts := Review(t, node.Node(), `fail_on = ["hard-ttl-lost"]`, changes...).Verdicts
+	v := verdicts[slices.IndexFunc(verdicts, func(v policy.Verdict) bool { return v.Rule == review.HardTTLLost })]
 	if v.Path != At("t/p") || !strings.HasPrefix(v.Proposals[0].String(), `accept "hard-ttl-lost" "t/p" {`) {
 		t.Errorf("%s has the blocks %s", v.Path, v.Proposals)
+	}
+}
+
+func TestAProposedBlockAcceptsNothingWorse(t *testing.T) {
+	const limits = "require \"t\" {\nmin_ttl = \"7d\"\nmax_hard_ttl = \"30d\"\nmax_token_life = \"30d\"\n}\naccept \"retention-shortened\" \"t\" { ttl = \"1m\" }\n"
+	node := Objects{"t": "hard=9d"}
+	setting := func(words string) func(string) []policy.Verdict {
+		return func(blocks string) []policy.Verdict {
+			return Review(t, node.Node(), limits+blocks, node.Updates(Objects{"t": words})...).Verdicts
+		}
+	}
+	token := func(days time.Duration) func(string) []policy.Verdict {
+		return func(blocks string) []policy.Verdict {
+			return ReviewTokens(t, node.Node(), limits+blocks, []*review.TokenChange{Issue("t", days*Day)}).Verdicts
+		}
+	}
+	for name, c := range map[string]struct{ printed, worse func(string) []policy.Verdict }{
+		"min-ttl":        {setting("hard=3d"), setting("hard=2d")},
+		"max-hard-ttl":   {setting("hard=40d"), setting("hard=41d")},
+		"no hard TTL":    {setting("hard=40d"), setting("soft=40d")},
+		"a deactivation": {setting("hard=9d inactive"), setting("hard=9d auth")},
+		"max-token-life": {token(31), token(3650)},
+	} {
+		blocks := BlocksOf(c.printed("")...)
+		if blocks == "" || policy.AnyFails(c.printed(blocks)) || !policy.AnyFails(c.worse(blocks)) {
+			t.Errorf("%s: these must accept the finding, and not a worse one:\n%s", name, blocks)
+		}
+	}
+}
+
+func TestARuleInFailOnAddsToTheDefaultSeverity(t *testing.T) {
+	node := Objects{"t": "hard=9d"}
+	for failOn, fails := range map[string]bool{`["unknown-policy-id"]`: true, `["error", "hard-ttl-lost"]`: false, `[]`: false, `["none"]`: false} {
+		if got := policy.AnyFails(Review(t, node.Node(), "fail_on = "+failOn, node.Updates(Objects{"t": "hard=1d"})...).Verdicts); got != fails {
+			t.Errorf("fail_on = %s fails: %t", failOn, got)
+		}
+	}
+}
+
+func TestAMisspeltOwnerOrRequireIsADanger(t *testing.T) {
+	for _, block := range []string{`owner "t/P" { name = "billing" }`, `require "t/P" { token = true }`} {
+		node := Objects{}.Node()
+		for _, verdicts := range [][]policy.Verdict{Review(t, node, block).Verdicts, VerdictsOf(Drift(t, node, node.Snapshot(), block, Objects{}.State()))} {
+			if Expect(t, verdicts, "unknown-policy-id t/P"); !verdicts[0].Fails {
+				t.Errorf("%s does not fail", block)
+			}
+		}
 	}
 }

@@ -74,7 +74,7 @@ func TestAnOfflineReviewKeepsTwoNodesApart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Expect(t, result.Verdicts, "retention-shortened t, unknown-until-apply t, unknown-until-apply t", "Before: hard 90d")
+	Expect(t, result.Verdicts, "retention-shortened t", "Before: hard 90d")
 	if len(result.Topics) != 2 {
 		t.Errorf("want the topic once for each node, got %v", result.Topics)
 	}

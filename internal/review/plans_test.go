@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -100,22 +99,9 @@ func TestTopicsListsWhatIsCreatedDestroyedOrInheritsSomethingElse(t *testing.T) 
 
 func TestAPlanForAnotherNodeIsRefused(t *testing.T) {
 	_, err := review.Plans(t.Context(), Objects{}.Node(), Options(t, ""), PlanOf(Objects{}.Updates(Objects{"other": "hard=1d"})...))
-	if err == nil || !strings.Contains(err.Error(), "this node does not have") {
+	if err == nil || !strings.Contains(err.Error(), "this node does not list") {
 		t.Errorf("got %v", err)
 	}
-}
-
-func TestWhatAnOfflineReviewCannotSeeIsUnknown(t *testing.T) {
-	offline := func(prior, to Objects) []policy.Verdict {
-		plans := PlanOf(prior.Updates(to)...)
-		plans[0].Prior = func() ([]review.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
-		result, err := review.PlansOffline(t.Context(), Options(t, ""), plans)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return result.Verdicts
-	}
-	Expect(t, offline(Objects{"t": ""}, Objects{"t": "hard=7d"}), "unknown-until-apply t", "not all of its topics are known")
 }
 
 func TestAFailedReadGivesNoReview(t *testing.T) {

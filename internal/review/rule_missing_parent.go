@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 var missingParent = &finding.Rule{
 	Name: "missing-parent", Severity: finding.Error,
 	Doc: finding.Doc{
-		Meaning: "The parent of a new object, or the scope of a new token, is neither on the node nor in a plan.",
+		Meaning: "The parent of a new object, or the scope of a new token, is neither on the node nor in a plan. Or a plan destroys it, on a node that really deletes.",
 		Example: "A subscription has the `topic_id` `prod/shop/orders/plaecd`.",
 		Fix:     "Correct the id. If another team creates the parent, apply its plan first, or give `review` that plan too.",
 	},
@@ -32,8 +33,10 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 		}
 	}
 	for _, c := range p.objects {
-		if c.creates() {
+		if c.creates() || c.replacesInPlace() {
 			check(c.subject(), c.To.Parent())
+		} else if c.Action == Update && c.writes() && p.explainDeleted(c.To) != "" {
+			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), p.explainDeleted(c.To)))
 		}
 	}
 	for _, c := range p.tokens {
@@ -47,7 +50,7 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 // parentsNeeded lists the parents and scopes that the changes create something in.
 func (p *pass) parentsNeeded() (parents []andyx.Path) {
 	for _, c := range p.objects {
-		if c.creates() {
+		if c.creates() || c.replacesInPlace() {
 			parents = append(parents, c.To.Parent())
 		}
 	}
@@ -61,16 +64,27 @@ func (p *pass) parentsNeeded() (parents []andyx.Path) {
 
 // explainMissing is empty for a parent that will be there.
 func (p *pass) explainMissing(parent andyx.Path) string {
-	if !parent.IsObject() || p.declaredBy[parent] != nil {
-		return ""
+	if detail := p.explainDeleted(parent); detail != "" || p.declaredBy[parent] != nil {
+		return detail
 	}
 	for _, path := range parent.Lineage() {
-		switch {
-		case p.isRemoved(path) && !p.limits.KeepsDeleted:
-			return fmt.Sprintf("A plan destroys %s, and this node then deletes all that it holds. Keep it, or remove this resource too.", path)
-		case !p.isListed(path):
+		if !p.isListed(path) {
 			return "Neither the node nor a plan has it, so the apply will fail. " + p.suggest(path) +
 				"If another plan creates it, apply that one first, or give review that plan too."
+		}
+	}
+	return ""
+}
+
+// explainDeleted is empty unless the node really deletes the object, or one above it, and no plan creates it again.
+func (p *pass) explainDeleted(object andyx.Path) string {
+	var destroyer *Change
+	for _, path := range object.Lineage() {
+		destroyer = cmp.Or(destroyer, p.destroyedBy[path])
+		declarer := p.declaredBy[path]
+		if destroyer != nil && !p.limits.KeepsDeleted && (declarer == nil || !declarer.creates() && !declarer.replacesInPlace()) {
+			return fmt.Sprintf("The plan for %s destroys %s, and this node then deletes all that it holds, so the apply can fail. "+
+				"Make the two changes in separate applies.", destroyer.Where(), destroyer.From)
 		}
 	}
 	return ""

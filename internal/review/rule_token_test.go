@@ -32,25 +32,25 @@ func TestATokenIsRevokedOnlyIfItsClientsAreCutOff(t *testing.T) {
 	}{
 		"a new description": {live, described, nil, found, Says{"change to its description", "on 1 topic", "produce: a new one", "beside the old one", "!imported"}},
 		"two arguments":     {live, tokenChanges{HeldChange(review.Replace, "valid_for", "roles")}, nil, found, Says{"its roles and valid_for"}},
-		"a taint":           {live, tokenChanges{HeldChange(review.Replace)}, nil, found, Says{"-replace or a taint"}},
+		"a taint":           {live, tokenChanges{HeldChange(review.Replace)}, nil, found, Says{"The plan replaces it."}},
 		"a destroy":         {live, tokenChanges{HeldChange(review.Delete)}, nil, found, Says{"destroys it", "produce: none", "consume: 00000002", "!00000003", "!00000004", "!moved"}},
 		"a new label":       {live, tokenChanges{HeldChange(review.Delete), Issue("t/p", Day)}, nil, found, Says{"from = the.token", "to   = the.new"}},
 		"an imported token": {live, tokenChanges{With(HeldChange(review.Replace, "description"), func(c *review.TokenChange) { c.Prior.Imported, c.Prior.Description = true, "${web}" })},
 			nil, found, Says{"imported", `description = "$${web}"`}},
 		"a later expiry":                {live, tokenChanges{HeldChange(review.Replace, "expires_at")}, nil, found, Says{"its expires_at"}},
 		"more than a rotation":          {live, tokenChanges{HeldChange(review.Replace, "rotation_triggers", "roles")}, nil, found, Says{"change to its roles."}},
-		"a rotation that is due":        {live, tokenChanges{HeldChange(review.Replace, "key")}, nil, "", nil},
-		"rotation_triggers":             {live, tokenChanges{HeldChange(review.Replace, "rotation_triggers")}, nil, "", nil},
-		"an expiry moves with triggers": {live, tokenChanges{HeldChange(review.Replace, "expires_at", "rotation_triggers")}, nil, "", nil},
+		"a rotation that is due":        {live, tokenChanges{HeldChange(review.Replace, "key")}, nil, found, nil},
+		"rotation_triggers":             {live, tokenChanges{HeldChange(review.Replace, "rotation_triggers")}, nil, found, nil},
+		"an expiry moves with triggers": {live, tokenChanges{HeldChange(review.Replace, "expires_at", "rotation_triggers")}, nil, found, nil},
 		"an update":                     {live, tokenChanges{HeldChange(review.Update)}, nil, "", nil},
 		"an expired token":              {Closed.Node().Holding(Token("t/p", 1, 0)), tokenChanges{With(HeldChange(review.Delete), func(c *review.TokenChange) { c.Prior.ExpiresAt = Now })}, nil, "", nil},
 		"revoked already":               {Closed.Node().Holding(Revoked(Held)), described, nil, "", nil},
 		"authorization is off":          {Objects{"t": "auth", "t/p/c": "auth"}.Node().Holding(Held), described, nil, "", nil},
-		"authorization goes off":        {live, described, Closed.Updates(Objects{"t/p": ""}), "topics-opened t/p", nil},
+		"authorization goes off":        {live, described, Closed.Updates(Objects{"t/p": ""}), found + ", topics-opened t/p", nil},
 		"it goes off in another plan":   {live, described, InFile("b", Closed.Updates(Objects{"t/p": ""})...), found + ", topics-opened t/p", nil},
 		"authorization comes on":        {Objects{}.Node().Holding(Held), described, Objects{}.Updates(Closed), "clients-locked-out t/p, " + found, nil},
 		"the whole level goes": {live, tokenChanges{HeldChange(review.Delete)}, []*review.Change{Destroy("t/p"), Destroy("t/p/c"), Destroy("t/p/c/x")},
-			"destroyed t/p, destroyed t/p/c, destroyed t/p/c/x", nil},
+			"destroyed t/p, destroyed t/p/c, destroyed t/p/c/x, " + found, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			Expect(t, ReviewTokens(t, c.node, "", c.tokens, c.changes...).Verdicts, c.want, c.says...)
@@ -58,17 +58,17 @@ func TestATokenIsRevokedOnlyIfItsClientsAreCutOff(t *testing.T) {
 	}
 }
 
-func TestATokenGoesWithALevelAboveItsOwnOnlyOnANodeThatDeletes(t *testing.T) {
-	for version, want := range map[andyx.Version]string{"v3.0.0": ", token-revoked t/p", "v3.1.0": ""} {
+func TestATokenIsRevokedBeforeALevelAboveItGoes(t *testing.T) {
+	for _, version := range []andyx.Version{"v3.0.0", "v3.1.0"} {
 		node := Closed.Node().Holding(Held)
 		node.NodeVersion = version
-		Expect(t, ReviewTokens(t, node, "", tokenChanges{HeldChange(review.Delete)}, Destroy("t")).Verdicts, "dependents-left t, destroyed t"+want)
+		Expect(t, ReviewTokens(t, node, "", tokenChanges{HeldChange(review.Delete)}, Destroy("t")).Verdicts, "dependents-left t, destroyed t, token-revoked t/p")
 	}
 }
 
-func TestTheGateFindsAReplacedTokenAndNoDestroyedOne(t *testing.T) {
-	for action, want := range map[review.Action]string{review.Replace: "token-revoked t/p", review.Delete: ""} {
-		Expect(t, NewGate(t, Closed.Node().Holding(Held), "").PlanToken(t, HeldChange(action, "roles")), want)
+func TestTheGateFindsAReplacedTokenAndADestroyedOne(t *testing.T) {
+	for _, action := range []review.Action{review.Replace, review.Delete} {
+		Expect(t, NewGate(t, Closed.Node().Holding(Held), "").PlanToken(t, HeldChange(action, "roles")), "token-revoked t/p")
 	}
 }
 
@@ -105,7 +105,7 @@ func TestAnOfflineReviewDoesNotClaimThatALevelHasNoToken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Expect(t, result.Verdicts, "clients-locked-out t/p, unknown-until-apply t/p", "!No live token", "produce: none in these plans")
+	Expect(t, result.Verdicts, "clients-locked-out t/p", "!No live token", "produce: none in these plans")
 }
 
 func TestALockOutSaysWhichTokensTheLevelWillHave(t *testing.T) {

@@ -34,7 +34,7 @@ var updates = map[string]struct {
 	"an overridden level":     {Objects{"t/p": "hard=30d", "t/p/c": "hard=9d"}, Objects{"t/p": "hard=1d"}, "", nil},
 	"the parent grows late":   {Objects{"t/p": "hard=7d", "t/p/c": "hard=30d"}, Objects{"t/p": "hard=60d", "t/p/c": ""}, "retention-shortened t/p/c", Says{"two applies"}},
 	"both grow":               {Objects{"t": "hard=90d"}, Objects{"t": "hard=200d", "t/p": "hard=100d"}, "", nil},
-	"an override comes late":  {Objects{"t/p": "hard=30d"}, Objects{"t/p": "hard=7d", "t/p/c": "hard=30d"}, "retention-shortened t/p", Says{"too late"}},
+	"an override comes late":  {Objects{"t/p": "hard=30d"}, Objects{"t/p": "hard=7d", "t/p/c": "hard=30d"}, "retention-shortened t/p", Says{"in an earlier apply"}},
 	"the parent's new policy": {Objects{"t/p": "hard=60d", "t/p/c": "hard=30d"}, Objects{"t/p": "hard=7d", "t/p/c": ""}, "retention-shortened t/p/c", nil},
 	"the only hard TTL goes":  {Objects{"t": "hard=30d"}, Objects{"t": ""}, "hard-ttl-lost t", Says{"lose their hard TTL", "kept for ever"}},
 	"a long soft TTL escapes": {Objects{"t": "hard=30d"}, Objects{"t/p/c": "soft=60d"}, "hard-ttl-lost t/p/c", Says{"escapes", "shorten its soft_ttl"}},

@@ -1,0 +1,124 @@
+package review_test
+
+import (
+	"fmt"
+	"testing"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
+	. "terraform-provider-andyx/internal/reviewtest"
+)
+
+func renameTopic(from, to string) *review.Change {
+	return With(Create(to, ""), func(c *review.Change) { c.Action, c.From, c.Prior = review.Replace, At(from), SettingsOf(from, "") })
+}
+
+func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
+	protected := func(c *review.Change) { c.ProtectedBefore = true }
+	untouched := With(Objects{}.Updates(Objects{"t/p/c/x": ""})[0], protected)
+	for name, c := range map[string]struct {
+		version andyx.Version
+		changes []*review.Change
+		rule    string
+		says    Says
+	}{
+		"a taken name":           {"v3.0.0", []*review.Change{Create("t/p/c/x", "")}, "already-exists", Says{"will fail"}},
+		"a list that shifts":     {"v3.0.0", []*review.Change{renameTopic("t/p/c/x", "t/p/c/y"), Destroy("t/p/c/y")}, "already-exists", Says{"can fail", "moved {", "!will fail", "!state rm"}},
+		"a misspelt parent":      {"v3.0.0", []*review.Change{Create("t/p/C/x/s", "latest")}, "missing-parent", Says{`the nearest name is "t/p/c"`}},
+		"a tainted resource":     {"v3.0.0", []*review.Change{With(ReplaceTopic("t/p/c/x"), protected)}, "protected", nil},
+		"a protected child":      {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "protected", Says{`deleted with product "t/p"`}},
+		"a parent that goes":     {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"separate applies"}},
+		"an adoption is refused": {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			node := Objects{"t/p/c/y": ""}.Node()
+			node.NodeVersion = c.version
+			v := Review(t, node, `accept "already-exists" "t" {}`, c.changes...).Verdicts[0]
+			if v.Rule.Name != c.rule || v.Severity != finding.Error || !v.Fails {
+				t.Fatalf("got the %s %s, which fails: %t", v.Severity, v.Rule.Name, v.Fails)
+			}
+			Holds(t, v.Summary+v.Detail, c.says...)
+		})
+	}
+}
+
+func TestAPlanThatMayAdoptATakenNamePasses(t *testing.T) {
+	for _, adopts := range []review.Answer{review.Yes, review.Maybe} {
+		c := With(Create("t/p/c/x", ""), func(c *review.Change) { c.Adopts = adopts })
+		if verdicts := Review(t, Objects{}.Node(), "", c).Verdicts; policy.AnyFails(verdicts) || len(verdicts) != 1 {
+			t.Errorf("with the answer %d, got %v", adopts, verdicts)
+		}
+	}
+}
+
+func TestAnUnknownValueIsADangerInAReviewAndAWarningInTheGate(t *testing.T) {
+	node := Objects{"t": "hard=90d", "t/empty": ""}
+	unknownName := func(parent string, adopts review.Answer) func() *review.Change {
+		return func() *review.Change {
+			return With(Create(parent+"/n", "hard=1h"), func(c *review.Change) {
+				c.To, c.UnknownID, c.Parent, c.Adopts = andyx.Path{}, "name", At(parent), adopts
+			})
+		}
+	}
+	unknown := func(id string, setting andyx.Setting) func() *review.Change {
+		return func() *review.Change { return Unknown(node.Updates(Objects{id: node[id]})[0], setting) }
+	}
+	for name, c := range map[string]struct {
+		change func() *review.Change
+		policy string
+		danger bool
+	}{
+		"a TTL":                        {unknown("t", andyx.SettingRetention), "", true},
+		"authorization":                {unknown("t/p", andyx.SettingAuthorization), "", true},
+		"active":                       {unknown("t", andyx.SettingActive), "", true},
+		"a fixed argument":             {unknown("t/p/c", andyx.SettingDescription), "", true},
+		"a level without topics":       {unknown("t/empty", andyx.SettingRetention), "", false},
+		"a new name":                   {unknownName("t/p", review.No), "", false},
+		"a name that may be adopted":   {unknownName("t/p", review.Maybe), "", true},
+		"with nothing there to adopt":  {unknownName("t/empty", review.Yes), "", false},
+		"a name under a require block": {unknownName("t/empty", review.No), `require "t" { min_ttl = "1d" }`, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			verdicts := Review(t, node.Node(), c.policy, c.change()).Verdicts
+			if policy.AnyFails(verdicts) != c.danger || c.danger && verdicts[0].Rule.Name != "unknown-until-apply" {
+				t.Fatalf("want a danger: %t, got %v", c.danger, verdicts)
+			}
+			accepted := c.policy + "\n" + BlocksOf(verdicts...)
+			if policy.AnyFails(Review(t, node.Node(), accepted, c.change()).Verdicts) || policy.AnyFails(NewGate(t, node.Node(), c.policy).Plan(t, c.change())) {
+				t.Errorf("the gate fails, or the review with:\n%s", accepted)
+			}
+		})
+	}
+}
+
+func TestAListThatLacksAnObjectOfThePlanGivesNoReview(t *testing.T) {
+	node := Objects{"t": "hard=90d"}
+	held := &review.Change{Action: review.NoOp, Kind: andyx.Topic, From: At("t/p/c/hidden"), To: At("t/p/c/hidden")}
+	_, err := review.Plans(t.Context(), node.Node(), Options(t, ""), PlanOf(append(node.Updates(Objects{"t": "hard=7d"}), held)...))
+	Holds(t, fmt.Sprint(err), `does not list topic "t/p/c/hidden"`)
+}
+
+func TestTheDefaultPolicyStopsOnlyALossOrAnOpening(t *testing.T) {
+	node := Objects{"t": "hard=30d", "t/p": "auth"}
+	for words, fails := range map[[2]string]bool{
+		{"t", "hard=1h"}: true, {"t/p", ""}: true, {"t", "hard=90d"}: false, {"t", ""}: false, {"t/p/c", "auth"}: false, {"t", "hard=30d inactive"}: false,
+	} {
+		verdicts := GateUnder(node.Node(), review.DefaultPolicy()).Plan(t, node.Updates(Objects{words[0]: words[1]})...)
+		if policy.AnyFails(verdicts) != fails {
+			t.Errorf("%q: want fails = %t, got %v", words, fails, verdicts)
+		}
+	}
+}
+
+func TestTheDeleteOfAnAcceptedRenamePassesTheGate(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeVersion = "v3.1.0"
+	blocks := BlocksOf(Review(t, node, "", ReplaceTopic("t/p/c/y")).Verdicts...)
+	for policyText, fails := range map[string]bool{"": true, blocks: false} {
+		if got := policy.AnyFails(NewGate(t, node, policyText).Plan(t, Destroy("t/p/c/x"))); got != fails {
+			t.Errorf("fails: %t, under:\n%s", got, policyText)
+		}
+	}
+}

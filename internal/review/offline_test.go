@@ -1,0 +1,65 @@
+package review_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/review"
+	. "terraform-provider-andyx/internal/reviewtest"
+)
+
+func reviewOffline(t *testing.T, prior Objects, policyText string, changes ...*review.Change) []policy.Verdict {
+	t.Helper()
+	plans := PlanOf(changes...)
+	plans[0].Prior = func() ([]review.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
+	result, err := review.PlansOffline(t.Context(), Options(t, policyText), plans)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Verdicts
+}
+
+func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
+	tenant, product := Objects{"t": "hard=90d"}, Objects{"t/p": "hard=30d"}
+	adopting := With(Create("t/n", "hard=1h"), func(c *review.Change) { c.Adopts = review.Yes })
+	for name, c := range map[string]struct {
+		prior   Objects
+		changes []*review.Change
+		want    string
+		fails   bool
+		says    Says
+	}{
+		"a tenant without known topics": {tenant, tenant.Updates(Objects{"t": "hard=1h"}), "retention-shortened t", true, Says{"may hold topics"}},
+		"a longer TTL":                  {tenant, tenant.Updates(Objects{"t": "hard=99d"}), "", false, nil},
+		"a new level":                   {tenant, []*review.Change{Create("t/n", "hard=1h auth")}, "", false, nil},
+		"a level that may be adopted":   {tenant, []*review.Change{adopting}, "unknown-until-apply t/n", true, Says{"adopts"}},
+		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
+			Says{`No plan holds tenant "t"`}},
+		"a destroy": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", true, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			verdicts := reviewOffline(t, c.prior, "", c.changes...)
+			Expect(t, verdicts, c.want, c.says...)
+			if policy.AnyFails(verdicts) != c.fails || policy.AnyFails(reviewOffline(t, c.prior, BlocksOf(verdicts...), c.changes...)) {
+				t.Errorf("want fails = %t, and a pass with the blocks:\n%s", c.fails, BlocksOf(verdicts...))
+			}
+		})
+	}
+}
+
+func TestAnOfflineReviewAsksTheOwnersBelowALevel(t *testing.T) {
+	file, tenant := filepath.Join(t.TempDir(), "billing.hcl"), Objects{"t": "hard=90d"}
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	policyText := fmt.Sprintf("owner \"t/billing\" {\nname = \"billing\"\naccept_file = %q\n}\naccept \"retention-shortened\" \"t\" { ttl = \"1h\" }", file)
+	v := reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=1h"})...)[0]
+	if !v.Fails || len(v.Proposals) != 1 || v.Proposals[0].File != file {
+		t.Errorf("fails: %t, blocks: %v", v.Fails, v.Proposals)
+	}
+}
