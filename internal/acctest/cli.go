@@ -185,8 +185,6 @@ var (
 	Query     = Feature{"the query command", "1.14", ""}
 	TestFiles = Feature{"the test command", "1.6", "1.6"}
 	Removed   = Feature{"removed blocks", "1.7", "1.7"}
-	// TransitiveOrder is that an unchanged resource keeps the changes on its two sides in order.
-	TransitiveOrder = Feature{"ordering through an unchanged resource", "1.7", "1.7"}
 )
 
 // Needs skips a test whose CLI lacks a feature, and says which.

@@ -147,12 +147,11 @@ func TestDriftFindsATokenThatIsExpiringOrDead(t *testing.T) {
 	wantFindings(t, stateOf(cli), "missing default/"+key)
 }
 
-func TestDriftAndReportNoteARequireBlockThatChecksNothing(t *testing.T) {
+func TestDriftAndReportFindARequireBlockThatChecksNothing(t *testing.T) {
 	_, _, states := twoTeams(t)
 	policy := writeFile(t, "require \"prod\" {}\nrequire \"Prod\" {}\nrequire \"Prod/orders\" {}")
-	for _, command := range []string{"drift " + states, "report"} {
-		printed(t, 0, command+" --policy "+policy, "!line 1", "line 2 checks nothing", "line 3 checks nothing")
-	}
+	printed(t, 2, "drift --policy "+policy+" "+states, "2 dangers", "unknown-policy-id", "!line 1", "line 2 has no effect", "line 3 has no effect")
+	printed(t, 0, "report --policy "+policy, "!line 1", "line 2 checks nothing", "line 3 checks nothing")
 }
 
 func TestDriftNeverReportsCleanOnPartialKnowledge(t *testing.T) {
@@ -262,7 +261,7 @@ func TestAPlanThatUndoesAChangeByHandSaysSoAndStillFails(t *testing.T) {
 	n.Fill("prod/p/c/t")
 	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 1440})
 	const undoes = "only undoes a change that was made outside Terraform"
-	plan, planned := savePlan(cli)
+	plan, planned := saveHarmfulPlan(cli)
 	planned.Warns("[retention-shortened]", undoes)
 	printed(t, 2, "review --format json "+plan, undoes)
 }

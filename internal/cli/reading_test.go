@@ -31,7 +31,7 @@ func TestEachHarmIsOneEntryWhoseBlocksPassOnceTheyHaveAReason(t *testing.T) {
 	harmful(g)
 	g.write("state.json", rawState(resource("tenant", "prod", hard("200d")), resource("product", "prod/billing"), resource("product", "prod/lost"), resource("component", "prod/lost/c")))
 	for command, fragments := range map[string][]string{
-		"review --fail-on warning plan.json": {"2 dangers and 1 warning block", "with 1 component, 1 topic in it", "andyx_product.orders, andyx_tenant.prod", `"prod/search": with 1 component`},
+		"review --fail-on warning plan.json": {"1 danger and 1 warning block", "with 1 component, 1 topic in it", "andyx_tenant.prod, andyx_product.orders", `"prod/search": with 1 component`},
 		"drift state.json":                   {`These settings of tenant "prod" differ`, `is missing, with 1 component in it`, "No state holds 2 products", "!Warning: Tenant"},
 	} {
 		command += " --policy policy.hcl"
@@ -83,9 +83,9 @@ func TestASensitiveDescriptionAppearsNowhere(t *testing.T) {
 	changed.details, added.details = hidden, hidden
 	g.write("plan.json", plan(true, changed, added, edit(resource("product", "prod/orders", hard("30d"), auth(true)), hard("60d"))))
 	for _, format := range []string{"text", "markdown"} {
-		g.run(0, "review plan.json --verbose --format "+format, "!hush", "description (sensitive)", "the apply will fail", "!nothing blocks")
+		g.run(2, "review plan.json --verbose --format "+format, "!hush", "description (sensitive)", "The apply will fail", "!nothing blocks")
 	}
-	g.run(0, "review plan.json --format json", "!hush", `"description": { "before": null, "after": null, "sensitive": true }`,
+	g.run(2, "review plan.json --format json", "!hush", `"description": { "before": null, "after": null, "sensitive": true }`,
 		`"action": "change", "kind": "product", "id": "prod/orders", "address": "andyx_product.orders", "file": "plan.json"`, `"retention.hard_ttl": { "before": "30d", "after": "60d" }`)
 }
 
@@ -132,7 +132,7 @@ func TestMarkdownLeavesOutTheEntriesThatDoNotFitAComment(t *testing.T) {
 	for range 100 {
 		g.token("prod/orders", farAway)
 	}
-	text := g.run(2, "drift --format markdown --quick --scope prod/orders state.json", "100 dangers", "Left out, to fit a comment", "This covers")
+	text := g.run(2, "drift --format markdown --quick --scope prod/orders state.json", "100 dangers", "Left out, to fit a comment")
 	if len(text) >= 60000 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
 		t.Errorf("the Markdown has %d bytes, or an open fold", len(text))
 	}

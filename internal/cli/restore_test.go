@@ -164,9 +164,9 @@ func TestThreeTeamsRestoreALostNodeWithNoAcceptBlockAndNoOpenTenant(t *testing.T
 	r.drift(2, "--allow-missing", `Tenant "prod" is missing`)
 	r.drift(1, "--allow-missing "+since, "delete this one if the node was rebuilt")
 
-	// In the wrong order, the policy or the node refuses. The failed apply empties the state.
-	orders.Plan().Fails("[max-hard-ttl]")
-	r.review(billing, 0, idsUnchecked)
+	// In the wrong order, review and the node refuse. The failed apply empties the state.
+	r.review(orders, 2, "missing-parent", `no tenant "prod"`)
+	r.review(billing, 2, "missing-parent", idsUnchecked)
 	billing.Apply("saved").Fails(`tenant "prod" does not exist`)
 	if left := billing.State(); len(left) > 0 || r.node.Exists(harness.Route("prod")) {
 		t.Errorf("the apply before the tenant's left %v in the state, or created the tenant", left)
@@ -176,7 +176,7 @@ func TestThreeTeamsRestoreALostNodeWithNoAcceptBlockAndNoOpenTenant(t *testing.T
 	r.review(platform, 0, idsUnchecked)
 	platform.Apply("saved").Fails(`tenant "prod"`)
 	again := r.review(platform, 2, "unknown-policy-id", `"prod/shop"`)
-	printed(t, 0, "review --fail-on danger --policy "+r.policy+" "+again)
+	printed(t, 0, "review --policy "+writeFile(t, r.read(r.policy)+`accept "unknown-policy-id" "prod/shop" {}`)+" "+again)
 	platform.Apply("saved").OK()
 
 	r.review(orders, 0, idsUnchecked, "no findings")

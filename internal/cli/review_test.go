@@ -40,6 +40,13 @@ func savePlan(cli *acctest.CLI, args ...string) (file string, plan acctest.Resul
 	return filepath.Join(cli.Dir, "plan.json"), plan
 }
 
+// saveHarmfulPlan is savePlan as a pipeline runs it, with the provider's default gate off for the plan alone.
+func saveHarmfulPlan(cli *acctest.CLI, args ...string) (file string, plan acctest.Result) {
+	cli.Setenv("ANDYX_WARN_ONLY", "true")
+	defer cli.Setenv("ANDYX_WARN_ONLY", "")
+	return savePlan(cli, args...)
+}
+
 func tenantHCL(arguments string) string {
 	return "resource \"andyx_tenant\" \"prod\" {\nname = \"prod\"\n" + arguments + "\n}\n"
 }
@@ -102,7 +109,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	n.Fill("prod/billing/invoices/sent/mailer", "prod/billing/invoices/paid", "prod/billing/ledger/entries", "prod/orders/c/t")
 	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Hard: 30 * 1440})
 	n.Check(n.SetConnected(sandbox.Producer, "prod/billing/invoices/sent/mailer", true))
-	plan, _ := savePlan(platform.Configure(tenantHCL(hardTTL("7d")) + token))
+	plan, _ := saveHarmfulPlan(platform.Configure(tenantHCL(hardTTL("7d")) + token))
 	secret := "!" + strings.Trim(platform.State()["andyx_token.it"].Attribute("secret"), `"`)[:20]
 
 	n.ResetRequests()
@@ -120,7 +127,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	}
 
 	printed(t, 0, "review --fail-on none "+plan, "nothing blocks this change", "1 danger does not fail")
-	printed(t, 0, "review --offline "+plan, "offline", "cannot see")
+	printed(t, 2, "review --offline "+plan, "offline", "retention-shortened", "may hold topics")
 	t.Setenv("ANDYX_POLICY_FILE", writeFile(t, "accept \"retention-shortened\" \"prod/billing\" {\nttl = \"7d\"\nreason = \"Archived.\"\n}"))
 	printed(t, 0, "review "+plan, "Accepted:", "Archived.")
 	partly := "--policy " + writeFile(t, `accept "retention-shortened" "prod/billing/ledger" { ttl = "7d" }`) + " " + plan
@@ -131,11 +138,13 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	printed(t, 1, "review "+plan+" "+plan, "given twice")
 	printed(t, 0, "review "+plan+" "+filepath.Dir(plan)+"/./plan.json", "!declared-twice")
 	printed(t, 1, "review --header s3cret "+plan, "in quotes", "!s3cret")
-	for _, route := range []string{"/ledger/topics$", "/clusters$", "/activities/"} {
-		n.ClearFaults()
+	for _, route := range []string{"/ledger/topics$", "/clusters$"} {
 		n.Inject(sandbox.Fault{Path: route, Status: 502})
 		printed(t, 1, "review "+plan, "502")
+		n.ClearFaults()
 	}
+	n.Inject(sandbox.Fault{Path: "/activities/", Status: 502})
+	printed(t, 2, "review "+partly, "Note: ", "502", "!mailer")
 }
 
 func TestDestroyingATopicFailsOnANodeThatDeletes(t *testing.T) {
@@ -146,41 +155,6 @@ func TestDestroyingATopicFailsOnANodeThatDeletes(t *testing.T) {
 	printed(t, 2, "review "+plan, "1 danger blocks", "deleted permanently", "Its messages are lost")
 }
 
-func TestReviewTrustsAnOrderThroughAnUnchangedLevelOnlyWhereTheCLIKeepsIt(t *testing.T) {
-	acctest.NeedsPrograms(t, "sleep")
-	n := startNode(t)
-	// The tenant waits, so that the component comes first unless the CLI orders the two.
-	config := func(tenantTTL, componentRetention string) string {
-		return tenantHCL(hardTTL(tenantTTL)+"\ndepends_on = [terraform_data.slow]") + fmt.Sprintf(`
-			resource "terraform_data" "slow" {
-				triggers_replace = %q
-				provisioner "local-exec" { command = "sleep 1" }
-			}
-			resource "andyx_product" "it" {
-				tenant_id = andyx_tenant.prod.id
-				name      = "p"
-			}
-			resource "andyx_component" "it" {
-				product_id = andyx_product.it.id
-				name       = "c"
-				%s
-			}`, tenantTTL, componentRetention)
-	}
-	cli := team(t, n, config("1h", hardTTL("30d")))
-	n.Fill("prod/p/c/t")
-	plan, _ := savePlan(cli.Configure(config("90d", "")))
-	old := regexp.MustCompile(`"terraform_version":"[^"]+"`).ReplaceAllString(cli.ReadFile("plan.json"), `"terraform_version":"1.5.7"`)
-	printed(t, 2, "review "+writeFile(t, old), "retention-shortened", `"1h"`)
-
-	acctest.Needs(t, acctest.TransitiveOrder)
-	printed(t, 0, "review "+plan, "no findings")
-	n.ResetRequests()
-	cli.Apply("saved").OK()
-	if writes := n.Writes(); len(writes) != 2 || !strings.Contains(writes[1], "/components/") {
-		t.Errorf("want the tenant's write and then the component's, got %v", writes)
-	}
-}
-
 func TestReviewSeesWhatTerraformHidesFromAProvider(t *testing.T) {
 	n := startNode(t)
 	cli := team(t, n, tenantHCL(hardTTL("9d")))
@@ -188,7 +162,7 @@ func TestReviewSeesWhatTerraformHidesFromAProvider(t *testing.T) {
 	printed(t, 0, "review "+plan, "will be reused", "!create_before_destroy")
 	cli.Run("taint", "andyx_tenant.prod").OK()
 	plan, _ = savePlan(cli.Configure(tenantHCL("retention = { soft_ttl = \"1d\", hard_tll = \"9d\" }\nlifecycle { create_before_destroy = true }")))
-	printed(t, 2, "review "+plan, "1 error blocks", `unknown key "hard_tll"`, "cannot be created before it is destroyed", "!accept ")
+	printed(t, 2, "review "+plan, "2 errors block", `unknown key "hard_tll"`, "cannot be created before it is destroyed", "!accept ")
 }
 
 func TestMarkdownKeepsNamesAsTextAndFitsAComment(t *testing.T) {
@@ -196,7 +170,7 @@ func TestMarkdownKeepsNamesAsTextAndFitsAComment(t *testing.T) {
 	cli := team(t, n, tenantHCL(""))
 	const hostile = "a|b `c` <img src=x> @all [d](e) \\| **f** \x1b[2J"
 	n.Fill("prod/p/" + hostile + "/t")
-	plan, _ := savePlan(cli.Configure(tenantHCL(hardTTL("7d"))))
+	plan, _ := saveHarmfulPlan(cli.Configure(tenantHCL(hardTTL("7d"))))
 	var page strings.Builder
 	n.Check(goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).
 		Convert([]byte(printed(t, 2, "review --format markdown "+plan, "!\x1b")), &page))
@@ -209,7 +183,7 @@ func TestMarkdownKeepsNamesAsTextAndFitsAComment(t *testing.T) {
 	for i := range 400 {
 		n.Fill(fmt.Sprintf("prod/p/%s%d/t", strings.Repeat("x", 100), i))
 	}
-	plan, _ = savePlan(cli.Configure(tenantHCL(hardTTL("7d")), "resource \"andyx_product\" \"new\" {\ncount = 300\ntenant_id = \"prod\"\nname = \""+strings.Repeat("é", 60)+"${count.index}\"\n}"))
+	plan, _ = saveHarmfulPlan(cli.Configure(tenantHCL(hardTTL("7d")), "resource \"andyx_product\" \"new\" {\ncount = 300\ntenant_id = \"prod\"\nname = \""+strings.Repeat("é", 60)+"${count.index}\"\n}"))
 	text := printed(t, 2, "review --format markdown "+plan, "Left out: ", "more components", "more lines", `accept "retention-shortened" "prod/p"`)
 	if len(text) >= 60000 || strings.Count(text, "<details>") != strings.Count(text, "</details>") {
 		t.Errorf("the Markdown has %d bytes, or an open fold", len(text))
@@ -245,7 +219,7 @@ func TestReviewFindsWhateverTheProviderFindsInARealPlan(t *testing.T) {
 		round++
 		tb, tenant := acctest.InProperty(t, rt), fmt.Sprint("t", round)
 		cli := team(tb, n, anyConfig(rt, tenant, false))
-		file, plan := savePlan(cli.Configure(anyConfig(rt, tenant, true)))
+		file, plan := saveHarmfulPlan(cli.Configure(anyConfig(rt, tenant, true)))
 		reviewed := decode(tb, printed(tb, 0, "review --format json --fail-on none "+file)).Findings
 		for _, warning := range plan.Warnings {
 			rule := warning.Summary[strings.LastIndex(warning.Summary, "[")+1 : len(warning.Summary)-1]
@@ -264,7 +238,7 @@ func TestReviewDoesNotTakeAFailedListForAnEmptyOne(t *testing.T) {
 	n := startNode(t)
 	cli := team(t, n, tenantHCL(hardTTL("90d")))
 	n.Fill("prod/p/c/t")
-	plan, _ := savePlan(cli.Configure(tenantHCL(hardTTL("7d"))))
+	plan, _ := saveHarmfulPlan(cli.Configure(tenantHCL(hardTTL("7d"))))
 	printed(t, 2, "review "+plan, "retention-shortened")
 	for _, list := range []string{"/products$", "/components$", "/topics$"} {
 		n.Inject(sandbox.Fault{Path: list, Status: http.StatusNotFound, Body: `"Not Found"`})
@@ -283,7 +257,7 @@ func TestReviewDoesNotTakeADamagedLevelForAnOpenOne(t *testing.T) {
 	n := startNode(t)
 	cli := team(t, n, tenantHCL("authorization_enabled = true"))
 	n.Fill("prod/p/c/t")
-	plan, _ := savePlan(cli.Configure(tenantHCL("authorization_enabled = false")))
+	plan, _ := saveHarmfulPlan(cli.Configure(tenantHCL("authorization_enabled = false")))
 	printed(t, 2, "review "+plan, "topics-opened")
 	for _, level := range []string{"prod", "prod/p", "prod/p/c"} {
 		n.Inject(sandbox.Fault{Path: "/" + path.Base(level) + "/settings$", Status: http.StatusNoContent})

@@ -11,7 +11,7 @@ import (
 	"terraform-provider-andyx/internal/acctest"
 )
 
-func TestARealPlanTellsARotationFromARevocation(t *testing.T) {
+func TestEveryReplacementOfALiveTokenIsARevocation(t *testing.T) {
 	n := startNode(t)
 	config := func(version, expiry string) string {
 		text := tenantHCL("authorization_enabled = true") + `resource "terraform_data" "version" { input = "VERSION" }`
@@ -26,21 +26,26 @@ func TestARealPlanTellsARotationFromARevocation(t *testing.T) {
 		return strings.ReplaceAll(text, "VERSION", version)
 	}
 	cli := team(t, n, config("1", "2098-01-01T00:00:00Z"))
+	n.Fill("prod/p/c/t")
 	plan, planned := savePlan(cli.Configure(config("2", "2099-01-01T00:00:00Z")))
 	planned.Warns("[token-revoked]", "change to its description")
-	if got := strings.Count(fmt.Sprint(planned.Warnings), "[token-revoked]"); got != 1 {
+	// Terraform shows no warning of a provider about a replacement by replace_triggered_by.
+	if got := strings.Count(fmt.Sprint(planned.Warnings), "[token-revoked]"); got != 3 {
 		t.Errorf("the provider takes %d tokens to be revoked: %v", got, planned.Warnings)
 	}
-	found := decode(t, printed(t, 2, "review --format json "+plan, "!hush", `"sensitive": true`, `"action": "rotate"`)).Findings
-	if len(found) != 1 || found[0].Rule != "token-revoked" || *found[0].Address != "andyx_token.described" {
+	found := decode(t, printed(t, 2, "review --format json "+plan, "!hush", `"sensitive": true`)).Findings
+	if len(found) != 4 || slices.ContainsFunc(found, func(f findingJSON) bool { return f.Rule != "token-revoked" }) {
 		t.Errorf("found %+v", found)
 	}
-	printed(t, 2, "review "+plan, "!hush", "the previous one is revoked at once")
+	printed(t, 2, "review "+plan, "!hush", "and 2 more like it")
+	cli.Setenv("ANDYX_POLICY_FILE", writeFile(t, ""))
+	cli.Plan().Fails("[token-revoked]", `"triggered"`)
 }
 
 func TestThePrintedCommandsRevokeAnUndeclaredToken(t *testing.T) {
 	n := startNode(t)
 	cli := team(t, n, tenantHCL("authorization_enabled = true"))
+	n.Fill("prod/p/c/t")
 	key := n.IssueToken("prod", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"],"description":"by hand"}`)
 
 	imported := acctest.NewCLI(t, n).Configure("import {\nto = andyx_token.it\nid = \"prod/"+key+"\"\n}",
@@ -56,5 +61,5 @@ func TestThePrintedCommandsRevokeAnUndeclaredToken(t *testing.T) {
 	if cli.Finish(shell).OK(); n.ActiveKeys("prod") != nil || len(cli.State()) != 1 {
 		t.Errorf("after %q, the live keys are %q, and the state holds %v", commands, n.ActiveKeys("prod"), cli.State())
 	}
-	wantFindings(t, stateOf(cli))
+	wantFindings(t, stateOf(cli), "undeclared prod/p")
 }

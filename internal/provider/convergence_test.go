@@ -175,7 +175,7 @@ func TestTwoAppliesConvergeOnceTheFaultsStop(t *testing.T) {
 		tb := acctest.InProperty(t, rt)
 		behavior := rapid.SampledFrom([]sandbox.Behavior{sandbox.Recorded, sandbox.Documented}).Draw(rt, "behavior")
 		w := &world{Node: acctest.StartSandbox(tb, behavior), adopts: rapid.Bool().Draw(rt, "adopt_existing")}
-		cli := acctest.NewCLI(tb, w.Node)
+		cli := warningOnly(acctest.NewCLI(tb, w.Node))
 		for range rapid.IntRange(1, 2).Draw(rt, "rounds") {
 			// Terraform deletes a tainted resource first. If a second fault then stops it short of the create,
 			// the object is in no state and its name is taken: only adoption recovers from that on v3.0.x.

@@ -105,7 +105,7 @@ func TestARunNeverDeletesWhatItHasJustAdopted(t *testing.T) {
 
 func TestAnUpdateThatFailsHalfwayRecordsWhatHappened(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := applied(t, n, stack{}.hcl(n))
+	cli := warningOnly(applied(t, n, stack{}.hcl(n)))
 	fault := refuseRetention
 	fault.Skip = 1
 	n.Inject(fault)

@@ -51,7 +51,7 @@ func TestAccEveryArgumentArrivesAndCanBeTakenAway(t *testing.T) {
 			has(tenant, "retention.soft_ttl", text("1w")),
 			has(topic, "created_at", knownvalue.StringRegexp(regexp.MustCompile(`^20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ$`)))),
 	}, resource.TestStep{
-		Config: n.Provider() + required.hcl(n),
+		Config: n.Provider(warnOnly) + required.hcl(n),
 		ConfigPlanChecks: before(append(plans(plancheck.ResourceActionUpdate, tenant, product, component, topic).PreApply,
 			plans(plancheck.ResourceActionNoop, producer, subscription).PreApply...)...),
 		ConfigStateChecks: []statecheck.StateCheck{
@@ -132,7 +132,7 @@ func TestAccANewNameReplaces(t *testing.T) {
 func TestOtherVersionsUpdateOrReplaceFixedArguments(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
 	runSteps(t, resource.TestStep{Config: n.Provider() + stack{}.hcl(n)}, resource.TestStep{
-		Config: n.Provider() + everything.hcl(n),
+		Config: n.Provider(warnOnly) + everything.hcl(n),
 		ConfigPlanChecks: before(append(plans(plancheck.ResourceActionUpdate, component, topic).PreApply,
 			plans(plancheck.ResourceActionDestroyBeforeCreate, producer, subscription).PreApply...)...),
 		ConfigStateChecks: everythingArrived(n),

@@ -25,12 +25,13 @@ func TestAChangeGetsItsWarningsAndNoOthers(t *testing.T) {
 	}{
 		"a shorter TTL": {stack{pr: hard("30d")}, stack{pr: hard("7d")}, [][]string{
 			{`shop" will be deleted sooner [retention-shortened]`, "Before: hard 30d", "After: hard 7d", `orders": 1 topic`, "earlier apply", "retention ="}}},
-		"the parent makes up":    {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, nil},
-		"an override comes late": {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{"[retention-shortened]", "too late"}}},
+		"the parent makes up":    {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, [][]string{{"[retention-shortened]", "apply that change first"}}},
+		"an override comes late": {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{"[retention-shortened]", "earlier apply"}}},
 		"the only hard TTL goes": {stack{tn: hard("30d")}, stack{}, [][]string{{"[hard-ttl-lost]", "kept for ever"}}},
 		"a move": {stack{co: hard("30d") + "\n" + closed}, stack{co: hard("1h") + "\nname = \"new\""}, [][]string{
 			{`orders" creates a new`}, {`placed" creates a new`, "After: hard 1h", "After: open to any client"}}},
-		"both opened": {stack{pr: closed, co: closed}, stack{}, [][]string{{`orders" will be open to any client [topics-opened]`}, {"[token-dropped]"}}},
+		"both opened": {stack{pr: closed, co: closed}, stack{}, [][]string{
+			{`orders" will be open to any client [topics-opened]`}, {`shop" [token-dropped]`}, {`orders" [token-dropped]`}}},
 		"a restart": {stack{}, stack{tn: "active = false\nproduct_auto_creation = false", co: "topic_auto_creation = false"}, [][]string{
 			{"active of tenant", "restart", "from true to false"}, {"product_auto_creation of"}, {"topic_auto_creation of"}, {"[clients-locked-out]"}}},
 		"harmless": {stack{tn: "encryption_enabled = true"}, stack{pr: `description = "x"`, co: "producer_auto_creation = false"}, nil},
@@ -38,7 +39,7 @@ func TestAChangeGetsItsWarningsAndNoOthers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := acctest.Sandbox(t, sandbox.Recorded)
-			cli := applied(t, n, c.from.downTo(n, andyx.Topic))
+			cli := warningOnly(applied(t, n, c.from.downTo(n, andyx.Topic)))
 			result := cli.Configure(c.to.downTo(n, andyx.Topic)).ReadOnlyPlan().WarningCount(len(c.warnings))
 			equal(t, "the plan changes something", len(result.Changes) > 0, true)
 			for _, fragments := range c.warnings {
@@ -60,7 +61,7 @@ func TestNewLevelsWarnOnlyOfAnEscape(t *testing.T) {
 
 func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := applied(t, n, stack{}.downTo(n, andyx.Tenant))
+	cli := warningOnly(applied(t, n, stack{}.downTo(n, andyx.Tenant)))
 	for i := range 7 {
 		n.Fill(fmt.Sprintf("%s/open/c/t%d", n.Tenant, i))
 	}
@@ -77,7 +78,9 @@ func TestAWarningCountsTheTopicsThatNoLowerLevelOverrides(t *testing.T) {
 	equal(t, "a spared component is named", strings.Contains(result.Output, "open/b"), false)
 
 	n.Inject(sandbox.Fault{Method: http.MethodGet, Path: "/topics$", Status: http.StatusInternalServerError})
-	cli.ReadOnlyPlan().Plans(acctest.Changes{tenant: "update"}).Warns("could not be checked", "retention-shortened", "500")
+	cli.ReadOnlyPlan().Plans(acctest.Changes{tenant: "update"}).Warns("could not be checked", "500")
+	cli.Setenv("ANDYX_WARN_ONLY", "")
+	cli.ReadOnlyPlan().Fails("could not be checked", "500")
 }
 
 func TestTheCLIFoldsNoTwoWarnings(t *testing.T) {
@@ -85,7 +88,7 @@ func TestTheCLIFoldsNoTwoWarnings(t *testing.T) {
 	config := func(ttl string) string {
 		return fmt.Sprintf("resource \"andyx_product\" \"it\" {\ncount = 3\ntenant_id = \"default\"\nname = \"p${count.index}\"\n%s\n}", hard(ttl))
 	}
-	cli := applied(t, n, config("30d"))
+	cli := warningOnly(applied(t, n, config("30d")))
 	n.Fill("default/p0/c/t", "default/p1/c/t", "default/p2/c/t")
 	output := cli.Configure(config("7d")).Run("plan", "-no-color").OK().Output
 	equal(t, "warnings shown", strings.Count(output, "will be deleted sooner"), 3)
@@ -112,7 +115,7 @@ func TestAPlanSaysWhatBecomesOfATakenName(t *testing.T) {
 func TestAdoptingWarnsOfWhatItDoesToTopics(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	n.Fill(stackID(n, andyx.Topic))
-	cli := acctest.NewCLI(t, n).Configure(n.Provider(adopt), stack{andyx.Tenant: hard("1d")}.downTo(n, andyx.Tenant))
+	cli := warningOnly(acctest.NewCLI(t, n).Configure(n.Provider(adopt), stack{andyx.Tenant: hard("1d")}.downTo(n, andyx.Tenant)))
 	cli.Plan().WarningCount(2).Warns("adopted", "retention.hard_ttl from none to 1d").Warns("deleted sooner", ": 1 topic")
 }
 
@@ -129,7 +132,7 @@ func TestAPlanSaysWhatADestroyDoes(t *testing.T) {
 
 func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := applied(t, n, stack{andyx.Product: hard("7d"), andyx.Component: hard("30d") + "\n" + closed}.hcl(n))
+	cli := applied(t, n, stack{andyx.Product: hard("60d"), andyx.Component: hard("30d") + "\n" + closed}.hcl(n))
 	cli.Configure(unknown(`{ ttl = "90d", on = true }`), stack{
 		andyx.Product:   "retention = { hard_ttl = terraform_data.later.output.ttl }",
 		andyx.Component: "authorization_enabled = terraform_data.later.output.on",
@@ -142,7 +145,7 @@ func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
 
 func TestATaintedResourcesWarningStaysTrue(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := applied(t, n, stack{andyx.Component: hard("30d")}.hcl(n))
+	cli := warningOnly(applied(t, n, stack{andyx.Component: hard("30d")}.hcl(n)))
 	cli.Run("taint", component).OK()
 	cli.Configure(stack{andyx.Component: hard("1h")}.hcl(n)).ReadOnlyPlan().WarningCount(2).Warns("deleted sooner").
 		Warns("If this resource is tainted", "reuses it", "retention.hard_ttl from 30d to 1h")
@@ -166,7 +169,7 @@ func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
 			}
 		}
 	}`
-	cli := applied(t, n, stack{andyx.Product: closed}.hcl(n), policy)
+	cli := warningOnly(applied(t, n, stack{andyx.Product: closed}.hcl(n), policy))
 	cli.Configure(stack{}.hcl(n), policy).ReadOnlyPlan().OK()
 	cli.Apply().Fails("It is open.")
 	n.Check(n.Holds(stackRoute(n, andyx.Product)+"/settings", `{"isAuthorizationEnabled":false}`))
@@ -176,7 +179,7 @@ func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {
 func TestOpeningTwoLevelsIsFoundInEitherOrder(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	literal := fmt.Sprintf("product_id = %q\n", stackID(n, andyx.Product))
-	cli := applied(t, n, stack{andyx.Product: closed, andyx.Component: closed}.downTo(n, andyx.Topic))
+	cli := warningOnly(applied(t, n, stack{andyx.Product: closed, andyx.Component: closed}.downTo(n, andyx.Topic)))
 	for _, order := range []stack{
 		{andyx.Component: literal + "depends_on = [andyx_product.it]"},
 		{andyx.Component: literal, andyx.Product: "depends_on = [andyx_component.it]"},
