@@ -1,5 +1,7 @@
 package andyx
 
+import "slices"
+
 // Connected is the names of a topic's producers and subscriptions that have a client now, in order.
 type Connected struct {
 	Producers     []string `json:"producers"`
@@ -8,3 +10,17 @@ type Connected struct {
 
 // Connections is who is connected to a node, by topic. A topic without clients has no entry.
 type Connections map[Path]Connected
+
+// Has reports whether a producer or subscription is connected.
+func (c Connections) Has(client Path) bool {
+	names := c[client.Parent()].Subscriptions
+	if client.Kind() == Producer {
+		names = c[client.Parent()].Producers
+	}
+	_, found := slices.BinarySearch(names, client.Name())
+	return found
+}
+
+// IsGone reports whether a producer or subscription is marked as deleted, and not connected. The mark alone proves
+// nothing, because it stays when the object is adopted again.
+func (c Connections) IsGone(client Object) bool { return client.Deleted && !c.Has(client.Path) }

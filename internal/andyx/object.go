@@ -16,8 +16,10 @@ var (
 type Object struct {
 	Path      Path
 	CreatedAt time.Time
-	// Deleted is set on a producer or subscription that was deleted and is still served. Other kinds do not show it.
+	// Deleted marks a producer or subscription that was once deleted, and is still served. Other kinds do not show it.
 	Deleted bool
+	// RetentionRecordedAt is when the node last stored one of a level's TTLs. A TTL that was removed leaves no trace.
+	RetentionRecordedAt time.Time
 	Settings
 }
 

@@ -247,3 +247,6 @@ func Deeper(a, b Path) Path {
 	}
 	return a
 }
+
+// SystemTenant holds the node's own products.
+var SystemTenant = Path{Tenant, "system"}

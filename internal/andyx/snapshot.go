@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -17,6 +19,17 @@ type Fingerprint string
 func NewFingerprint(created time.Time) Fingerprint {
 	sum := sha256.Sum256([]byte(created.UTC().Format(time.RFC3339Nano)))
 	return Fingerprint(hex.EncodeToString(sum[:6]))
+}
+
+var fingerprintForm = regexp.MustCompile(`^[0-9a-f]{12}$`)
+
+// ParseFingerprint reads a fingerprint in any letter case.
+func ParseFingerprint(text string) (Fingerprint, error) {
+	normal := strings.ToLower(strings.TrimSpace(text))
+	if !fingerprintForm.MatchString(normal) {
+		return "", fmt.Errorf(`%s is not a fingerprint; copy the 12 characters that review and drift print for the node, such as "69e1c634df0b"`, Quote(text))
+	}
+	return Fingerprint(normal), nil
 }
 
 func (f Fingerprint) String() string {
@@ -55,6 +68,11 @@ type Snapshot struct {
 // Of lists the paths of one kind.
 func (s *Snapshot) Of(kind Kind) []Path { return OfKind(s.Paths, kind) }
 
+// HasDeleted reports whether one of the objects is marked as deleted.
+func (s *Snapshot) HasDeleted() bool {
+	return slices.ContainsFunc(s.Paths, func(p Path) bool { return p.Kind().IsLeaf() && s.Objects[p].Deleted })
+}
+
 // Has reports whether the object is among the paths.
 func (s *Snapshot) Has(p Path) bool {
 	_, found := slices.BinarySearchFunc(s.Paths, p, Path.Compare)
@@ -69,6 +87,14 @@ func (s *Snapshot) Below(top Path) []Path {
 		end++
 	}
 	return s.Paths[first:end]
+}
+
+// RetentionRecordedAt is when the node last stored a TTL of a level. It is zero if the level has none.
+func (s *Snapshot) RetentionRecordedAt(level Path) time.Time {
+	if o, damaged := s.Partial[level]; damaged {
+		return o.RetentionRecordedAt
+	}
+	return s.Objects[level].RetentionRecordedAt
 }
 
 // Chain is a level and those above it. It is nil if one of them has no settings.

@@ -29,7 +29,7 @@ func driftCommand() *cli.Command {
 
 Each STATE is a raw state or the output of "show -json". Give every team's
 state, or their objects count as undeclared. "-" or no STATE reads standard
-input. It covers the tenants that the states touch, or each --scope.
+input. It covers the whole node, or each --scope.
 
 ` + connectionHelp + "\n\n" + exitHelp,
 		Flags: append(findingFlags(finding.Warning),
@@ -75,7 +75,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: declared.NeedNotRead}
+	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: declared.NeedNotRead, Unlisted: declared.NeedNotList}
 	if cmd.Bool("quick") {
 		walk.List, walk.Read = []andyx.Kind{andyx.Topic}, andyx.Levels
 	}

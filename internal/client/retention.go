@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -24,6 +25,8 @@ type wireTTL struct {
 	Name    *string    `json:"name"`
 	Type    ttlType    `json:"type"`
 	Minutes *andyx.TTL `json:"timeToLiveInMinutes"`
+	Created time.Time  `json:"createdDate,omitzero"`
+	Updated time.Time  `json:"updatedDate,omitzero"`
 }
 
 func (p wireTTL) request(level andyx.Path, method string) request {
@@ -56,8 +59,9 @@ func (c *Client) readRetention(ctx context.Context, get getter, o *andyx.Object)
 	if err := read(ctx, c, get, target{o.Path, routeRetentions}, &stored, decodeTTLs); err != nil {
 		return nil, err
 	}
-	o.Retention = andyx.Retention{}
+	o.Retention, o.RetentionRecordedAt = andyx.Retention{}, time.Time{}
 	for _, p := range stored {
+		o.RetentionRecordedAt = slices.MaxFunc([]time.Time{o.RetentionRecordedAt, p.Created, p.Updated}, time.Time.Compare)
 		if slot := p.Type.of(&o.Retention); andyx.Keep(*p.Minutes).ShorterThan(*slot) {
 			*slot = andyx.Keep(*p.Minutes)
 		}

@@ -30,6 +30,8 @@ type WalkOptions struct {
 	Once bool
 	// Unread may name objects that are not read after all.
 	Unread func(andyx.Path) bool
+	// Unlisted may name objects whose children are not listed after all.
+	Unlisted func(andyx.Path) bool
 }
 
 type walker struct {
@@ -155,7 +157,7 @@ func (w *walker) visit(paths []andyx.Path) (reads []parallel.Read) {
 	w.found.Paths = append(w.found.Paths, paths...)
 	w.mu.Unlock()
 	for _, path := range paths {
-		if !path.Kind().IsLeaf() {
+		if !path.Kind().IsLeaf() && (w.spec.Unlisted == nil || !w.spec.Unlisted(path)) {
 			reads = append(reads, func(ctx context.Context) ([]parallel.Read, error) {
 				children, err := w.children(ctx, path)
 				return w.visit(children), err

@@ -2,8 +2,6 @@ package drift
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -12,18 +10,19 @@ import (
 
 // Declared is what the states hold, and which part of the node to compare with them.
 type Declared struct {
-	Scopes []andyx.Path // none lies in another
+	Scopes []andyx.Path // none lies in another; the zero path is the whole node
 	states []*State
 	notes  []string
-	// covered has each declared object, each level that has a declared token, and their ancestors.
-	covered             map[andyx.Path]bool
+	others review.OtherNodes
+	// held has each object of a state. covered also has each level that has a declared token, and their ancestors.
+	held, covered       map[andyx.Path]bool
 	isScope, aboveScope map[andyx.Path]bool
 }
 
-// NewDeclared indexes what the states hold of a node. Without scopes, it takes the tenants that they touch.
+// NewDeclared indexes what the states hold of a node. Without scopes, it covers the whole node.
 func NewDeclared(node andyx.NodeInfo, others review.OtherNodes, states []*State, scopes []andyx.Path) (*Declared, error) {
 	states, copies := withoutCopies(states)
-	selection, err := others.Select(node, inputsOf(states))
+	notes, err := others.Select(node, inputsOf(states))
 	if err != nil {
 		return nil, err
 	}
@@ -31,23 +30,24 @@ func NewDeclared(node andyx.NodeInfo, others review.OtherNodes, states []*State,
 		states = onlyFor(node.Fingerprint, states)
 	}
 	d := &Declared{
-		states: states, notes: append(copies, selection.Notes...),
-		covered: map[andyx.Path]bool{}, isScope: map[andyx.Path]bool{}, aboveScope: map[andyx.Path]bool{},
+		states: states, notes: append(copies, notes...), others: others,
+		held: map[andyx.Path]bool{}, covered: map[andyx.Path]bool{}, isScope: map[andyx.Path]bool{}, aboveScope: map[andyx.Path]bool{},
 	}
 	for _, state := range states {
 		for _, o := range state.Objects {
+			d.held[o.Value.Path] = true
 			markLineage(d.covered, o.Value.Path)
 		}
 		for _, token := range state.Tokens {
 			markLineage(d.covered, token.Value.Scope)
 		}
 	}
-	if scopes == nil {
-		scopes = andyx.OfKind(slices.Collect(maps.Keys(d.covered)), andyx.Tenant)
-	}
-	if scopes == nil {
+	if scopes == nil && len(d.covered) == 0 {
 		return nil, errors.New("no state holds an Andy X resource, so there is nothing to compare; check that these are the right " +
 			"states and workspaces, or name what to cover with --scope")
+	}
+	if scopes == nil {
+		scopes = []andyx.Path{{}}
 	}
 	d.Scopes = andyx.Outermost(scopes)
 	for _, scope := range d.Scopes {
@@ -63,9 +63,22 @@ func markLineage(marked map[andyx.Path]bool, p andyx.Path) {
 	}
 }
 
+// WholeNode reports whether no scope was given.
+func (d *Declared) WholeNode() bool { return d.isScope[andyx.Path{}] }
+
 // NeedNotRead reports whether no rule looks at the object's settings.
 func (d *Declared) NeedNotRead(p andyx.Path) bool {
-	return p.Kind().IsLeaf() && !d.covered[p] && !d.isTopmostUndeclared(p)
+	return d.onlyTokensOf(p) || p.Kind().IsLeaf() && !d.covered[p] && !d.isTopmostUndeclared(p)
+}
+
+// NeedNotList reports whether no rule looks at what the object holds.
+func (d *Declared) NeedNotList(p andyx.Path) bool {
+	return d.onlyTokensOf(p) && p.Kind() == andyx.Component
+}
+
+// onlyTokensOf reports whether the object is the node's own, and nothing asks for it. Its tokens still open other topics.
+func (d *Declared) onlyTokensOf(p andyx.Path) bool {
+	return d.WholeNode() && andyx.SystemTenant.Contains(p) && !d.covered[andyx.SystemTenant]
 }
 
 func (d *Declared) inScope(p andyx.Path) bool {
@@ -75,16 +88,27 @@ func (d *Declared) inScope(p andyx.Path) bool {
 // reachesScope also holds for a level above a scope, whose settings and tokens apply in it.
 func (d *Declared) reachesScope(p andyx.Path) bool { return d.inScope(p) || d.aboveScope[p] }
 
+// isExpected reports whether the object is no surprise: a state holds it, or the node starts with it, or it is a level
+// that a declared object needs.
+func (d *Declared) isExpected(p andyx.Path) bool {
+	return d.held[p] || p.Kind().IsLevel() && d.covered[p] || isBuiltIn(p) || d.onlyTokensOf(p)
+}
+
 // isTopmostUndeclared reports whether an object in scope is a finding of its own.
 func (d *Declared) isTopmostUndeclared(p andyx.Path) bool {
-	return !d.covered[p] && !isBuiltIn(p) && (d.covered[p.Parent()] || isBuiltIn(p.Parent()) || d.isScope[p])
+	return !d.isExpected(p) && (d.isScope[p] || !p.Parent().IsObject() || d.isExpected(p.Parent()))
+}
+
+// hasDefaults reports whether a level in scope is expected, although no state has settings for it.
+func (d *Declared) hasDefaults(p andyx.Path) bool {
+	return p.Kind().IsLevel() && !d.held[p] && d.isExpected(p) && d.inScope(p) && !d.onlyTokensOf(p)
 }
 
 // isBuiltIn reports whether every node starts with the object.
 func isBuiltIn(p andyx.Path) bool {
-	names := strings.Split(p.ID(), "/")
-	if len(names) == 1 {
-		return slices.Contains([]string{"default", "public", "system"}, names[0])
+	if p.Kind() == andyx.Tenant {
+		return p.Name() == "default" || p.Name() == "public" || p == andyx.SystemTenant
 	}
-	return names[0] == "system" && (names[1] == "logging" || names[1] == "connections")
+	id := p.ID() + "/"
+	return strings.HasPrefix(id, "system/logging/") || strings.HasPrefix(id, "system/connections/")
 }

@@ -56,6 +56,9 @@ type Result struct {
 	Node        andyx.NodeInfo
 	Policy      *policy.Policy
 	Inputs      int
+	// Scopes is nil for the whole node. It and Quick say what was compared.
+	Scopes []andyx.Path
+	Quick  bool
 	// Compared says that an earlier run's result was asked for. Resolved is its findings that are gone.
 	Compared bool
 	Resolved []EarlierFinding
@@ -81,12 +84,16 @@ func Compare(ctx context.Context, node review.Node, o Options, declared *Declare
 	if err != nil {
 		return nil, err
 	}
-	verdicts := o.Policy.Decide(finding.Run(checks, p), o.Now)
+	verdicts := o.Policy.Decide(finding.Run(checks, p), p.info.Fingerprint, o.Now)
 	slices.SortStableFunc(verdicts, policy.Verdict.Compare)
 
 	result := &Result{
 		Topics: review.ListTopics(p.changedTopics(), p.managed), Declared: p.managed, Node: p.info, Policy: o.Policy, Inputs: len(declared.states), pass: p,
 		Notes: slices.Concat(declared.notes, o.Policy.Notes(), p.coverageNotes(), p.noteDeadBlocks(verdicts)),
+	}
+	result.Quick = o.Quick
+	if !declared.WholeNode() {
+		result.Scopes = declared.Scopes
 	}
 	for _, v := range verdicts {
 		result.Verdicts = append(result.Verdicts, Verdict{Verdict: v})

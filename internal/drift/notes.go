@@ -13,11 +13,12 @@ import (
 // coverageNotes says what drift covered, and what it could not see.
 func (p *pass) coverageNotes() (notes []string) {
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
-	var peers string
-	if len(p.info.Peers) > 0 {
-		peers = fmt.Sprintf(" It did not read the cluster's other nodes, which can differ: %s. Run it against each of them too.", andyx.QuoteAll(p.info.Peers))
+	if !p.WholeNode() {
+		note("This covers %s.", andyx.QuoteAll(andyx.IDs(p.Scopes)))
 	}
-	note("This covers %s.%s", andyx.QuoteAll(andyx.IDs(p.Scopes)), peers)
+	if len(p.info.Peers) > 0 {
+		note("The cluster's other nodes can differ, and were not read: %s. Run this against each of them too, with --other-nodes include.", andyx.QuoteAll(p.info.Peers))
+	}
 	if p.misfiled > 0 {
 		note("This node lists %s under another owner, or under none. Such a token works here, and a revocation on another node will not reach it.",
 			andyx.Count(p.misfiled, "declared token"))
@@ -28,18 +29,18 @@ func (p *pass) coverageNotes() (notes []string) {
 		}
 	}
 	for _, path := range p.found.Paths {
-		if _, managed := p.managed[path]; managed || !path.Kind().IsLevel() || !p.covered[path] {
+		if _, managed := p.managed[path]; managed || !p.aboveScope[path] || !path.Kind().IsLevel() {
 			continue
 		}
 		if own := p.onNode(path); own.Retention.IsSet() || own.Authorization || !own.Active && path.Kind() == andyx.Tenant {
-			note("No state manages %s, so its settings were not compared, but declared objects inherit them. Its retention: %s. "+
-				"Its access: %s. To guard them, import it or add a require block to the policy.", path, own.Retention, finding.Access.Describe(p.lineage(path).Before().Chain()))
+			note("No state manages %s, which lies above the scope. Its settings were not compared, but the scope inherits them. Its retention: %s. "+
+				"Its access: %s. To compare them, give drift the state that holds it.", path, own.Retention, finding.Access.Describe(p.lineage(path).Before().Chain()))
 		}
 	}
 	if len(p.aboveScope) > 0 {
 		note("Of the tokens above a scope, only the declared ones were read.")
 	}
-	if p.version.Limits().IgnoresTokenOwner && slices.ContainsFunc(p.found.Of(andyx.Component), func(c andyx.Path) bool { return len(p.found.Chain(c).RequiredTokens()) > 0 }) {
+	if !p.WholeNode() && p.version.Limits().IgnoresTokenOwner && slices.ContainsFunc(p.found.Of(andyx.Component), func(c andyx.Path) bool { return len(p.found.Chain(c).RequiredTokens()) > 0 }) {
 		note("On Andy X %s, a token of any other tenant, product or component opens these topics too. Tokens outside "+
 			"what this covers were not read; `terraform-provider-andyx report ID` lists them.", p.version)
 	}
@@ -58,14 +59,14 @@ func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) []string {
 	used, uncompared := p.Policy.Used(verdicts), p.holdingUndeclaredLevels()
 	ofPlans, unused := review.PlanRules(), map[*policy.Accept]bool{}
 	for _, a := range p.Policy.Accepts {
-		if used[a] || slices.Contains(ofPlans, a.Rule) || !p.inScope(a.Scope) {
+		if used[a] || slices.Contains(ofPlans, a.Rule) || !p.inScope(a.Scope) || !a.IsFor(p.info.Fingerprint) {
 			continue
 		}
 		if a.TokenKey != "" {
 			unused[a] = true
 			continue
 		}
-		undeclared := uncompared[a.Scope] || p.found.Has(a.Scope) && !p.covered[a.Scope] && !isBuiltIn(a.Scope)
+		undeclared := uncompared[a.Scope] || p.found.Has(a.Scope) && !p.isExpected(a.Scope)
 		skipped := p.Quick && (a.Kinds == nil || slices.ContainsFunc(a.Kinds, p.skipsKind))
 		unused[a] = !undeclared && !skipped
 	}
@@ -76,7 +77,7 @@ func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) []string {
 func (p *pass) holdingUndeclaredLevels() map[andyx.Path]bool {
 	holding := map[andyx.Path]bool{}
 	for _, path := range p.found.Paths {
-		if path.Kind().IsLevel() && !p.covered[path] && !isBuiltIn(path) {
+		if path.Kind().IsLevel() && !p.isExpected(path) {
 			markLineage(holding, path)
 		}
 	}

@@ -18,11 +18,12 @@ type pass struct {
 	info    andyx.NodeInfo
 	version andyx.Version
 
-	objects []object // the declared ones in scope, or above a scope, but none that is deposed
-	managed map[andyx.Path]finding.Resource
-	levels  map[andyx.Path]harm.Level // the declared ones: Before is the state, and a change is the node
+	objects     []object          // the declared ones in scope or above a scope, and the levels that are compared with the defaults
+	connections andyx.Connections // only if a client is marked as deleted
+	managed     map[andyx.Path]finding.Resource
+	levels      map[andyx.Path]harm.Level // the declared ones: Before is the state, and a change is the node
 
-	tokens         []review.Stored[review.Token] // like objects
+	tokens         []review.Stored[review.Token] // the declared ones in scope or above a scope, but none that is deposed
 	tokenResources map[string]finding.Resource   // by key, also of a previous token
 	nodeTokens     map[andyx.TokenID]andyx.Token // with all their details, where a check needs those
 	misfiled       int                           // how many declared tokens are live, and not listed by their owner
@@ -34,10 +35,20 @@ type pass struct {
 // object is a declared object, beside the node's.
 type object struct {
 	finding.Resource
+	source   source
 	path     andyx.Path
 	declared andyx.Object
 	actual   andyx.Settings // the declared ones, where the node's are not known
 }
+
+// source says where an object's declared settings come from.
+type source int
+
+const (
+	resource        source = iota
+	deposedResource        // create_before_destroy has replaced it, and its destroy has not happened yet
+	defaults               // no state holds the level
+)
 
 func (o object) subject() finding.Subject { return finding.Object(o.Resource, o.path) }
 
@@ -115,8 +126,8 @@ func aboutObject(subject finding.Subject, summary string, detail ...string) find
 }
 
 // aboutToken makes a finding about a token. It affects the topics that need a token of its level, so their owners are asked.
-func (p *pass) aboutToken(resource finding.Resource, id andyx.TokenID, predicate string, detail ...string) finding.Finding {
-	f := finding.New(finding.TokenOf(resource, id), id.String()+" "+predicate, detail...)
+func (p *pass) aboutToken(r finding.Resource, id andyx.TokenID, predicate string, detail ...string) finding.Finding {
+	f := finding.New(finding.TokenOf(r, id), id.String()+" "+predicate, detail...)
 	if p.found.Objects[id.Scope].Authorization {
 		f.Topics = p.topicsIn(id.Scope)
 	}

@@ -38,10 +38,16 @@ func read(ctx context.Context, node review.Node, o Options, declared *Declared, 
 			return nil, err
 		}
 	}
+	p.addLevelsWithoutResource()
 	if err := p.readLiveTokens(ctx, node); err != nil {
 		return nil, err
 	}
 	var err error
+	if found.HasDeleted() {
+		if p.connections, err = node.Connections(ctx); err != nil {
+			return nil, err
+		}
+	}
 	p.unknownIDs, err = review.ReadUnknownIDs(ctx, node, o.Policy)
 	return p, err
 }
@@ -51,7 +57,7 @@ func (p *pass) add(state *State) error {
 	compared, onThisNode := false, false
 	for _, stored := range state.Objects {
 		if path := stored.Value.Path; !stored.Deposed && p.reachesScope(path) {
-			p.addObject(stored.Resource, stored.Value)
+			p.addObject(stored.Resource, resource, stored.Value)
 			compared, onThisNode = true, onThisNode || p.has(path)
 		}
 	}
@@ -68,14 +74,41 @@ func (p *pass) add(state *State) error {
 	return nil
 }
 
-func (p *pass) addObject(resource finding.Resource, declared andyx.Object) {
-	o := object{resource, declared.Path, declared, declared.Settings}
+// addLevelsWithoutResource adds the deposed levels, and those that are compared with the defaults.
+func (p *pass) addLevelsWithoutResource() {
+	for _, state := range p.states {
+		for _, stored := range state.Objects {
+			path := stored.Value.Path
+			if _, managed := p.managed[path]; stored.Deposed && !managed && path.Kind().IsLevel() && p.reachesScope(path) && p.has(path) {
+				p.addObject(stored.Resource, deposedResource, stored.Value)
+			}
+		}
+	}
+	for _, path := range p.found.Paths {
+		if !p.hasDefaults(path) {
+			continue
+		}
+		expected := andyx.Defaults(path.Kind())
+		if andyx.SystemTenant.Contains(path) { // the node's own levels start with other flags
+			expected = p.onNode(path)
+			expected.Retention, expected.Authorization, expected.Active = andyx.Retention{}, false, path.Kind() == andyx.Tenant
+		}
+		expected.Description = p.onNode(path).Description // whoever created the level chose it
+		p.addObject(finding.Resource{}, defaults, andyx.Object{Path: path, Settings: expected})
+	}
+}
+
+func (p *pass) addObject(r finding.Resource, from source, declared andyx.Object) {
+	o := object{r, from, declared.Path, declared, declared.Settings}
 	if actual, whole := p.found.Objects[o.path]; whole {
 		o.actual = actual.Settings
 	} else if actual, damaged := p.found.Partial[o.path]; damaged { // only its retention can be compared
 		o.actual.Retention = actual.Retention
 	}
-	p.objects, p.managed[o.path] = append(p.objects, o), resource
+	p.objects = append(p.objects, o)
+	if from != defaults {
+		p.managed[o.path] = r
+	}
 	if o.path.Kind().IsLevel() && p.levels[o.path].Changes == nil {
 		p.levels[o.path] = o.level()
 	}

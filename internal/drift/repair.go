@@ -10,9 +10,12 @@ import (
 	"terraform-provider-andyx/internal/review"
 )
 
-// differs blames nobody on a node that has peers, which may simply have missed the change.
-func (p *pass) differs() string {
-	if len(p.info.Peers) > 0 {
+// differs blames nobody where the node may simply have missed a change, or got one from a peer.
+func (p *pass) differs(o object) string {
+	switch {
+	case o.source == defaults:
+		return "is in no state, and differs from the defaults"
+	case len(p.info.Peers) > 0 || o.IsElsewhere(p.info.Fingerprint):
 		return "differs from the state on this node"
 	}
 	return "was changed outside Terraform"
@@ -20,7 +23,12 @@ func (p *pass) differs() string {
 
 // repair is reapply, and says whether the gate would stop that apply.
 func (p *pass) repair(o object) string {
-	if !o.touches(finding.Retention) && !o.touches(finding.Access) {
+	switch {
+	case o.source == defaults:
+		return "If another state holds it, give drift that state too. Otherwise import it, to keep the setting or to restore the default."
+	case o.source == deposedResource:
+		return "Its resource is deposed, so no apply restores it. Finish the replacement, and import this one if it is still in use."
+	case !o.touches(finding.Retention) && !o.touches(finding.Access):
 		return p.reapply(o.Resource)
 	}
 	inheritors := p.inheritors(o.level())
@@ -28,7 +36,7 @@ func (p *pass) repair(o object) string {
 		inheritors[i].Lineage = reversed(inheritors[i].Lineage)
 	}
 	var stopping []string
-	for _, rule := range review.InheritanceRules() {
+	for _, rule := range review.InheritanceRules(p.Policy) {
 		if rule.Severity < finding.Danger && !slices.Contains(p.Policy.FailOn.Rules, rule.Rule) {
 			continue
 		}
@@ -63,9 +71,9 @@ func (p *pass) reapply(r finding.Resource) string {
 	if r.File == "-" {
 		state = "this state"
 	}
-	if len(p.info.Peers) > 0 {
-		return fmt.Sprintf("This node may have missed a change that was applied to a peer. To bring it in line, apply the "+
-			"configuration of %s with endpoint = %q.", state, p.info.Endpoint)
+	if r.IsElsewhere(p.info.Fingerprint) {
+		return fmt.Sprintf("To bring this node in line, apply the configuration of %s with ANDYX_ALLOW_OTHER_NODE=true and endpoint = %q. "+
+			"If this node is a peer, then apply once more with that setting and the usual endpoint.", state, p.info.Endpoint)
 	}
 	return fmt.Sprintf("To restore it, apply the configuration of %s.", state)
 }

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 var Changed = &finding.Rule{
 	Name: "changed", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
-		Meaning: "A declared setting has another value on the node.",
+		Meaning: "A declared setting has another value on the node. A level that no state holds is compared with the defaults, if it is `default` or `public`, or lies above a declared object.",
 		Example: "Someone turns a component's `topic_auto_creation` on with the node's own CLI.",
 		Fix:     "Apply the configuration of the state that the finding names. To keep the change, edit the configuration first.",
 	},
@@ -23,20 +24,33 @@ var Changed = &finding.Rule{
 
 func findChanged(p *pass) (findings []finding.Finding) {
 	for _, o := range p.objects {
-		settings := p.changedSettings(o)
-		if settings == nil {
+		settings, dangers := p.changedSettings(o), p.rulesBrokenBy(o)
+		dangers = slices.DeleteFunc(dangers, func(rule review.InheritanceRule) bool { return rule.Severity < finding.Danger })
+		if o.source == defaults { // a block for the danger says how much it accepts, so it is all that such a level needs
+			for _, danger := range dangers {
+				settings = slices.DeleteFunc(settings, func(s finding.SettingChange) bool { return s.Name.Among(danger.Aspect.Settings()) })
+			}
+		}
+		if len(settings) == 0 {
 			continue
 		}
 		topics, reach := p.reach(o)
-		f := aboutObject(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs()), "These settings differ:"+ListSettings(settings), reach,
-			p.repair(o)+" To keep the change, edit the configuration first.")
+		advice := p.repair(o)
+		if o.source == resource {
+			advice += " To keep the change, edit the configuration first."
+		}
+		f := aboutObject(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs(o)), "These settings differ:"+ListSettings(o.Resource, settings), reach, advice)
 		f.Settings, f.Topics = settings, append(f.Topics, topics...)
+		f.Lasting = len(dangers) == 0 // a block that never expires would silence an incident
 		for _, s := range settings {
 			f.Harms = append(f.Harms, harm.Harm{Setting: s.Name})
 		}
+		if o.touches(finding.Retention) {
+			f.Recorded = finding.RecordedIn(p.found, o.path)
+		}
 		findings = append(findings, f)
 	}
-	return lasting(findings)
+	return findings
 }
 
 func (p *pass) changedSettings(o object) (settings []finding.SettingChange) {
@@ -47,9 +61,9 @@ func (p *pass) changedSettings(o object) (settings []finding.SettingChange) {
 			settings = append(settings, finding.SettingChange{Name: change.Setting, Before: change.From, After: change.To})
 		}
 	}
-	// In a cluster, the state may have been applied to another node, which has its own times of creation.
+	// Another node has its own times of creation.
 	declared, created := o.declared.CreatedAt, p.found.Objects[o.path].CreatedAt.Truncate(time.Second)
-	if len(p.info.Peers) == 0 && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
+	if p.others != review.IncludeOthers && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
 		settings = append(settings, finding.SettingChange{
 			Name: andyx.SettingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(andyx.FormatInstant(created)),
 		})
@@ -74,7 +88,11 @@ func (p *pass) reach(o object) (topics []andyx.Path, text string) {
 }
 
 // ListSettings has an indented line for each setting that differs.
-func ListSettings(settings []finding.SettingChange) (lines string) {
+func ListSettings(r finding.Resource, settings []finding.SettingChange) (lines string) {
+	expected := "in the state"
+	if r == (finding.Resource{}) {
+		expected = "by default"
+	}
 	for _, s := range settings {
 		switch {
 		case s.Sensitive:
@@ -82,7 +100,7 @@ func ListSettings(settings []finding.SettingChange) (lines string) {
 		case s.Name == andyx.SettingCreatedAt:
 			lines += "\n  created_at differs, so it was removed and created again"
 		default:
-			lines += fmt.Sprintf("\n  %s: %s in the state, %s on the node", s.Name, s.Before, s.After)
+			lines += fmt.Sprintf("\n  %s: %s %s, %s on the node", s.Name, s.Before, expected, s.After)
 		}
 	}
 	return lines

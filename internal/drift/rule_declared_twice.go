@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -10,7 +11,8 @@ import (
 )
 
 func findDeclaredTwice(p *pass) (findings []finding.Finding) {
-	for _, same := range group.By(p.objects, func(o object) andyx.Path { return o.path }) {
+	declared := slices.DeleteFunc(slices.Clone(p.objects), func(o object) bool { return o.source != resource })
+	for _, same := range group.By(declared, func(o object) andyx.Path { return o.path }) {
 		for _, again := range same[1:] {
 			findings = append(findings, review.ManagedTwice(again.subject(), same[0].Resource))
 		}

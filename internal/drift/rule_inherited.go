@@ -2,6 +2,7 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -58,23 +59,42 @@ func (p *pass) findHarm(aspect finding.Aspect, pick review.CheckFor, describe fu
 		})
 		if found {
 			describe(&f)
-			f.Detail = andyx.Paragraphs(f.Detail, fmt.Sprintf("This %s %s. %s", o.path.Kind(), p.differs(), p.repair(o)))
+			f.Detail = andyx.Paragraphs(f.Detail, fmt.Sprintf("This %s %s. %s", o.path.Kind(), p.differs(o), p.repair(o)))
+			f.Lasting = o.source == defaults
+			if aspect == finding.Retention {
+				f.Recorded = finding.RecordedIn(p.found, o.path)
+			}
 			findings = append(findings, f)
 		}
 	}
 	return findings
 }
 
+// rulesBrokenBy lists the rules about inheritance that a level's difference breaks.
+func (p *pass) rulesBrokenBy(o object) (broken []review.InheritanceRule) {
+	if !o.touches(finding.Retention) && !o.touches(finding.Access) {
+		return nil
+	}
+	level := o.level()
+	inheritors := p.inheritors(level)
+	return slices.DeleteFunc(review.InheritanceRules(p.Policy), func(rule review.InheritanceRule) bool {
+		return !slices.ContainsFunc(inheritors, func(in finding.Inheritor) bool {
+			check := rule.CheckFor(in)
+			return check != nil && len(in.Lineage.AtEnd(level.Changes[0], check)) > 0
+		})
+	})
+}
+
 // findBreaches holds each component against one argument of the require blocks.
 func findBreaches(limit review.Limit) func(*pass) []finding.Finding {
 	return func(p *pass) (findings []finding.Finding) {
 		for _, component := range p.found.Of(andyx.Component) {
-			if len(p.Policy.Requires(component)) == 0 {
+			if len(p.Policy.Requires(component)) == 0 || p.onlyTokensOf(component) {
 				continue
 			}
 			lineage := p.lineage(component)
 			effect := finding.Effect{Path: component, Topics: p.topicsIn(component), Before: lineage.Before().Chain(), After: lineage.After().Chain()}
-			findings = append(findings, limit.Breach(p.Policy, p.managed[component], effect)...)
+			findings = append(findings, limit.Breach(p.Policy, p.found, p.managed[component], effect)...)
 		}
 		return findings
 	}

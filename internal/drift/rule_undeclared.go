@@ -21,11 +21,14 @@ var Undeclared = &finding.Rule{
 
 func findUndeclared(p *pass) (findings []finding.Finding) {
 	for _, skipped := range p.found.Skipped {
+		if p.onlyTokensOf(skipped.Parent) {
+			continue
+		}
 		findings = append(findings, finding.New(finding.Object(p.managed[skipped.Parent], skipped.Parent), fmt.Sprintf("No state holds the %s", skipped),
 			"Its name cannot be written in a URL or in Terraform, so it cannot be read or managed. A client created it."))
 	}
 	for _, path := range p.found.Paths {
-		if p.isTopmostUndeclared(path) && p.inScope(path) && !p.found.Objects[path].Deleted {
+		if p.isTopmostUndeclared(path) && p.inScope(path) && !p.connections.IsGone(p.found.Objects[path]) {
 			findings = append(findings, p.aboutUndeclared(path))
 		}
 	}
@@ -36,6 +39,9 @@ func (p *pass) aboutUndeclared(path andyx.Path) finding.Finding {
 	summary := fmt.Sprintf("No state holds %s", path)
 	if p.isAutomatic(path) {
 		summary += ", which a client created automatically"
+	}
+	if p.found.Objects[path].Deleted {
+		summary += ", and it is connected, although it is marked as deleted"
 	}
 	f := finding.New(finding.Object(finding.Resource{}, path), summary, strings.TrimSpace(p.describeContents(path)+" "+p.origins(path)), ExportAdvice("it", path))
 	f.Topics = p.topicsIn(path)
@@ -50,7 +56,7 @@ func (p *pass) aboutUndeclared(path andyx.Path) finding.Finding {
 // IsUndeclaredObject reports whether a finding is about an undeclared object that can be exported. One whose name
 // cannot be written is reported on its parent.
 func (r *Result) IsUndeclaredObject(f finding.Finding) bool {
-	return f.Rule == Undeclared && !r.pass.covered[f.Path]
+	return f.Rule == Undeclared && f.Path.IsObject() && !r.pass.isExpected(f.Path)
 }
 
 // Origins says where undeclared objects can come from.

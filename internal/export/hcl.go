@@ -27,7 +27,7 @@ func Write(found *andyx.Snapshot, stdout, stderr io.Writer) error {
 	for _, p := range found.Paths {
 		o, whole := found.Objects[p]
 		if o.Deleted {
-			reason := fmt.Sprintf("%s is left out: it was deleted, and Andy X v3.0.x goes on listing it\n", p)
+			reason := fmt.Sprintf("%s is left out: it is marked as deleted, and is not connected\n", p)
 			fmt.Fprint(stderr, "Note: ", reason)
 			emit(comment(reason))
 			continue

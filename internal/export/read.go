@@ -12,7 +12,16 @@ import (
 func Read(ctx context.Context, node *client.Client, scope andyx.Path) (*andyx.Snapshot, error) {
 	walk := client.WalkOptions{Scope: scope, List: andyx.Kinds, Read: andyx.Kinds, Once: true}
 	if scope == (andyx.Path{}) {
-		walk.Skip, _ = andyx.ParsePath(andyx.Tenant, "system") // a valid name
+		walk.Skip = andyx.SystemTenant
 	}
-	return node.Walk(ctx, walk)
+	found, err := node.Walk(ctx, walk)
+	if err != nil || !found.HasDeleted() {
+		return found, err
+	}
+	connections, err := node.Connections(ctx)
+	for p, o := range found.Objects { // one that is connected is in use, whatever its mark says
+		o.Deleted = connections.IsGone(o)
+		found.Objects[p] = o
+	}
+	return found, err
 }

@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/harm"
@@ -33,6 +34,22 @@ type Finding struct {
 	Contents []Effect
 	// Settings is those that differ between a state and the node.
 	Settings []SettingChange
+	// Recorded is when the node stored the retention that the finding is about, if it says.
+	Recorded Recorded
+}
+
+// Recorded is when a node last stored a TTL of a level.
+type Recorded struct {
+	Level andyx.Path
+	At    time.Time
+}
+
+// RecordedIn looks a level up. The result is zero if the level has no retention.
+func RecordedIn(found *andyx.Snapshot, level andyx.Path) Recorded {
+	if at := found.RetentionRecordedAt(level); !at.IsZero() {
+		return Recorded{level, at}
+	}
+	return Recorded{}
 }
 
 // Resource is where an object is declared, and on which node. A provider is told none of it.

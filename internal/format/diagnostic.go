@@ -14,7 +14,7 @@ func Diagnostic(v policy.Verdict, advice string) (summary, detail string) {
 	switch {
 	case !v.Fails || v.Severity == finding.Error:
 	case v.Policy.File == "":
-		texts = append(texts, "If you intend this, run:\n  ANDYX_WARN_ONLY=true terraform apply",
+		texts = append(texts, "If you intend this, repeat your command with this setting:\n  ANDYX_WARN_ONLY=true terraform apply",
 			"A team accepts it in a policy file instead. Set policy_file, and the plan prints the block to add.")
 	default:
 		texts = append(texts, fmt.Sprintf("The policy file %q stops this change.", v.Policy.File))

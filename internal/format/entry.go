@@ -91,9 +91,17 @@ func (e entry) tables() (tables []table) {
 	return tables
 }
 
+// recorded is empty if the node does not say when it stored the retention.
+func (e entry) recorded() string {
+	if e.Recorded.At.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("The node recorded the retention of %s at %s. Note that time, because a repair overwrites it.", e.Recorded.Level, andyx.FormatInstant(e.Recorded.At))
+}
+
 // plainDetail is the detail, followed by each affected component with its number of topics.
 func (e entry) plainDetail() string {
-	texts := []string{e.Detail}
+	texts := []string{e.Detail, e.recorded()}
 	for _, t := range e.tables() {
 		lines := []string{fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)}
 		if t.before == t.after {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -43,18 +44,19 @@ type findingJSON struct {
 	Kind     string  `json:"kind"`
 	ID       *string `json:"id"`
 	resourceJSON
-	Summary            string                        `json:"summary"`
-	Detail             string                        `json:"detail"`
-	TopicIDs           []string                      `json:"topic_ids"`
-	Reasons            []string                      `json:"reasons"`
-	AcceptBlocks       []string                      `json:"accept_blocks"`
-	AcceptBlocksByFile map[string][]string           `json:"accept_blocks_by_file"`
-	Owner              *string                       `json:"owner"`
-	Owners             []string                      `json:"owners"`
-	Components         []componentJSON               `json:"components"`
-	Settings           map[andyx.Setting]settingJSON `json:"settings"`
-	New                *bool                         `json:"new,omitempty"`
-	Reported           bool                          `json:"reported,omitempty"`
+	Summary             string                        `json:"summary"`
+	Detail              string                        `json:"detail"`
+	TopicIDs            []string                      `json:"topic_ids"`
+	Reasons             []string                      `json:"reasons"`
+	AcceptBlocks        []string                      `json:"accept_blocks"`
+	AcceptBlocksByFile  map[string][]string           `json:"accept_blocks_by_file"`
+	Owner               *string                       `json:"owner"`
+	Owners              []string                      `json:"owners"`
+	Components          []componentJSON               `json:"components"`
+	Settings            map[andyx.Setting]settingJSON `json:"settings"`
+	RetentionRecordedAt *string                       `json:"retention_recorded_at"`
+	New                 *bool                         `json:"new,omitempty"`
+	Reported            bool                          `json:"reported,omitempty"`
 }
 
 // componentJSON is what applies to an affected component afterwards.
@@ -118,6 +120,14 @@ func orNull(text string) *string {
 	return &text
 }
 
+// instant is empty for the zero time.
+func instant(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return andyx.FormatInstant(t)
+}
+
 func sorted(texts []string) []string {
 	texts = append([]string{}, texts...)
 	slices.Sort(texts)
@@ -142,6 +152,7 @@ func newFindingJSON(e entry) findingJSON {
 		resourceJSON: newResourceJSON(e.Resource), Summary: e.Summary, Detail: andyx.Paragraphs(e.plainDetail(), ignoredBlocks(e.Verdict)),
 		TopicIDs: sorted(andyx.IDs(e.Topics)), Reasons: sorted(reasons(e.Verdict)), AcceptBlocksByFile: map[string][]string{},
 		Owner: orNull(e.Policy.OwnerOf(e.Path)), Owners: sorted(e.Owners), Components: []componentJSON{}, Settings: settingsJSON(e.Settings),
+		RetentionRecordedAt: orNull(instant(e.Recorded.At)),
 	}
 	for _, f := range blocksByFile(e.Verdict) {
 		j.AcceptBlocks, j.AcceptBlocksByFile[f.file] = append(j.AcceptBlocks, f.blocks...), f.blocks

@@ -109,7 +109,7 @@ func prose(text string) string {
 // writeMarkdown gives the room to what blocks first, then to the account and the notes, and last to the other findings.
 func (o *output) writeMarkdown(w *bytes.Buffer) {
 	headline, reach, _ := o.verdict()
-	opening := andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", headline, inline(reach))), o.mentions()) + "\n"
+	opening := andyx.Paragraphs(strings.TrimSpace(fmt.Sprintf("**%s** %s", inline(headline), inline(reach))), o.mentions()) + "\n"
 	room := markdownBytes - len(opening)
 	take := func(what, text string) string {
 		if text = section(text); len(text) > room {

@@ -95,6 +95,7 @@ func mergeContents(entries []entry) []entry {
 func mergeCauses(entries []entry) []entry {
 	type harmed struct {
 		place
+		aspect  finding.Aspect
 		tokenOf andyx.Path
 	}
 	var groups [][]entry
@@ -102,7 +103,7 @@ func mergeCauses(entries []entry) []entry {
 	for _, e := range entries {
 		var keys []harmed
 		for _, r := range e.rows {
-			keys = append(keys, harmed{place{e.Rule, r.Path, e.Fingerprint}, r.Harms[0].TokenOf})
+			keys = append(keys, harmed{place{e.Rule, r.Path, e.Fingerprint}, e.Aspect, r.Harms[0].TokenOf})
 		}
 		i := len(groups)
 		for _, key := range keys {
@@ -170,12 +171,12 @@ func mergeSettings(entries []entry) []entry {
 			changed = append(changed, e)
 			continue
 		}
+		groups = append(groups, []entry{e})
 		for _, cause := range e.causes {
 			if i, found := worstOf[cause]; e.rows != nil && !e.Lasting && (!found || e.Severity >= groups[i][0].Severity) {
-				worstOf[cause] = len(groups)
+				worstOf[cause] = len(groups) - 1
 			}
 		}
-		groups = append(groups, []entry{e})
 	}
 	for _, e := range changed {
 		if i, found := worstOf[e.Resource]; found {
@@ -188,20 +189,22 @@ func mergeSettings(entries []entry) []entry {
 		e := union(entries)
 		e.Topics = entries[0].Topics
 		for _, other := range entries[1:] {
-			e.Detail = andyx.Paragraphs(fmt.Sprintf("These settings of %s differ:%s", other.Path, drift.ListSettings(other.Settings)), e.Detail)
+			e.Detail = andyx.Paragraphs(fmt.Sprintf("These settings of %s differ:%s", other.Path, drift.ListSettings(other.Resource, other.Settings)), e.Detail)
 		}
 		return e
 	})
 }
 
-// mergeAlike makes one entry of the findings in a tenant that have the same explanation.
+// mergeAlike makes one entry of the findings in a tenant that have the same explanation, and one of all that is undeclared.
 func (o *output) mergeAlike(entries []entry) []entry {
 	type alike struct {
 		rule                      *finding.Rule
 		severity                  finding.Severity
+		aspect                    finding.Aspect
 		fails                     bool
 		tenant                    andyx.Path
 		owner, detail, acceptance string
+		recorded                  finding.Recorded
 	}
 	var apart, others []entry
 	for _, e := range entries {
@@ -213,11 +216,10 @@ func (o *output) mergeAlike(entries []entry) []entry {
 	}
 	isUndeclared := func(e entry) bool { return o.drift != nil && o.drift.IsUndeclaredObject(e.Finding) }
 	groups := group.By(others, func(e entry) alike {
-		key := alike{e.Rule, e.Severity, e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path), e.Detail, acceptance(e.Verdict)}
 		if isUndeclared(e) {
-			key.detail = ""
+			return alike{rule: e.Rule, fails: e.Fails}
 		}
-		return key
+		return alike{e.Rule, e.Severity, e.Aspect, e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path), e.Detail, acceptance(e.Verdict), e.Recorded}
 	})
 	return append(apart, mergeEach(groups, func(entries []entry) entry {
 		if isUndeclared(entries[0]) {

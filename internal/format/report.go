@@ -60,7 +60,7 @@ func (r *audit) names(topic andyx.Path, kind andyx.Kind) []string {
 	return names
 }
 
-// deleted lists those of the names that were deleted, and are still served.
+// deleted lists those of the names that are marked as deleted.
 func (r *audit) deleted(topic andyx.Path, kind andyx.Kind) []string {
 	return slices.DeleteFunc(r.names(topic, kind), func(name string) bool {
 		p, _ := topic.Child(kind, name) // it comes from a path
@@ -68,9 +68,16 @@ func (r *audit) deleted(topic andyx.Path, kind andyx.Kind) []string {
 	})
 }
 
-// softTTLBlocked reports whether a topic's soft TTL waits for a subscription that was deleted.
+// retentionRecordedAt is when the node stored the retention that applies to a topic. It is empty if there is none.
+func (r *audit) retentionRecordedAt(topic andyx.Path) string {
+	return instant(r.RetentionRecordedAt(r.chains[topic.Parent()].Retention().Source))
+}
+
+// softTTLBlocked reports whether a topic's soft TTL waits for a subscription that is marked as deleted, and not connected.
 func (r *audit) softTTLBlocked(topic andyx.Path) bool {
-	return r.chains[topic.Parent()].Retention().Soft.Set && len(r.deleted(topic, andyx.Subscription)) > 0
+	return r.chains[topic.Parent()].Retention().Soft.Set && slices.ContainsFunc(r.children[topic], func(p andyx.Path) bool {
+		return p.Kind() == andyx.Subscription && r.Connections.IsGone(r.Objects[p])
+	})
 }
 
 // brokenRules names the rules that a component or token breaks, and says which of them the policy accepts.

@@ -35,7 +35,7 @@ func writeCSV(w *bytes.Buffer, rows [][]string) {
 
 // topicRows gets a new column only at the end, so that a script can count columns.
 func (r *audit) topicRows() [][]string {
-	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked", "owner"})}
+	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked", "owner", "retention_recorded_at"})}
 	for _, p := range r.Of(andyx.Topic) {
 		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
 		for _, list := range [][]string{
@@ -45,7 +45,7 @@ func (r *audit) topicRows() [][]string {
 		} {
 			row = append(row, strings.Join(list, ", "))
 		}
-		rows = append(rows, append(row, strconv.FormatBool(r.softTTLBlocked(p)), r.Policy.OwnerOf(p)))
+		rows = append(rows, append(row, strconv.FormatBool(r.softTTLBlocked(p)), r.Policy.OwnerOf(p), r.retentionRecordedAt(p)))
 	}
 	return rows
 }

@@ -20,6 +20,7 @@ type reportedTopicJSON struct {
 	DeletedSubscriptions []string         `json:"deleted_subscriptions"`
 	SoftTTLBlocked       bool             `json:"soft_ttl_blocked"`
 	Owner                *string          `json:"owner"`
+	RetentionRecordedAt  *string          `json:"retention_recorded_at"`
 }
 
 type reportJSON struct {
@@ -58,6 +59,7 @@ func (r *audit) document() reportJSON {
 			p.ID(), effective.encode(r.chains[p.Parent()]),
 			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.Connections, p),
 			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription), r.softTTLBlocked(p), orNull(r.Policy.OwnerOf(p)),
+			orNull(r.retentionRecordedAt(p)),
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })

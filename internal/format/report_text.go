@@ -117,7 +117,7 @@ func (r *audit) facts(p andyx.Path) (facts []fact) {
 	if p.Kind() == andyx.Topic {
 		facts = r.clientFacts(p)
 	} else {
-		facts = levelFacts(p, r.chains[p])
+		facts = r.levelFacts(p, r.chains[p])
 	}
 	switch owner := r.Policy.OwnerOf(p); {
 	case owner != r.Policy.OwnerOf(p.Parent()):
@@ -134,12 +134,15 @@ func (r *audit) facts(p andyx.Path) (facts []fact) {
 	return facts
 }
 
-func levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
+func (r *audit) levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
 	if chain == nil {
 		return []fact{problemFact("retention and tokens unknown")}
 	}
 	if retention := chain.Retention(); retention.Source == p {
 		facts = append(facts, ownFact(retention.Retention.String()))
+		if at := instant(r.RetentionRecordedAt(p)); at != "" {
+			facts = append(facts, fact{"recorded at " + at, color.Reset})
+		}
 	} else {
 		facts = append(facts, inheritedFact(retention.String()))
 	}
@@ -166,7 +169,7 @@ func (r *audit) clientFacts(topic andyx.Path) (facts []fact) {
 		names, deleted := r.names(topic, kind), r.deleted(topic, kind)
 		for j, name := range names {
 			if slices.Contains(deleted, name) {
-				names[j] += " [deleted]"
+				names[j] += " [marked as deleted]"
 			}
 			if slices.Contains(connected, name) {
 				names[j] += " [connected]"
@@ -177,7 +180,7 @@ func (r *audit) clientFacts(topic andyx.Path) (facts []fact) {
 		}
 	}
 	if r.softTTLBlocked(topic) {
-		facts = append(facts, problemFact("the soft TTL deletes nothing, because it waits for a deleted subscription"))
+		facts = append(facts, problemFact("the soft TTL waits for a subscription that is marked as deleted"))
 	}
 	return facts
 }

@@ -98,7 +98,7 @@ func (o *output) writeText(w io.Writer) {
 	if good {
 		colour = color.FgGreen
 	}
-	fmt.Fprintln(w, o.paint(headline, color.Bold, colour))
+	fmt.Fprintln(w, o.paint(o.wrap("", headline), color.Bold, colour))
 	if reach != "" {
 		fmt.Fprintln(w, o.wrap("", reach))
 	}

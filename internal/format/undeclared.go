@@ -7,7 +7,6 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/group"
-	"terraform-provider-andyx/internal/policy"
 )
 
 // allUndeclared is one entry for several undeclared objects, with a line for the siblings of each kind.
@@ -18,28 +17,26 @@ func (o *output) allUndeclared(entries []entry) entry {
 	}
 	paths := pathsOf(entries)
 	lines := []string{strings.TrimSpace("These are the topmost ones; --verbose shows each with what it holds. " + o.drift.Origins(paths))}
-	var kinds []string
 	for _, beside := range group.By(paths, func(p andyx.Path) siblings { return siblings{p.Parent(), p.Kind()} }) {
 		var names []string
 		for _, p := range beside {
 			names = append(names, p.Name())
 		}
-		kind := beside[0].Kind().String()
-		kinds = append(kinds, kind)
-		lines = append(lines, fmt.Sprintf("%s%s in %q: %s", indent, andyx.Count(len(names), kind), beside[0].Parent().ID(), andyx.QuoteSome(names)))
+		count := andyx.Count(len(names), beside[0].Kind().String())
+		if parent := beside[0].Parent(); parent.IsObject() {
+			count += " in " + andyx.Quote(parent.ID())
+		}
+		lines = append(lines, fmt.Sprintf("%s%s: %s", indent, count, andyx.QuoteSome(names)))
 	}
 
 	const mostBlocks = 3
-	e, place := union(entries), andyx.CommonAncestor(paths)
-	var wide string
-	if len(entries) > mostBlocks && e.Proposals != nil {
-		wide, kinds = "The block below also accepts the objects of these kinds that appear later.", group.Distinct(kinds)
-		for i, b := range e.Proposals {
-			b.Kinds = kinds
-			e.Proposals[i] = b.RaisedTo(place)
-		}
-		e.Proposals = policy.WithoutRedundant(e.Proposals)
+	e := union(entries)
+	var blocks string
+	if len(e.Proposals) > mostBlocks {
+		blocks = "To accept them instead, --verbose prints a block for each."
+		e.Proposals = nil
 	}
-	e.Describe(fmt.Sprintf("No state holds %s in %s", andyx.CountKinds(paths), place), strings.Join(lines, "\n"), drift.ExportAdvice("one", paths[0]), wide)
+	e.Describe(fmt.Sprintf("No state holds %s in %s", andyx.CountKinds(paths), andyx.CommonAncestor(paths)), strings.Join(lines, "\n"),
+		drift.ExportAdvice("one", paths[0]), blocks)
 	return e
 }

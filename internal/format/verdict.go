@@ -64,7 +64,27 @@ func (o *output) verdict() (headline, reach string, good bool) {
 	if o.node != nil {
 		sentences = append(sentences, andyx.Sentence(o.node.String())+".")
 	}
+	if good {
+		headline = strings.TrimSuffix(headline, ".") + o.compared() + "."
+	}
 	return "Andy X: " + headline, strings.Join(sentences, " "), good
+}
+
+// compared says what a pass of drift is about, unless that is all of the node.
+func (o *output) compared() string {
+	if o.drift == nil {
+		return ""
+	}
+	scopes := andyx.QuoteSome(andyx.IDs(o.drift.Scopes))
+	switch {
+	case o.drift.Quick && scopes != "":
+		return " in the levels, tokens and lists of topics of " + scopes
+	case o.drift.Quick:
+		return " in the levels, tokens and lists of topics"
+	case scopes != "":
+		return " in " + scopes
+	}
+	return ""
 }
 
 func (o *output) affectedTopics() []string {

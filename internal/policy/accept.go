@@ -44,6 +44,7 @@ type acceptBlock struct {
 	Token    *hcl.Attribute `hcl:"token"`
 	Active   *hcl.Attribute `hcl:"active"`
 	Settings *hcl.Attribute `hcl:"settings"`
+	Node     *hcl.Attribute `hcl:"node"`
 	Kinds    *hcl.Attribute `hcl:"kinds"`
 	Expires  *hcl.Attribute `hcl:"expires"`
 	Reason   *hcl.Attribute `hcl:"reason"`
@@ -55,6 +56,7 @@ func (p *parser) accept(b acceptBlock) *Accept {
 		Block:  p.block("accept", fmt.Sprintf("accept %q %q", b.Rule, b.ID), b.ID, b.Range, andyx.Producer),
 		Reason: strings.TrimSpace(reason), Kinds: parseList(p, b.Kinds, andyx.ParseKindName),
 	}
+	a.Node = parseText(p, b.Node, andyx.ParseFingerprint)
 	a.end = parseText(p, b.Expires, func(text string) (time.Time, error) {
 		a.Expires = strings.TrimSpace(text)
 		return parseExpiry(a.Expires)

@@ -34,6 +34,8 @@ type Block struct {
 	// Scope is the object, or the level of a token. Five names read as a producer, and name a subscription too.
 	Scope    andyx.Path
 	TokenKey string
+	// Node is the only node for which an accept block counts. It is empty for any.
+	Node andyx.Fingerprint
 }
 
 // ID is the id that the block names.
@@ -43,6 +45,9 @@ func (b Block) ID() string {
 	}
 	return b.Scope.ID()
 }
+
+// IsFor reports whether the block counts on a node.
+func (b Block) IsFor(node andyx.Fingerprint) bool { return b.Node == "" || b.Node == node }
 
 // Where names the file and the line.
 func (b Block) Where() string { return fmt.Sprintf("%q line %d", b.File, b.Line) }

@@ -24,14 +24,14 @@ type Proposal struct {
 	// Harm is what it accepts, for each of Settings if there are any.
 	Harm     harm.Harm
 	Settings []andyx.Setting
-	Kinds    []string
+	Node     andyx.Fingerprint
 	Expires  string
 
 	highest andyx.Path // the highest id that its file may name
 }
 
 // propose writes the fewest blocks that accept the open harms, and nothing worse or elsewhere.
-func (p *Policy) propose(v *Verdict, all []harm.Harm, now time.Time) []Proposal {
+func (p *Policy) propose(v *Verdict, all []harm.Harm, node andyx.Fingerprint, now time.Time) []Proposal {
 	open := expressible(v.Rule, v.Open)
 	var proposals []Proposal
 	for _, alike := range group.By(open, withoutScope) {
@@ -43,6 +43,7 @@ func (p *Policy) propose(v *Verdict, all []harm.Harm, now time.Time) []Proposal 
 	}
 	proposals = mergeSettings(proposals)
 	for i := range proposals {
+		proposals[i].Node = node
 		if !v.Lasting {
 			proposals[i].Expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
 		}
@@ -203,7 +204,7 @@ func WithoutRedundant(proposals []Proposal) (needed []Proposal) {
 }
 
 func (b Proposal) covers(other Proposal) bool {
-	return b.File == other.File && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings) && slices.Equal(b.Kinds, other.Kinds)
+	return b.File == other.File && b.Node == other.Node && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings)
 }
 
 // String is the block as HCL, with an empty reason.
@@ -223,7 +224,7 @@ func (b Proposal) String() string {
 	}
 	setText("token", b.Harm.TokenOf.ID())
 	setList(body, "settings", b.Settings)
-	setList(body, "kinds", b.Kinds)
+	setText("node", string(b.Node))
 	setText("expires", b.Expires)
 	body.SetAttributeValue("reason", cty.StringVal(""))
 	return strings.TrimSpace(string(file.Bytes()))

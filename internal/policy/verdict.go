@@ -53,22 +53,22 @@ func AnyFails(verdicts []Verdict) bool {
 	return slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Fails })
 }
 
-// Decide gives each finding its verdict.
-func (p *Policy) Decide(findings []finding.Finding, now time.Time) []Verdict {
+// Decide gives each finding on a node its verdict.
+func (p *Policy) Decide(findings []finding.Finding, node andyx.Fingerprint, now time.Time) []Verdict {
 	verdicts := make([]Verdict, len(findings))
 	for i, f := range findings {
-		verdicts[i] = p.decide(f, now)
+		verdicts[i] = p.decide(f, node, now)
 	}
 	return verdicts
 }
 
-func (p *Policy) decide(f finding.Finding, now time.Time) Verdict {
+func (p *Policy) decide(f finding.Finding, node andyx.Fingerprint, now time.Time) Verdict {
 	v := Verdict{Finding: f, Policy: p}
 	harms := f.ScopedHarms()
 	for _, h := range harms {
 		owner := p.OwnerOf(h.Scope)
 		v.Owners = append(v.Owners, owner)
-		if a, ignored := p.acceptFor(f.Subject, h, now); a != nil && f.Severity != finding.Error { // what cannot work cannot be accepted
+		if a, ignored := p.acceptFor(f.Subject, h, node, now); a != nil && f.Severity != finding.Error { // what cannot work cannot be accepted
 			v.AcceptedBy = append(v.AcceptedBy, a)
 		} else {
 			v.Open, v.Ignored, v.Asked = append(v.Open, h), append(v.Ignored, ignored), append(v.Asked, owner)
@@ -78,18 +78,20 @@ func (p *Policy) decide(f finding.Finding, now time.Time) Verdict {
 	v.AcceptedBy, v.Ignored = group.Distinct(v.AcceptedBy), group.Distinct(v.Ignored)
 	v.Fails = !v.Accepted() && p.FailOn.Includes(f.Rule, f.Severity)
 	if v.Fails && f.Severity != finding.Error {
-		v.Proposals = p.propose(&v, harms, now)
+		v.Proposals = p.propose(&v, harms, node, now)
 	}
 	return v
 }
 
 // acceptFor finds the nearest block that accepts a harm. Where there is none, it says why the nearest that names it
 // does not count.
-func (p *Policy) acceptFor(subject finding.Subject, h harm.Harm, now time.Time) (_ *Accept, ignored string) {
+func (p *Policy) acceptFor(subject finding.Subject, h harm.Harm, node andyx.Fingerprint, now time.Time) (_ *Accept, ignored string) {
 	for _, a := range p.naming(subject, h) {
 		switch approver := p.Approver(h.Scope); {
 		case a.File != approver.AcceptFile:
 			ignored = cmp.Or(ignored, fmt.Sprintf("The block in %s does not count for %s: its owner accepts findings only in %q.", a.Where(), approver.Scope, approver.AcceptFile))
+		case !a.IsFor(node):
+			ignored = cmp.Or(ignored, fmt.Sprintf("The block in %s is only for the node with %s.", a.Where(), a.Node))
 		case a.Expired(now):
 			ignored = cmp.Or(ignored, fmt.Sprintf("The block in %s would accept this, but it expired after %s.", a.Where(), a.Expires))
 		default:

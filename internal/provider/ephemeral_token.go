@@ -68,8 +68,9 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	var m tokenModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &m)...)
 	m.refusePast(e.now(), &resp.Diagnostics)
-	for _, v := range e.gate.CheckEphemeralToken(m.token()) {
-		resp.Diagnostics.Append(diagnostic(v, ""))
+	if e.client != nil {
+		verdicts, err := e.gate.CheckEphemeralToken(ctx, m.token())
+		appendVerdicts(&resp.Diagnostics, m.token().Scope, verdicts, err)
 	}
 	if resp.Diagnostics.HasError() {
 		return

@@ -38,7 +38,11 @@ func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, d
 		return
 	}
 	verdicts, err := d.gate.CheckToken(ctx, c)
-	diags.Append(checkFailure(cmp.Or(c.Planned.Scope, c.Prior.Scope), err))
+	appendVerdicts(diags, cmp.Or(c.Planned.Scope, c.Prior.Scope), verdicts, err)
+}
+
+func appendVerdicts(diags *diag.Diagnostics, changed andyx.Path, verdicts []policy.Verdict, err error) {
+	diags.Append(checkFailure(changed, err))
 	for _, v := range verdicts {
 		diags.Append(diagnostic(v, ""))
 	}
@@ -73,10 +77,7 @@ func (refusedError) Error() string { return "the gate refused the write" }
 func (d *providerData) guard(ctx context.Context, p andyx.Path) error {
 	verdicts, err := d.gate.CheckWrite(ctx, p)
 	var diags diag.Diagnostics
-	diags.Append(checkFailure(p, err))
-	for _, v := range verdicts {
-		diags.Append(diagnostic(v, ""))
-	}
+	appendVerdicts(&diags, p, verdicts, err)
 	if diags.HasError() {
 		return refusedError{diags.Errors()}
 	}

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -37,22 +38,55 @@ func fingerprintValue(f andyx.Fingerprint) types.String {
 	return types.StringValue(string(f))
 }
 
-// refreshFingerprint writes the node's fingerprint to the state. Another one is no error, because a lost node is restored that way.
-func (d *providerData) refreshFingerprint(ctx context.Context, stored types.String, what fmt.Stringer, resp *resource.ReadResponse) types.String {
+// refreshFingerprint writes the node's fingerprint to the state. With ok false, the resource must not be refreshed.
+func (d *providerData) refreshFingerprint(ctx context.Context, stored types.String, what fmt.Stringer, resp *resource.ReadResponse) (_ types.String, ok bool) {
 	current, err := d.client.Fingerprint(ctx)
 	if err != nil {
 		resp.Diagnostics.Append(failure("read", what, err))
+		return stored, false
 	}
-	if err != nil || fingerprintValue(current).Equal(stored) {
-		return stored
+	if fingerprintValue(current).Equal(stored) {
+		return stored, true
 	}
-	if !stored.IsNull() && d.warnedOfNode.CompareAndSwap(false, true) {
-		resp.Diagnostics.AddWarning("The state is from another Andy X node", fmt.Sprintf("The state has %s, and the node at %q has %s. "+
-			"Check that endpoint is right before you apply. If the node was rebuilt, or you are applying to a peer in the same "+
-			"cluster, this is expected, and the apply records the new fingerprint.", andyx.Fingerprint(stored.ValueString()), d.client.Endpoint(), current))
+	if other := andyx.Fingerprint(stored.ValueString()); other != "" {
+		if d.firstToCompare(other) {
+			resp.Diagnostics.Append(d.otherNode(other, current))
+		}
+		if !d.allowOtherNode {
+			return stored, false
+		}
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, attributePath(fingerprintName), fingerprintValue(current))...)
-	return fingerprintValue(current)
+	return fingerprintValue(current), true
+}
+
+func (d *providerData) firstToCompare(stored andyx.Fingerprint) bool {
+	return d.comparedNodes.LoadOrStore(stored, new(atomic.Bool)).CompareAndSwap(false, true)
+}
+
+func (d *providerData) otherNode(stored, current andyx.Fingerprint) diag.Diagnostic {
+	const summary = "The state is from another Andy X node"
+	both := fmt.Sprintf("The state has %s, and the node at %q has %s.", stored, d.client.Endpoint(), current)
+	if d.allowOtherNode {
+		return diag.NewWarningDiagnostic(summary, both+" allow_other_node is set, so the plan is for this node, and the apply records its fingerprint.")
+	}
+	return diag.NewErrorDiagnostic(summary, andyx.Paragraphs(
+		both+" Check endpoint or ANDYX_ENDPOINT, and the workspace. A team keeps one state for each node.",
+		"To restore a lost node, or to repair a peer in a cluster, run:\n  ANDYX_ALLOW_OTHER_NODE=true terraform apply",
+		"Do the same if this node's oldest tenant was deleted, because that changes its fingerprint. If this is a sandbox that "+
+			"was restarted, nothing in the state exists any more, so delete the state file."))
+}
+
+// checkUnchanged finds another node in a plan without a refresh, where nothing else keeps a create from it.
+// If the node cannot be read, the plan of each change says so.
+func (d *providerData) checkUnchanged(ctx context.Context, state tfsdk.State, diags *diag.Diagnostics) {
+	stored := storedFingerprint(ctx, state, diags)
+	if d.client == nil || stored == "" || !d.firstToCompare(stored) {
+		return
+	}
+	if current, err := d.client.Fingerprint(ctx); err == nil && current != stored {
+		diags.Append(d.otherNode(stored, current))
+	}
 }
 
 // onPlannedNode adds an error if the node is not the one that the plan's refresh has read.
@@ -64,7 +98,7 @@ func (d *providerData) onPlannedNode(ctx context.Context, state tfsdk.State, dia
 	case planned != "" && planned != current:
 		diags.AddError("The plan was made for another Andy X node", fmt.Sprintf("It was made for the node with %s, and the node at %q has %s. "+
 			"Nothing was written. Set endpoint or ANDYX_ENDPOINT to the right node. If this node is the right one, plan again, "+
-			"without -refresh=false.", planned, d.client.Endpoint(), current))
+			"with ANDYX_ALLOW_OTHER_NODE=true and without -refresh=false.", planned, d.client.Endpoint(), current))
 	}
 	return !diags.HasError()
 }
@@ -72,7 +106,11 @@ func (d *providerData) onPlannedNode(ctx context.Context, state tfsdk.State, dia
 // planFingerprint ties a change to this node. An apply plans each change again, and is told nothing of a create's first
 // plan. So for a create it is Terraform that refuses another node, because node_fingerprint then differs.
 func (d *providerData) planFingerprint(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if resp.Diagnostics.HasError() || resp.Plan.Raw.Equal(req.State.Raw) {
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	if resp.Plan.Raw.Equal(req.State.Raw) {
+		d.checkUnchanged(ctx, req.State, &resp.Diagnostics)
 		return
 	}
 	planned := types.StringUnknown()

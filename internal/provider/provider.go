@@ -34,8 +34,9 @@ const Address = "terraform.local/andyx/andyx"
 const typeName = "andyx"
 
 const (
-	optionPolicyFile client.Option = "policy_file"
-	optionWarnOnly   client.Option = "warn_only"
+	optionPolicyFile     client.Option = "policy_file"
+	optionWarnOnly       client.Option = "warn_only"
+	optionAllowOtherNode client.Option = "allow_other_node"
 )
 
 // Provider is the Andy X provider.
@@ -76,6 +77,7 @@ type providerModel struct {
 	MaxRetries         types.Int64        `tfsdk:"max_retries"`
 	PolicyFile         types.String       `tfsdk:"policy_file"`
 	WarnOnly           types.Bool         `tfsdk:"warn_only"`
+	AllowOtherNode     types.Bool         `tfsdk:"allow_other_node"`
 	AdoptExisting      types.Bool         `tfsdk:"adopt_existing"`
 }
 
@@ -117,6 +119,8 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 		client.OptionInsecureSkipVerify: "Accept any server certificate. Defaults to `false`.",
 		optionWarnOnly: "Without a policy file, a change that deletes messages sooner or opens topics fails the plan and the apply. " +
 			"Set this to make those findings warnings. It has no effect on a policy file. Defaults to `false`.",
+		optionAllowOtherNode: "A state from another node fails the plan. Set this to make that a warning, for the apply that restores " +
+			"a lost node or repairs a peer in a cluster. Defaults to `false`.",
 		client.OptionAdoptExisting: "When creating an object that exists, adopt it and update it to match the " +
 			"configuration instead of failing. Defaults to `false`.",
 	} {
@@ -154,6 +158,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		}
 	}
 	policies := m.policies(&resp.Diagnostics)
+	data.allowOtherNode = flag(optionAllowOtherNode, m.AllowOtherNode, &resp.Diagnostics)
 	var err error
 	data.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),

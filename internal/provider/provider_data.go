@@ -9,8 +9,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/syncmap"
 )
 
 // providerData is what the resources and data sources of one plan or apply share.
@@ -20,7 +22,10 @@ type providerData struct {
 	now    func() time.Time
 	open   *openTokens
 
-	warnedOfNode, warnedUnchecked atomic.Bool
+	allowOtherNode bool
+	// comparedNodes has each fingerprint of the state that has been compared with the node's, so that it is reported once.
+	comparedNodes   syncmap.Map[andyx.Fingerprint, *atomic.Bool]
+	warnedUnchecked atomic.Bool
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."

@@ -91,10 +91,12 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
-	m.set(fingerprintName, r.refreshFingerprint(ctx, m.text(fingerprintName), p, resp))
-	if resp.Diagnostics.HasError() {
+	stored := m.text(fingerprintName)
+	current, ok := r.refreshFingerprint(ctx, stored, p, resp)
+	if !ok {
 		return
 	}
+	m.set(fingerprintName, current)
 	if m.text(createdAtName).IsNull() { // its create was never confirmed
 		if err := r.client.AwaitPendingWrite(ctx); err != nil {
 			resp.Diagnostics.Append(failure("read", p, err))
@@ -110,7 +112,7 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	case err != nil:
 		resp.Diagnostics.Append(failure("read", p, err))
 	case o.Settings != m.settings() || !instant(o.CreatedAt).Equal(m.text(createdAtName)):
-		if !r.warnedOfNode.Load() { // on another node, nobody has changed anything
+		if stored.IsNull() || stored.Equal(current) { // on another node, nobody has changed anything
 			r.gate.Refreshed(p, m.settings())
 		}
 		resp.Diagnostics.Append(m.save(ctx, o, &resp.State)...)

@@ -140,8 +140,8 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !r.canRefresh(&resp.Diagnostics) {
 		return
 	}
-	m.NodeFingerprint = r.refreshFingerprint(ctx, m.NodeFingerprint, id, resp)
-	if resp.Diagnostics.HasError() {
+	m.NodeFingerprint, ok = r.refreshFingerprint(ctx, m.NodeFingerprint, id, resp)
+	if !ok {
 		return
 	}
 	var nextStage importStage

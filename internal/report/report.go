@@ -59,7 +59,7 @@ func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time
 
 	reporting := *rules
 	reporting.FailOn = policy.FailOn{}
-	r.Verdicts = reporting.Decide(finding.Run(checks, r), now)
+	r.Verdicts = reporting.Decide(finding.Run(checks, r), r.Node.Fingerprint, now)
 	slices.SortStableFunc(r.Verdicts, func(a, b policy.Verdict) int {
 		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
 	})
@@ -72,7 +72,7 @@ func findBreaches(limit review.Limit) func(*Report) []finding.Finding {
 		for _, component := range r.Of(andyx.Component) {
 			if chain := r.Chain(component); chain != nil {
 				effect := finding.Effect{Path: component, Topics: andyx.OfKind(r.Below(component), andyx.Topic), Before: chain, After: chain}
-				findings = append(findings, limit.Breach(r.Policy, finding.Resource{}, effect)...)
+				findings = append(findings, limit.Breach(r.Policy, r.Snapshot, finding.Resource{}, effect)...)
 			}
 		}
 		return findings

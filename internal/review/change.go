@@ -79,8 +79,9 @@ type onNode struct {
 	target        andyx.Path     // the object that gets the new settings; zero if there is none, or it is not known
 	before, after andyx.Settings // a new object has its defaults before
 	isNew         bool
-	caseTwin      string       // a sibling whose name differs from a new one only in letter case
-	level         *harm.Change // set if the target is a level
+	conflicts     andyx.Changes // what the node has in place of the prior values that an update changes
+	caseTwin      string        // a sibling whose name differs from a new one only in letter case
+	level         *harm.Change  // set if the target is a level
 }
 
 // creates reports whether the resource gets an id that it did not have.

@@ -16,16 +16,16 @@ type changeSet struct {
 	replaced    map[andyx.Path]bool    // and it is then created again under the same id
 
 	// levels keeps the settings from before the run, so that an apply compares the same things as its plan did.
-	levels      map[andyx.Path]harm.Level
-	causes      map[*harm.Change]*Change
-	newLevelsIn map[andyx.Path][]andyx.Path
-	newNames    map[andyx.Path]string // by the id with the name in lower case
+	levels   map[andyx.Path]harm.Level
+	causes   map[*harm.Change]*Change
+	newIn    map[andyx.Path][]andyx.Path // by parent
+	newNames map[andyx.Path]string       // by the id with the name in lower case
 }
 
 func newChangeSet() *changeSet {
 	return &changeSet{
 		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyedBy: map[andyx.Path]*Change{}, replaced: map[andyx.Path]bool{},
-		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newLevelsIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
+		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
 	}
 }
 
@@ -49,8 +49,8 @@ func (s *changeSet) add(c *Change) {
 }
 
 func (s *changeSet) addNew(c *Change) {
-	if c.Kind.IsLevel() && !s.created[c.To] {
-		s.newLevelsIn[c.To.Parent()] = append(s.newLevelsIn[c.To.Parent()], c.To)
+	if !s.created[c.To] {
+		s.newIn[c.To.Parent()] = append(s.newIn[c.To.Parent()], c.To)
 	}
 	s.created[c.To] = true
 	folded := inLowerCase(c.To)

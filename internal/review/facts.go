@@ -18,6 +18,9 @@ type facts struct {
 	version andyx.Version
 	limits  andyx.Limits
 	info    andyx.NodeInfo
+	// fingerprint is the node's. A gate needs it also where it does not read info.
+	fingerprint andyx.Fingerprint
+	connections andyx.Connections // only if a client is marked as deleted
 
 	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults, and no Path
 	lists      map[list]listing
@@ -136,10 +139,27 @@ func (f *facts) inheritors(level andyx.Path) []finding.Inheritor {
 		return []finding.Inheritor{own}
 	}
 	all := []finding.Inheritor{own}
-	children := append(f.children(level), f.newLevelsIn[level]...)
+	children := append(f.children(level), f.newIn[level]...)
 	slices.SortFunc(children, andyx.Path.Compare)
 	for _, child := range children {
 		all = append(all, f.inheritors(child)...)
 	}
 	return all
+}
+
+// checkListed refuses lists that lack an object which a plan holds: what else they lack would seem unaffected.
+func (f *facts) checkListed(changes []*Change) error {
+	for _, c := range changes {
+		for _, path := range c.From.Lineage() {
+			if _, read := f.lists[listOf(path)]; read && !f.isListed(path) && !f.goesWithAncestor(path) {
+				holder := "the state"
+				if c.Address != "" {
+					holder = c.Where()
+				}
+				return fmt.Errorf("%s holds %s, but this node does not list %s; check that ANDYX_ENDPOINT is the node that the plan "+
+					"was made for, and that no gateway answers in its place, or plan again", holder, c.From, path)
+			}
+		}
+	}
+	return nil
 }

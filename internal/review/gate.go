@@ -2,12 +2,14 @@ package review
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/policy"
 )
 
@@ -90,13 +92,39 @@ func (g *Gate) CheckWrite(ctx context.Context, level andyx.Path) ([]policy.Verdi
 func (g *Gate) readAndJudge(ctx context.Context, r *reader, c *Change) ([]policy.Verdict, error) {
 	objects := []*Change{c}
 	needs := r.needsOf(objects, nil)
+	needs.fingerprint = c.writes() && g.HasPolicyFile()
 	if c.destroys() && c.Kind == andyx.Topic { // for its hint
 		needs.children = append(needs.children, c.From)
 	}
 	if err := r.read(ctx, needs); err != nil {
 		return nil, &UncheckedError{err, g.HasPolicyFile() || g.failsOn(RetentionShortened) && c.mayLoseOrOpen()}
 	}
+	if err := g.checkHeld(ctx, r, c); err != nil {
+		return nil, &UncheckedError{err, g.failsOn(RetentionShortened) || g.HasPolicyFile()}
+	}
 	return g.judge(changeChecks, pass{objects: objects, facts: r.facts, now: r.now}), nil
+}
+
+// checkHeld holds the lists below a changed level against the objects that stay in the state. The level and such an
+// object can come in either order.
+func (g *Gate) checkHeld(ctx context.Context, r *reader, c *Change) error {
+	stays := func(c *Change) bool { return c.Action == NoOp || c.Action == Update }
+	if c.mayLoseOrOpen() {
+		held := slices.DeleteFunc(slices.Collect(maps.Values(g.seen.declaredBy)), func(other *Change) bool { return !stays(other) })
+		if err := r.checkListed(held); err != nil {
+			return err
+		}
+	}
+	belowChange := slices.ContainsFunc(c.From.Parent().Lineage(), func(level andyx.Path) bool {
+		return slices.ContainsFunc(g.seen.levels[level].Changes, func(change *harm.Change) bool { return g.seen.causes[change].mayLoseOrOpen() })
+	})
+	if !stays(c) || !belowChange || c.Kind.IsLeaf() {
+		return nil
+	}
+	if err := r.readLists(ctx, []list{listOf(c.From)}); err != nil {
+		return err
+	}
+	return r.checkListed([]*Change{c})
 }
 
 // CheckToken is Check for a token.
@@ -104,16 +132,22 @@ func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) ([]policy.Verdict
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	r, tokens := newReader(g.node, g.seen, g.now()), []*TokenChange{c}
-	if err := r.read(ctx, r.needsOf(nil, tokens)); err != nil {
+	needs := r.needsOf(nil, tokens)
+	needs.fingerprint = g.HasPolicyFile()
+	if err := r.read(ctx, needs); err != nil {
 		return nil, &UncheckedError{err, g.HasPolicyFile()}
 	}
 	return g.judge(changeChecks, pass{tokens: tokens, facts: r.facts, now: r.now}), nil
 }
 
 // CheckEphemeralToken judges a token that lives only for the run, so that only its life can matter.
-func (g *Gate) CheckEphemeralToken(token Token) []policy.Verdict {
-	p := pass{tokens: []*TokenChange{{Action: Create, Planned: token}}, now: g.now()}
-	return g.judge([]check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p)
+func (g *Gate) CheckEphemeralToken(ctx context.Context, token Token) ([]policy.Verdict, error) {
+	r := newReader(g.node, newChangeSet(), g.now())
+	if err := r.read(ctx, needs{fingerprint: g.HasPolicyFile()}); err != nil {
+		return nil, &UncheckedError{err, true}
+	}
+	p := pass{tokens: []*TokenChange{{Action: Create, Planned: token}}, facts: r.facts, now: r.now}
+	return g.judge([]check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p), nil
 }
 
 func (g *Gate) failsOn(rule *finding.Rule) bool {
@@ -137,7 +171,7 @@ func (g *Gate) judge(checks []check, p pass) (verdicts []policy.Verdict) {
 		findings := finding.Run(checks, &p)
 		forProvider(&p, findings)
 		earlier := verdicts
-		for _, v := range p.policy.Decide(findings, p.now) {
+		for _, v := range p.policy.Decide(findings, p.fingerprint, p.now) {
 			v = orAsRename(&p, v)
 			i := slices.IndexFunc(earlier, func(other policy.Verdict) bool {
 				return other.Rule == v.Rule && other.Subject == v.Subject && other.Setting == v.Setting

@@ -13,7 +13,7 @@ func orAsRename(p *pass, v policy.Verdict) policy.Verdict {
 	}
 	f := v.Finding
 	f.Rule = Renamed
-	if asRename := p.policy.Decide([]finding.Finding{f}, p.now)[0]; asRename.Accepted() {
+	if asRename := p.policy.Decide([]finding.Finding{f}, p.fingerprint, p.now)[0]; asRename.Accepted() {
 		return asRename
 	}
 	return v

@@ -8,6 +8,7 @@ import (
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 )
 
 // CheckFor picks the harm to look for on a level. It gives nil if there is none.
@@ -30,15 +31,19 @@ type InheritanceRule struct {
 	CheckFor CheckFor
 }
 
-// InheritanceRules lists those that need no policy, for the code that asks which of them a change could break.
-func InheritanceRules() []InheritanceRule {
-	return []InheritanceRule{
+// InheritanceRules lists them, for the code that asks which of them a change could break.
+func InheritanceRules(under *policy.Policy) []InheritanceRule {
+	rules := []InheritanceRule{
 		{RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner)},
 		{HardTTLLost, finding.Retention, CheckHardTTL},
 		{TopicsOpened, finding.Access, OnTopics(harm.Opens)},
 		{ClientsLockedOut, finding.Access, OnTopics(harm.LocksOut)},
 		{TokenDropped, finding.Access, OnTopics(harm.DropsToken)},
 	}
+	for _, l := range limits {
+		rules = append(rules, InheritanceRule{l.Rule, l.aspect, l.checkFor(under)})
+	}
+	return rules
 }
 
 // findHarm makes a finding for each change to a level that has a part in a harm, in any mix. describe writes its text.

@@ -12,6 +12,7 @@ import (
 type Memory struct {
 	NodeVersion andyx.Version
 	NodeInfo    andyx.NodeInfo
+	Connected   andyx.Connections
 	Objects     map[andyx.Path]andyx.Object
 
 	children map[list][]string
@@ -57,7 +58,11 @@ func (m *Memory) Version(context.Context) (andyx.Version, error) { return m.Node
 
 func (m *Memory) Info(context.Context) (andyx.NodeInfo, error) { return m.NodeInfo, nil }
 
-func (m *Memory) Connections(context.Context) (andyx.Connections, error) { return nil, nil }
+func (m *Memory) Fingerprint(context.Context) (andyx.Fingerprint, error) {
+	return m.NodeInfo.Fingerprint, nil
+}
+
+func (m *Memory) Connections(context.Context) (andyx.Connections, error) { return m.Connected, nil }
 
 func (m *Memory) Get(_ context.Context, p andyx.Path) (andyx.Object, error) {
 	return find(m.Objects, p)

@@ -10,13 +10,13 @@ import (
 
 // needs lists what the checks will ask of the facts.
 type needs struct {
-	info       bool
-	lineages   []andyx.Path
-	children   []andyx.Path
-	topics     []andyx.Path // of these levels
-	inheritors []andyx.Path
-	tokens     []andyx.Path // of these levels
-	issueDates []andyx.TokenID
+	info, fingerprint bool
+	lineages          []andyx.Path
+	children          []andyx.Path
+	topics            []andyx.Path // of these levels
+	inheritors        []andyx.Path
+	tokens            []andyx.Path // of these levels
+	issueDates        []andyx.TokenID
 }
 
 // needsOf is what changeChecks need for some changes that are resolved.
@@ -71,6 +71,11 @@ func (r *reader) read(ctx context.Context, n needs) (err error) {
 			return err
 		}
 		if err := r.readVersion(ctx); err != nil {
+			return err
+		}
+	}
+	if n.fingerprint {
+		if r.fingerprint, err = r.node.Fingerprint(ctx); err != nil {
 			return err
 		}
 	}

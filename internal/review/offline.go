@@ -27,7 +27,7 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 			return nil, err
 		}
 		r := newReader(prior, newChangeSet(), o.Now)
-		r.offline, r.seen = true, prior.known
+		r.offline, r.seen, r.fingerprint = true, prior.known, node
 		r.version, r.limits = prior.NodeVersion, prior.NodeVersion.Limits()
 		r.limits.KeepsDeleted, r.limits.Fixed = false, nil
 		p, err := readPlans(ctx, r, o, parts)

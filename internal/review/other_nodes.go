@@ -26,43 +26,32 @@ type Input struct {
 	Providers int // how many configurations of the provider it uses
 }
 
-// Selection is what a reader should know of the inputs and the node.
-type Selection struct {
-	Notes  []string
-	OfPeer bool // the inputs are taken to be from a peer of the node
-}
-
 // Select fails if the inputs cannot be judged on this node. With SkipOthers, the caller leaves the others out.
-func (choice OtherNodes) Select(node andyx.NodeInfo, inputs []Input) (Selection, error) {
-	s := Selection{Notes: noteAliases(inputs)}
+func (choice OtherNodes) Select(node andyx.NodeInfo, inputs []Input) (notes []string, _ error) {
 	var elsewhere []finding.Resource
-	total, mixed := 0, false
+	total := 0
 	for _, in := range inputs {
-		total, mixed = total+len(in.Resources), mixed || len(fingerprints(in)) > 1
+		total += len(in.Resources)
 		for _, r := range in.Resources {
 			if r.IsElsewhere(node.Fingerprint) {
 				elsewhere = append(elsewhere, r)
 			}
 		}
 	}
-	others := fingerprints(Input{Resources: elsewhere})
-	those := fmt.Sprintf("%s of another node (fingerprint %s)", andyx.Count(len(elsewhere), "resource"), andyx.QuoteAll(others))
+	notes = noteAliases(inputs)
+	those := fmt.Sprintf("%s of another node (fingerprint %s)", andyx.Count(len(elsewhere), "resource"), andyx.QuoteAll(fingerprints(Input{Resources: elsewhere})))
 	switch {
 	case elsewhere == nil:
+		return notes, nil
 	case choice == IncludeOthers:
-		s.Notes = append(s.Notes, fmt.Sprintf("The input has %s, judged here as if on this node.", those))
+		return append(notes, fmt.Sprintf("The input has %s, judged here as if on this node.", those)), nil
 	case choice == SkipOthers && len(elsewhere) == total:
-		return s, fmt.Errorf("the input has only %s, so --other-nodes skip leaves nothing to check on the %s; check ANDYX_ENDPOINT", those, node)
+		return nil, fmt.Errorf("the input has only %s, so --other-nodes skip leaves nothing to check on the %s; check ANDYX_ENDPOINT", those, node)
 	case choice == SkipOthers:
-		s.Notes = append(s.Notes, fmt.Sprintf("Left out: %s. Run this command against that node too.", those))
-	case len(node.Peers) > 0 && len(others) == 1 && !mixed:
-		s.OfPeer, s.Notes = true, append(s.Notes, fmt.Sprintf("The input has %s, which is taken to be a peer of this one: %s. "+
-			"Nothing proves that, so check that ANDYX_ENDPOINT is in the right cluster.", those, andyx.QuoteAll(node.Peers)))
-	default:
-		return s, fmt.Errorf("the input has %s, but this is the %s:\n%s\nCheck ANDYX_ENDPOINT. For a configuration with several nodes, "+
-			"run this once for each node, with --other-nodes skip. For a node that was rebuilt, use --other-nodes include", those, node, addresses(elsewhere))
+		return append(notes, fmt.Sprintf("Left out: %s. Run this command against that node too.", those)), nil
 	}
-	return s, nil
+	return nil, fmt.Errorf("the input has %s, but this is the %s:\n%s\nCheck ANDYX_ENDPOINT. For a configuration with several nodes, "+
+		"run this once for each node, with --other-nodes skip. For a peer in the same cluster, or a node that was rebuilt, use --other-nodes include", those, node, addresses(elsewhere))
 }
 
 func inputsOf(plans []*Plan) []Input {
@@ -71,6 +60,11 @@ func inputsOf(plans []*Plan) []Input {
 		inputs[i].Providers = plan.Providers
 		for _, c := range plan.Objects {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
+		}
+		if len(plan.Objects) == 0 { // a plan that only refreshes
+			for _, level := range plan.Refreshed {
+				inputs[i].Resources = append(inputs[i].Resources, level.Resource)
+			}
 		}
 		for _, c := range plan.Tokens {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
@@ -85,6 +79,7 @@ func onlyFor(node andyx.Fingerprint, plans []*Plan) (parts []*Plan) {
 		part := *plan
 		part.Objects = slices.DeleteFunc(slices.Clone(plan.Objects), func(c *Change) bool { return c.IsElsewhere(node) })
 		part.Tokens = slices.DeleteFunc(slices.Clone(plan.Tokens), func(c *TokenChange) bool { return c.IsElsewhere(node) })
+		part.Refreshed = slices.DeleteFunc(slices.Clone(plan.Refreshed), func(r Refresh) bool { return r.IsElsewhere(node) })
 		left, all := len(part.Objects)+len(part.Tokens), len(plan.Objects)+len(plan.Tokens)
 		if left < all {
 			part.Prior = func() ([]Stored[andyx.Object], error) { // a data source does not say which node it has read

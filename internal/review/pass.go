@@ -9,13 +9,15 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/policy"
 )
 
 // pass is all that a check gets: the changes to report on, and what was read for them.
 type pass struct {
-	objects []*Change // parents first
-	tokens  []*TokenChange
+	objects   []*Change // parents first
+	tokens    []*TokenChange
+	refreshed []Refresh
 	*facts
 	policy *policy.Policy
 	now    time.Time
@@ -57,6 +59,9 @@ var planChecks = slices.Concat(changeChecks, []check{
 	{Rule: Renamed, Find: findLikelyRenames},
 	{Rule: protected, Find: findProtectedContents},
 	{Rule: missingParent, Find: findMissingParents},
+	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, harm.DeletesSooner)},
+	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, harm.Opens)},
+	{Rule: ClientsLockedOut, Find: findRefreshed(ClientsLockedOut, finding.Access, harm.LocksOut)},
 	{Rule: unknownKey, Find: findUnknownKeys},
 	{Rule: UnknownPolicyID, Find: findUnknownPolicyIDs},
 })

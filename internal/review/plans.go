@@ -15,13 +15,15 @@ import (
 
 // Plan is what one saved plan says about Andy X. It has a change for each resource, also if that stays as it is.
 type Plan struct {
-	File       string
-	Objects    []*Change
-	Tokens     []*TokenChange
-	Incomplete bool               // the plan says that it leaves changes out, because of -target or a deferral
-	Lost       []finding.Resource // what its refresh has found gone
-	StateMoved bool               // its refresh has found another node than the state's
-	Providers  int                // how many configurations of the provider it uses
+	File        string
+	Objects     []*Change
+	Tokens      []*TokenChange
+	Refreshed   []Refresh
+	NodeUnknown bool               // it was made without a node, and its state does not say which one it is for
+	Incomplete  bool               // the plan says that it leaves changes out, because of -target or a deferral
+	Lost        []finding.Resource // what its refresh has found gone
+	StateMoved  bool               // its refresh has found another node than the state's
+	Providers   int                // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
 	Prior func() ([]Stored[andyx.Object], error)
 }
@@ -61,51 +63,28 @@ func Plans(ctx context.Context, node Node, o Options, plans []*Plan) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	selection, err := o.OtherNodes.Select(info, inputsOf(plans))
+	notes, err := o.OtherNodes.Select(info, inputsOf(plans))
 	if err != nil {
 		return nil, err
 	}
-	result := newResult(o, len(plans), selection.Notes)
+	result := newResult(o, len(plans), notes)
 	result.Node = &info
 	if o.OtherNodes == SkipOthers {
 		plans = onlyFor(info.Fingerprint, plans)
 	}
 
 	r := newReader(node, newChangeSet(), o.Now)
-	r.info = info
+	r.info, r.fingerprint = info, info.Fingerprint
 	p, err := readPlans(ctx, r, o, plans)
 	if err != nil {
 		return nil, err
 	}
 	result.add(p, plans)
-	if risky := p.risky(); selection.OfPeer && !policy.AnyFails(result.Verdicts) && len(risky) > 0 {
-		return nil, fmt.Errorf("the plan was made for another node than the %s, and whether these changes do harm depends on the node:\n%s\n"+
-			"Set ANDYX_ENDPOINT to the node that the plan was made for. If this node is a peer of that one, use --other-nodes include", info, addresses(risky))
-	}
 	if len(result.Topics) > 0 || AffectTopics(result.Verdicts) {
-		var notes []string
 		result.Connections, notes = ReadConnections(ctx, node)
 		result.Notes = append(result.Notes, notes...)
 	}
 	return result, ctx.Err()
-}
-
-// risky lists the changes that can do harm on some node, going by the plans alone.
-func (p *pass) risky() (resources []finding.Resource) {
-	for _, c := range p.objects {
-		old, next := c.Prior, c.Patch.Apply(c.Prior)
-		lengthens := old.Retention.IsSet() && next.Retention.IsSet() && !next.Retention.DeletesSoonerThan(old.Retention)
-		if c.destroys() || c.Kind.IsLevel() && c.Action == Update && (len(c.Unknown) > 0 || old.Authorization != next.Authorization ||
-			old.Active != next.Active || old.Retention != next.Retention && !lengthens) {
-			resources = append(resources, c.Resource)
-		}
-	}
-	for _, c := range p.tokens {
-		if c.revokes() && !c.Rotation {
-			resources = append(resources, c.Resource)
-		}
-	}
-	return resources
 }
 
 func newResult(o Options, inputs int, notes []string) *Result {
@@ -117,6 +96,7 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	p := &pass{facts: r.facts, policy: o.Policy, now: r.now}
 	for _, plan := range plans {
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
+		p.refreshed = append(p.refreshed, plan.Refreshed...)
 	}
 	for _, c := range p.objects {
 		if c.AdoptsByDefault {
@@ -130,10 +110,13 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	needs := r.needsOf(p.objects, p.tokens)
 	needs.addAccount(p.objects)
 	needs.addDependents(p.objects)
+	for _, level := range p.refreshed {
+		needs.inheritors = append(needs.inheritors, level.Path)
+	}
 	if err := r.read(ctx, needs); err != nil {
 		return nil, err
 	}
-	if err := r.readObjects(ctx, p.clientsLeft()); err != nil {
+	if err := r.readClients(ctx, p.clientsLeft()); err != nil {
 		return nil, err
 	}
 	if r.offline {
@@ -143,13 +126,25 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	if err := r.readExistence(ctx, slices.Concat(heldAndChanged(p.objects), p.parentsNeeded())); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.restores(r.info.Fingerprint) }) {
+	if !slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.restores(r.fingerprint) }) {
+		blocks := slices.DeleteFunc(slices.Clone(o.Policy.Blocks), func(b policy.Block) bool { return !b.IsFor(r.fingerprint) })
 		var err error
-		if p.unknownIDs, err = r.readUnknownIDs(ctx, o.Policy.Blocks); err != nil {
+		if p.unknownIDs, err = r.readUnknownIDs(ctx, blocks); err != nil {
 			return nil, err
 		}
 	}
-	return p, r.checkListed(p.objects)
+	return p, cmp.Or(r.checkListed(p.objects), checkConflicts(p.objects))
+}
+
+// checkConflicts refuses an update that the apply will refuse, because it would overwrite a value that the plan never saw.
+func checkConflicts(changes []*Change) error {
+	for _, c := range changes {
+		if len(c.conflicts) > 0 {
+			return fmt.Errorf("%s updates %s, which has changed on the node since the plan's state was read: %s; plan again, without -refresh=false",
+				c.Where(), c.To, c.conflicts)
+		}
+	}
+	return nil
 }
 
 // restores reports whether the plan creates again, on this node, what its state had on another.
@@ -167,22 +162,9 @@ func heldAndChanged(changes []*Change) (paths []andyx.Path) {
 	return paths
 }
 
-// checkListed refuses lists that lack an object which a plan holds: what else they lack would seem unaffected.
-func (f *facts) checkListed(changes []*Change) error {
-	for _, c := range changes {
-		for _, path := range c.From.Lineage() {
-			if _, read := f.lists[listOf(path)]; read && !f.isListed(path) && !f.goesWithAncestor(path) {
-				return fmt.Errorf("%s holds %s, but this node does not list %s; check that ANDYX_ENDPOINT is the node that the plan "+
-					"was made for, and that no gateway answers in its place, or plan again", c.Where(), c.From, path)
-			}
-		}
-	}
-	return nil
-}
-
 // add judges what was read for one node.
 func (r *Result) add(p *pass, plans []*Plan) {
-	r.Verdicts = append(r.Verdicts, p.policy.Decide(finding.Run(planChecks, p), p.now)...)
+	r.Verdicts = append(r.Verdicts, p.policy.Decide(finding.Run(planChecks, p), p.fingerprint, p.now)...)
 	slices.SortStableFunc(r.Verdicts, policy.Verdict.Compare)
 
 	for _, c := range p.objects {
@@ -202,8 +184,12 @@ func (plan *Plan) notes(p *pass) (notes []string) {
 		notes = append(notes, "A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node "+
 			"or applying to a peer, check the endpoint.")
 	}
-	if plan.restores(p.info.Fingerprint) && p.policy.Blocks != nil {
+	if plan.restores(p.fingerprint) && p.policy.Blocks != nil {
 		notes = append(notes, "The policy's ids were not checked, because other teams may not have restored their objects yet.")
+	}
+	if plan.NodeUnknown {
+		notes = append(notes, fmt.Sprintf("Nothing in %q says which node it is for: its endpoint was not known, or that node had no tenant. "+
+			"Check that it will be applied to this one.", plan.File))
 	}
 	if plan.Incomplete {
 		notes = append(notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File))

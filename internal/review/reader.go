@@ -15,6 +15,7 @@ import (
 type Node interface {
 	Version(context.Context) (andyx.Version, error)
 	Info(context.Context) (andyx.NodeInfo, error)
+	Fingerprint(context.Context) (andyx.Fingerprint, error)
 	Get(context.Context, andyx.Path) (andyx.Object, error)
 	// Names counts how often a parent lists each name.
 	Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error)
@@ -65,6 +66,18 @@ func (r *reader) readObjects(ctx context.Context, paths []andyx.Path) error {
 		}
 		return o, err
 	})
+}
+
+// readClients reads producers and subscriptions. Only a read shows which are marked as deleted, and only who is
+// connected shows which of those are still in use.
+func (r *reader) readClients(ctx context.Context, clients []andyx.Path) (err error) {
+	if err := r.readObjects(ctx, clients); err != nil {
+		return err
+	}
+	if r.connections == nil && slices.ContainsFunc(clients, func(p andyx.Path) bool { return r.stored[p].Deleted }) {
+		r.connections, err = r.node.Connections(ctx)
+	}
+	return err
 }
 
 // readLineages reads the levels at and above the objects. Those that change were read when they became known.
@@ -139,7 +152,7 @@ func (r *reader) readTrees(ctx context.Context, tops []andyx.Path) (levels []and
 		levels, next = append(levels, parents...), nil
 		for _, parent := range parents {
 			if parent.Kind() != andyx.Component {
-				next = append(append(next, r.children(parent)...), r.newLevelsIn[parent]...)
+				next = append(append(next, r.children(parent)...), r.newIn[parent]...)
 			}
 		}
 	}
@@ -161,7 +174,7 @@ func (r *reader) readExistence(ctx context.Context, paths []andyx.Path) error {
 	for depth := range andyx.Producer.Depth() {
 		var lists []list
 		for _, p := range paths {
-			if lineage := p.Lineage(); depth < len(lineage) && r.exists(lineage[depth].Parent()) {
+			if lineage := p.Lineage(); depth < len(lineage) && (r.created[lineage[depth].Parent()] || r.exists(lineage[depth].Parent())) {
 				lists = append(lists, listOf(lineage[depth]))
 			}
 		}

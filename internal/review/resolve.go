@@ -96,7 +96,7 @@ func (r *reader) resolveExistingLevel(ctx context.Context, c *Change) error {
 	}
 	c.before = r.stored[c.From].Settings
 	if c.Action == Update {
-		c.after, _ = andyx.Merge(c.Kind, c.Prior, c.after, c.before)
+		c.after, c.conflicts = andyx.Merge(c.Kind, c.Prior, c.after, c.before)
 	} else {
 		c.after = c.Patch.Apply(c.before)
 	}

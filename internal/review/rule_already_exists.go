@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"regexp"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -72,12 +73,8 @@ func (p *pass) taken(c *Change) finding.Finding {
 		outcome = "Unless this run destroys the object first, the apply will fail after it has destroyed the one with the old name. " +
 			"If another resource has the object now, as when a list under count shifts, use `moved` blocks. Otherwise set adopt_existing."
 	case destroyer != nil && destroyer.File == c.File:
-		outcome = fmt.Sprintf("This plan also destroys it, as %q. The apply can fail, because Terraform may create it before that. "+
-			"To keep the object under its new address, add this:\n  moved {\n    from = %[1]s\n    to   = %s\n  }", destroyer.Address, c.Address)
-		if c.Action == Replace {
-			outcome += "\n\nTerraform cannot move an instance to an index that is in use. So if a list under count has shifted, " +
-				"change to for_each, and move each old index to its key."
-		}
+		outcome = fmt.Sprintf("This plan also destroys it, as %q. The apply can fail, because Terraform may create it before that. %s",
+			destroyer.Address, howToMoveObject(destroyer, c))
 	case destroyer != nil:
 		outcome = fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
 			"state with a `removed` block, and import it here.", destroyer.Where())
@@ -92,6 +89,17 @@ func (p *pass) taken(c *Change) finding.Finding {
 		f.Severity = finding.Error
 	}
 	return f
+}
+
+var lastIndex = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]$`)
+
+func howToMoveObject(from, to *Change) string {
+	advice, address := "To keep the object under its new address, add this:", to.Address
+	if to.Action == Replace { // Terraform moves nothing to an address that is in use
+		advice = "If a list under count has shifted, change it to for_each, with a block like this for each object that stays:"
+		address = fmt.Sprintf("%s[%s]", lastIndex.ReplaceAllString(to.Address, ""), hclString(to.To.Name()))
+	}
+	return fmt.Sprintf("%s\n  moved {\n    from = %s\n    to   = %s\n  }", advice, from.Address, address)
 }
 
 // NameIsTaken reports whether a change that has been checked creates an object which exists, and does not adopt it.

@@ -8,12 +8,16 @@ import (
 	"terraform-provider-andyx/internal/finding"
 )
 
+// RepairPeer says how to give a peer the changes that it has missed.
+const RepairPeer = "To repair a peer, apply the same configuration and state with ANDYX_ALLOW_OTHER_NODE=true: once with endpoint set to " +
+	"that node, and once more with the usual one."
+
 var peerOffline = &finding.Rule{
 	Name: "peer-offline", Severity: finding.Danger,
 	Doc: finding.Doc{
 		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
-		Fix:     "Wait until the node is connected. Or apply the same configuration and state again later, with `endpoint` set to that node.",
+		Fix:     "Wait until the node is connected. Or repair that node later: apply with `ANDYX_ALLOW_OTHER_NODE=true` against it, and then against the usual node.",
 	},
 }
 
@@ -31,10 +35,9 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 		seen[tenant] = true
 		findings = append(findings, finding.New(finding.Object(resource, tenant),
 			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(p.info.OfflinePeers), "node"), andyx.QuoteAll(p.info.OfflinePeers)),
-			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. It will "+
-				"lack new objects, and if you turn authorization on, its topics stay open.",
-			"Wait until it is connected. If you cannot wait, apply the same configuration and state once more when it is back, "+
-				"with endpoint set to that node."))
+			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+
+				"objects, tokens, revocations and a change of authorization will not reach it.",
+			"Wait until it is connected. If you cannot wait, repair it when it is back. "+RepairPeer))
 	}
 	for _, c := range p.writing() {
 		add(c.Resource, c.object())
@@ -57,7 +60,7 @@ var notReplicated = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "A tenant loses a TTL, or its `active` changes, on a v3.0.x node that has peers. The peers never get that change.",
 		Example: "A tenant's `retention` is removed. The peers go on deleting by the old TTL.",
-		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply the same configuration and state once for each peer, with `endpoint` set to it.",
+		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply with `ANDYX_ALLOW_OTHER_NODE=true` against each peer, and then against the usual node.",
 	},
 }
 
@@ -71,8 +74,9 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 			continue
 		}
 		f := finding.New(c.subject(), fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", c.target),
-			fmt.Sprintf("Andy X %s does not replicate it. These nodes go on %s: %s.", p.version, strings.Join(goOn, ", and "), andyx.QuoteAll(p.info.Peers)),
-			"After this apply, plan and apply the same configuration and state once for each of them, with endpoint or ANDYX_ENDPOINT set to that node.")
+			fmt.Sprintf("Andy X %s does not replicate it. The other nodes were not read: %s. One that has the old value goes on %s.",
+				p.version, andyx.QuoteAll(p.info.Peers), strings.Join(goOn, ", and ")),
+			"After this apply, check each of them with `drift --other-nodes include`. "+RepairPeer)
 		f.Topics = p.topicsIn(c.target)
 		findings = append(findings, f)
 	}

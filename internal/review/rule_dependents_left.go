@@ -27,7 +27,9 @@ func findDependentsLeft(p *pass) (findings []finding.Finding) {
 		if !c.destroys() || c.replacesInPlace() && p.limits.KeepsDeleted {
 			continue
 		}
-		left := slices.DeleteFunc(p.childrenLeft(c.From), func(child andyx.Path) bool { return child.Kind().IsLeaf() && mustHave(p.stored, child).Deleted })
+		left := slices.DeleteFunc(p.childrenLeft(c.From), func(child andyx.Path) bool {
+			return child.Kind().IsLeaf() && p.connections.IsGone(mustHave(p.stored, child))
+		})
 		if len(left) == 0 {
 			continue
 		}
@@ -69,7 +71,7 @@ func (n *needs) addDependents(changes []*Change) {
 	}
 }
 
-// clientsLeft lists the producers and subscriptions of destroyed topics. Only a read shows which are marked as deleted.
+// clientsLeft lists the producers and subscriptions of destroyed topics.
 func (p *pass) clientsLeft() (clients []andyx.Path) {
 	for _, c := range p.objects {
 		if c.destroys() && c.Kind == andyx.Topic {

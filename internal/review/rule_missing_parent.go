@@ -68,7 +68,7 @@ func (p *pass) explainMissing(parent andyx.Path) string {
 		return detail
 	}
 	for _, path := range parent.Lineage() {
-		if !p.isListed(path) {
+		if !p.created[path] && !p.isListed(path) {
 			return "Neither the node nor a plan has it, so the apply will fail. " + p.suggest(path) +
 				"If another plan creates it, apply that one first, or give review that plan too."
 		}
@@ -93,13 +93,13 @@ func (p *pass) explainDeleted(object andyx.Path) string {
 // suggest names the existing sibling whose name is nearest to that of a missing object.
 func (p *pass) suggest(missing andyx.Path) string {
 	var names []string
-	for _, sibling := range p.listed(listOf(missing)) {
+	for _, sibling := range slices.Concat(p.listed(listOf(missing)), p.newIn[missing.Parent()]) {
 		names = append(names, sibling.Name())
 	}
 	name, _ := andyx.Nearest(missing.Name(), names)
 	nearest, err := missing.Parent().Child(missing.Kind(), name)
 	if err != nil { // there is no sibling
-		return fmt.Sprintf("The node has no %s. ", missing)
+		return fmt.Sprintf("There is no %s. ", missing)
 	}
-	return fmt.Sprintf("The node has no %s; the nearest name is %q, and letter case matters. ", missing, nearest.ID())
+	return fmt.Sprintf("There is no %s; the nearest name is %q, and letter case matters. ", missing, nearest.ID())
 }

@@ -47,7 +47,7 @@ func findProtectedContents(p *pass) (findings []finding.Finding) {
 // CheckProtection runs the one rule that needs no node.
 func CheckProtection(c *Change) []policy.Verdict {
 	findings := finding.Run([]check{{Rule: protected, Find: findProtected}}, &pass{objects: []*Change{c}})
-	return (&policy.Policy{}).Decide(findings, time.Time{})
+	return (&policy.Policy{}).Decide(findings, "", time.Time{})
 }
 
 func (c *Change) protection() finding.Finding {

@@ -129,7 +129,7 @@ func (l Limit) describe(rules *policy.Policy, f *finding.Finding) {
 }
 
 // Breach has a finding if a component, as an effect leaves it, breaks the limit.
-func (l Limit) Breach(rules *policy.Policy, resource finding.Resource, component finding.Effect) []finding.Finding {
+func (l Limit) Breach(rules *policy.Policy, found *andyx.Snapshot, resource finding.Resource, component finding.Effect) []finding.Finding {
 	if broken := l.broken(rules, component.Path); broken != nil {
 		component.Harms = broken(component.After)
 	}
@@ -139,6 +139,9 @@ func (l Limit) Breach(rules *policy.Policy, resource finding.Resource, component
 	f := finding.Finding{
 		Subject: finding.Object(resource, component.Path), Lasting: true,
 		Topics: component.Topics, Effects: []finding.Effect{component}, Aspect: l.aspect,
+	}
+	if l.aspect == finding.Retention {
+		f.Recorded = finding.RecordedIn(found, component.After.Retention().Source)
 	}
 	l.describe(rules, &f)
 	return []finding.Finding{f}

@@ -108,16 +108,15 @@ func (c *TokenChange) howToKeepImported() string {
 	if !c.Prior.Imported || len(c.Forcing) == 0 {
 		return ""
 	}
-	literal := func(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 	oldText := func(prior, planned string) string {
 		if planned == "" { // the configuration leaves it out, so nothing has marked it as sensitive
-			return literal(prior)
+			return hclString(prior)
 		}
 		return "the text that the plan shows as its old value"
 	}
 	values := map[string]string{
-		"scope_id": literal(c.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(c.Prior.Roles) + "]", "issued_for": oldText(c.Prior.IssuedFor, c.Planned.IssuedFor),
-		"expires_at": literal(c.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": literal(c.Prior.ValidFor.String()),
+		"scope_id": hclString(c.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(c.Prior.Roles) + "]", "issued_for": oldText(c.Prior.IssuedFor, c.Planned.IssuedFor),
+		"expires_at": hclString(c.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": hclString(c.Prior.ValidFor.String()),
 		"description": oldText(c.Prior.Description, c.Planned.Description),
 	}
 	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
@@ -125,4 +124,8 @@ func (c *TokenChange) howToKeepImported() string {
 		text += fmt.Sprintf("\n  %s = %s", argument, values[argument])
 	}
 	return text
+}
+
+func hclString(text string) string {
+	return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 }

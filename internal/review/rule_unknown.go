@@ -44,11 +44,7 @@ func (p *pass) matters(rule *finding.Rule) bool {
 }
 
 func (p *pass) checksThatMatter(aspect finding.Aspect) (checks []CheckFor) {
-	rules := InheritanceRules()
-	for _, l := range limits {
-		rules = append(rules, InheritanceRule{l.Rule, l.aspect, l.checkFor(p.policy)})
-	}
-	for _, rule := range rules {
+	for _, rule := range InheritanceRules(p.policy) {
 		if rule.Aspect == aspect && p.matters(rule.Rule) {
 			checks = append(checks, rule.CheckFor)
 		}
@@ -124,7 +120,7 @@ func (p *pass) anywhereIn(parent andyx.Path) (harms []harm.Harm) {
 	if parent.IsObject() {
 		return []harm.Harm{{Scope: parent}}
 	}
-	for _, tenant := range slices.Concat(p.children(parent), p.newLevelsIn[parent]) {
+	for _, tenant := range slices.Concat(p.children(parent), p.newIn[parent]) {
 		harms = append(harms, harm.Harm{Scope: tenant})
 	}
 	return harms

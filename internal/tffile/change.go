@@ -29,7 +29,6 @@ var (
 // resource is what names a resource in each part of a plan.
 type resource struct {
 	Address string              `json:"address"`
-	Module  string              `json:"module_address"`
 	Name    string              `json:"name"`
 	Mode    tfjson.ResourceMode `json:"mode"`
 	Type    string              `json:"type"`

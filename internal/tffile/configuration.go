@@ -107,10 +107,10 @@ var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 
 // of finds the block of a resource instance.
 func (b blocks) of(r resource) block {
-	if r.Module == "" {
-		return b[r.Type+"."+r.Name]
+	if !strings.Contains(r.Address, "[") {
+		return b[r.Address]
 	}
-	return b[instanceKey.ReplaceAllString(r.Module, "")+"."+r.Type+"."+r.Name]
+	return b[instanceKey.ReplaceAllString(r.Address, "")]
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -82,10 +84,44 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 			plan.StateMoved = true
 		case err == nil:
 			recorded[o.Path] = &o.Settings
+			if now, err := after.object(r.kind()); err == nil && o.Path.Kind().IsLevel() {
+				resource := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: after.fingerprint()}
+				plan.Refreshed = append(plan.Refreshed, review.Refresh{Resource: resource, Path: o.Path, Before: o.Settings, After: now.Settings})
+			}
 		}
 	}
 	for _, c := range plan.Objects {
 		c.Recorded = recorded[c.From]
+	}
+}
+
+// inheritFingerprints gives a resource that was planned without a node the fingerprint that the state has for its provider.
+func (d *planDocument) inheritFingerprints(plan *review.Plan, b blocks) {
+	lacking := map[string]*finding.Resource{}
+	for _, c := range plan.Objects {
+		lacking[c.Address] = &c.Resource
+	}
+	for _, c := range plan.Tokens {
+		lacking[c.Address] = &c.Resource
+	}
+	maps.DeleteFunc(lacking, func(_ string, r *finding.Resource) bool { return r.Fingerprint != "" })
+	if len(lacking) == 0 {
+		return
+	}
+	byProvider := map[string]andyx.Fingerprint{}
+	for _, r := range d.PriorState.Values.RootModule.all() {
+		if provider := b.of(r.resource).provider; r.ours() && byProvider[provider] == "" {
+			values, _ := parseAttributes(r.Values, nil) // what cannot be read has none
+			byProvider[provider] = values.fingerprint()
+		}
+	}
+	for _, r := range d.ResourceChanges {
+		if resource := lacking[r.Address]; resource != nil {
+			resource.Fingerprint = byProvider[b.of(r.resource).provider]
+			if resource.Fingerprint == "" && slices.Contains(marked(r.Change.AfterUnknown), "node_fingerprint") {
+				plan.NodeUnknown = true
+			}
+		}
 	}
 }
 
@@ -106,6 +142,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		}
 	}
 	doc.addDrift(plan)
+	doc.inheritFingerprints(plan, blocks)
 	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
 	plan.Prior = func() ([]review.Stored[andyx.Object], error) {
