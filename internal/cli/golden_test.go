@@ -211,7 +211,7 @@ func (g *golden) write(name string, document object) {
 
 var (
 	instant     = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z`)
-	date        = regexp.MustCompile(`(expires = \\?"|until )20[2-8]\d-\d\d-\d\d`)
+	date        = regexp.MustCompile(`(expires += \\?"|until )20[2-8]\d-\d\d-\d\d`)
 	minutesLeft = regexp.MustCompile(`(expires in 3d12h)\d+m`)
 	// deepJSON is the line breaks inside a finding or a topic. Without them, each takes one line of a golden file.
 	deepJSON = regexp.MustCompile(`\n {5,}|\n {4}([\]}])`)

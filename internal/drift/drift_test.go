@@ -27,7 +27,7 @@ var drifts = map[string]struct {
 	"a harmless repair":                   {Objects{"t": "hard=2d"}.State(), Objects{"t": "hard=1d"}.Node(), "", "changed t, retention-shortened t", Says{"!accept block"}},
 	"a plain topic":                       {Objects{}.State(), Objects{"t/p/c/y": ""}.Node(), "", "undeclared t/p/c/y", Says{"A client may have created it", "Terraform may have destroyed it"}},
 	"a topic that no client makes":        {Objects{}.State(), Objects{"t/p/c/y": "text"}.Node(), "", "undeclared t/p/c/y", Says{"!A client", "Terraform may have destroyed it"}},
-	"no auto-creation":                    {Objects{}.State(), Objects{"t/p": "no-auto", "t/p/d": ""}.Node(), "", "undeclared t/p/d", Says{"!A client"}},
+	"no auto-creation":                    {Objects{}.State(), Objects{"t/p": "no-auto", "t/p/d": ""}.Node(), "", "changed t/p, undeclared t/p/d", Says{"!A client"}},
 	"a subscription that was not deleted": {Objects{}.State(), Objects{"t/p/c/x/s": ""}.Node(), "", "undeclared t/p/c/x/s", Says{"!destroyed"}},
 	"a long-lived token": {Objects{}.State(Token("t/p", 1, 91*Day), Token("t/p", 2, 90*Day), Token("t", 3, 99*Day)),
 		Objects{}.Node().Holding(Token("t/p", 1, 91*Day), Token("t/p", 2, 90*Day), Token("t", 3, 99*Day), Revoked(Token("t/p", 4, 99*Day))),
@@ -41,7 +41,7 @@ var drifts = map[string]struct {
 	"a token made by hand":       {Objects{}.State(), Objects{}.Node().Holding(Token("t/p", 1, Day)), "", "undeclared-token t/p", Says{`"produce", "consume"`}},
 	"dead tokens":                {Objects{}.State(), Objects{}.Node().Holding(Token("t", 1, -Day), Revoked(Token("t", 2, Day))), "", "", nil},
 	"one token twice":            {Objects{}.State(Token("t", 1, 30*Day), Token("t", 1, 30*Day)), Objects{}.Node().Holding(Token("t", 1, 30*Day)), "", "declared-twice t", nil},
-	"a component's own settings": {Objects{}.State(), Objects{"t/p/c": "auth hard=1m"}.Node(), "require \"t\" {\ntoken = true\nmin_ttl = \"1d\"\n}", "min-ttl t/p/c", nil},
+	"a component's own settings": {Objects{}.State(), Objects{"t/p/c": "auth hard=1m"}.Node(), "require \"t\" {\ntoken = true\nmin_ttl = \"1d\"\n}", "clients-locked-out t/p/c, min-ttl t/p/c, retention-shortened t/p/c", nil},
 }
 
 func TestDriftGetsItsFindingsAndNoOthers(t *testing.T) {
@@ -64,7 +64,7 @@ func TestDamageIsFoundWhetherOrNotAStateHoldsTheObject(t *testing.T) {
 func TestDriftSaysThatItDidNotReadTheTokensElsewhere(t *testing.T) {
 	for words, want := range map[string]string{"auth": "report ID", "": "!report ID"} {
 		levels := Objects{"t": words}
-		Holds(t, strings.Join(Drift(t, levels.Node(), levels.Node().Snapshot(), "", levels.State()).Notes, "\n"), want)
+		Holds(t, strings.Join(DriftWith(t, levels.Node(), review.FailOthers, []andyx.Path{At("t")}, levels.State()).Notes, "\n"), want)
 	}
 }
 

@@ -37,8 +37,8 @@ type object struct {
 	finding.Resource
 	source   source
 	path     andyx.Path
-	declared andyx.Object
-	actual   andyx.Settings // the declared ones, where the node's are not known
+	declared *andyx.Object
+	actual   *andyx.Settings // the declared ones, where the node's are not known
 }
 
 // source says where an object's declared settings come from.
@@ -53,7 +53,7 @@ const (
 func (o object) subject() finding.Subject { return finding.Object(o.Resource, o.path) }
 
 func (o object) changes() andyx.Changes {
-	return andyx.Diff(o.path.Kind(), o.declared.Settings, o.actual)
+	return andyx.Diff(o.path.Kind(), o.declared.Settings, *o.actual)
 }
 
 func (o object) touches(a finding.Aspect) bool {
@@ -63,7 +63,7 @@ func (o object) touches(a finding.Aspect) bool {
 func (o object) level() harm.Level {
 	level := harm.Level{Path: o.path, Before: o.declared.Settings}
 	if len(o.changes()) > 0 {
-		level.Changes = []*harm.Change{{After: o.actual}}
+		level.Changes = []*harm.Change{{After: *o.actual}}
 	}
 	return level
 }

@@ -55,9 +55,10 @@ func read(ctx context.Context, node review.Node, o Options, declared *Declared, 
 // add pairs the resources of a state with the node's.
 func (p *pass) add(state *State) error {
 	compared, onThisNode := false, false
-	for _, stored := range state.Objects {
+	for i := range state.Objects {
+		stored := &state.Objects[i]
 		if path := stored.Value.Path; !stored.Deposed && p.reachesScope(path) {
-			p.addObject(stored.Resource, resource, stored.Value)
+			p.addObject(stored.Resource, resource, &stored.Value)
 			compared, onThisNode = true, onThisNode || p.has(path)
 		}
 	}
@@ -77,10 +78,11 @@ func (p *pass) add(state *State) error {
 // addLevelsWithoutResource adds the deposed levels, and those that are compared with the defaults.
 func (p *pass) addLevelsWithoutResource() {
 	for _, state := range p.states {
-		for _, stored := range state.Objects {
+		for i := range state.Objects {
+			stored := &state.Objects[i]
 			path := stored.Value.Path
 			if _, managed := p.managed[path]; stored.Deposed && !managed && path.Kind().IsLevel() && p.reachesScope(path) && p.has(path) {
-				p.addObject(stored.Resource, deposedResource, stored.Value)
+				p.addObject(stored.Resource, deposedResource, &stored.Value)
 			}
 		}
 	}
@@ -94,15 +96,16 @@ func (p *pass) addLevelsWithoutResource() {
 			expected.Retention, expected.Authorization, expected.Active = andyx.Retention{}, false, path.Kind() == andyx.Tenant
 		}
 		expected.Description = p.onNode(path).Description // whoever created the level chose it
-		p.addObject(finding.Resource{}, defaults, andyx.Object{Path: path, Settings: expected})
+		p.addObject(finding.Resource{}, defaults, &andyx.Object{Path: path, Settings: expected})
 	}
 }
 
-func (p *pass) addObject(r finding.Resource, from source, declared andyx.Object) {
-	o := object{r, from, declared.Path, declared, declared.Settings}
-	if actual, whole := p.found.Objects[o.path]; whole {
-		o.actual = actual.Settings
+func (p *pass) addObject(r finding.Resource, from source, declared *andyx.Object) {
+	o := object{r, from, declared.Path, declared, &declared.Settings}
+	if actual, whole := p.found.Objects[o.path]; whole && actual.Settings != declared.Settings {
+		o.actual = new(actual.Settings)
 	} else if actual, damaged := p.found.Partial[o.path]; damaged { // only its retention can be compared
+		o.actual = new(declared.Settings)
 		o.actual.Retention = actual.Retention
 	}
 	p.objects = append(p.objects, o)

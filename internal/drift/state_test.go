@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
 )
 
@@ -17,9 +18,9 @@ func TestDriftOnAPeerBlamesNobodyAndNamesTheEndpoint(t *testing.T) {
 	for i := range state.Objects {
 		state.Objects[i].Fingerprint = "there"
 	}
-	result := Drift(t, node, node.Snapshot(), "", state)
-	Expect(t, VerdictsOf(result), "changed t, retention-shortened t", "!outside Terraform", `endpoint = "http://first"`)
-	Holds(t, strings.Join(result.Notes, "\n"), "taken to be a peer")
+	result := DriftWith(t, node, review.IncludeOthers, nil, state)
+	Expect(t, VerdictsOf(result), "changed t, retention-shortened t", "!outside Terraform", `ANDYX_ALLOW_OTHER_NODE=true and endpoint = "http://first"`)
+	Holds(t, strings.Join(result.Notes, "\n"), "as if on this node")
 }
 
 func TestCopiesOfAStateCountOnce(t *testing.T) {

@@ -117,7 +117,7 @@ func (r *audit) facts(p andyx.Path) (facts []fact) {
 	if p.Kind() == andyx.Topic {
 		facts = r.clientFacts(p)
 	} else {
-		facts = r.levelFacts(p, r.chains[p])
+		facts = levelFacts(p, r.chains[p])
 	}
 	switch owner := r.Policy.OwnerOf(p); {
 	case owner != r.Policy.OwnerOf(p.Parent()):
@@ -134,13 +134,13 @@ func (r *audit) facts(p andyx.Path) (facts []fact) {
 	return facts
 }
 
-func (r *audit) levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
+func levelFacts(p andyx.Path, chain andyx.Chain) (facts []fact) {
 	if chain == nil {
 		return []fact{problemFact("retention and tokens unknown")}
 	}
 	if retention := chain.Retention(); retention.Source == p {
 		facts = append(facts, ownFact(retention.Retention.String()))
-		if at := instant(r.RetentionRecordedAt(p)); at != "" {
+		if at := instant(chain[len(chain)-1].RetentionRecordedAt); at != "" {
 			facts = append(facts, fact{"recorded at " + at, color.Reset})
 		}
 	} else {

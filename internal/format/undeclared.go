@@ -33,7 +33,7 @@ func (o *output) allUndeclared(entries []entry) entry {
 	e := union(entries)
 	var blocks string
 	if len(e.Proposals) > mostBlocks {
-		blocks = "To accept them instead, --verbose prints a block for each."
+		blocks = "To accept them instead, --verbose prints a block for each. A block with kinds also accepts those that appear later."
 		e.Proposals = nil
 	}
 	e.Describe(fmt.Sprintf("No state holds %s in %s", andyx.CountKinds(paths), andyx.CommonAncestor(paths)), strings.Join(lines, "\n"),

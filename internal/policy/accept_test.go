@@ -98,7 +98,7 @@ func TestANoteListsOnlyTheBlocksThatAreKnownToBeDead(t *testing.T) {
 		scopes []andyx.Path
 		says   Says
 	}{
-		"all":     {false, nil, Says{"4 accept blocks", `line 2: accept "changed" "t/p" matched nothing`, "line 3", "line 4", "line 7"}},
+		"all":     {false, nil, Says{"5 accept blocks", `line 2: accept "changed" "t/p" matched nothing`, "line 3", "line 4", "line 6", "line 7"}},
 		"quick":   {true, nil, Says{"2 accept blocks", "line 4", "line 7"}},
 		"a scope": {false, []andyx.Path{At("t/p")}, Says{"3 accept blocks", "!line 3"}},
 	} {

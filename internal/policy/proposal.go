@@ -183,18 +183,25 @@ func (b Proposal) RaisedTo(scope andyx.Path) Proposal {
 
 // WithoutRedundant leaves out each block that another one makes unnecessary.
 func WithoutRedundant(proposals []Proposal) (needed []Proposal) {
-	byScope := map[andyx.Path][]int{}
+	type id struct {
+		scope    andyx.Path
+		tokenKey string
+	}
+	byID := map[id][]int{}
 	distinct := group.By(proposals, func(b Proposal) [2]string { return [2]string{b.File, b.String()} })
 	for i, same := range distinct {
-		byScope[same[0].Harm.Scope] = append(byScope[same[0].Harm.Scope], i)
+		named := id{same[0].Harm.Scope, same[0].Harm.TokenKey}
+		byID[named] = append(byID[named], i)
 	}
 	for i, same := range distinct {
 		b, redundant := same[0], false
+		replaces := func(j int) bool {
+			other := distinct[j][0]
+			return other.covers(b) && (j < i || !b.covers(other))
+		}
 		for _, scope := range b.Harm.Scope.Lineage() {
-			redundant = redundant || slices.ContainsFunc(byScope[scope], func(j int) bool {
-				other := distinct[j][0]
-				return other.covers(b) && (j < i || !b.covers(other))
-			})
+			redundant = redundant || slices.ContainsFunc(byID[id{scope, ""}], replaces) ||
+				slices.ContainsFunc(byID[id{scope, b.Harm.TokenKey}], replaces)
 		}
 		if !redundant {
 			needed = append(needed, b)

@@ -130,7 +130,9 @@ func (p *pass) describeUpdate(c *Change, changes []finding.SettingChange) string
 	for _, in := range Reached(p.inheritors(c.target), c.level) {
 		topics += len(in.Topics)
 	}
-	text += ", for " + andyx.Count(topics, "topic") + andyx.Plural(len(changes), "", " in all")
+	if !p.offline {
+		text += ", for " + andyx.Count(topics, "topic") + andyx.Plural(len(changes), "", " in all")
+	}
 	if c.before.Retention.IsSet() && !c.after.Retention.IsSet() {
 		text += "; it then has: " + p.describeInherited(c.target)
 	}

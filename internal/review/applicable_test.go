@@ -1,11 +1,13 @@
 package review_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/format"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -121,4 +123,27 @@ func TestTheDeleteOfAnAcceptedRenamePassesTheGate(t *testing.T) {
 			t.Errorf("fails: %t, under:\n%s", got, policyText)
 		}
 	}
+}
+
+func TestTheGateRefusesAListThatLacksAnObjectOfTheStateInEitherOrder(t *testing.T) {
+	node := Objects{"t": "hard=90d"}
+	for first := range 2 {
+		changes := append(node.Updates(Objects{"t": "hard=7d"}), &review.Change{Kind: andyx.Topic, From: At("t/p/c/hidden"), To: At("t/p/c/hidden")})
+		gate := GateUnder(node.Node(), review.DefaultPolicy())
+		gate.Plan(t, changes[first])
+		_, err := gate.Check(t.Context(), changes[1-first])
+		if unchecked, ok := errors.AsType[*review.UncheckedError](err); !ok || !unchecked.Stops {
+			t.Errorf("with change %d first, got %v", first, err)
+		}
+	}
+}
+
+func TestAnUpdateThatConflictsWithTheNodeGivesNoReview(t *testing.T) {
+	_, err := review.Plans(t.Context(), Objects{"t": "hard=100d"}.Node(), Options(t, ""), PlanOf(Objects{"t": "hard=90d"}.Updates(Objects{"t": "hard=120d"})...))
+	Holds(t, fmt.Sprint(err), "from 90d to 100d", "plan again")
+}
+
+func TestTwoUnknownAspectsOfOneLevelAreBothPrinted(t *testing.T) {
+	c := Unknown(Objects{}.Updates(Objects{"t/p/c": ""})[0], andyx.SettingRetention, andyx.SettingAuthorization)
+	Holds(t, string(format.Review(Review(t, Objects{}.Node(), "", c), format.Style{Width: 100})), "The retention of the topics", "The authorization of the topics")
 }

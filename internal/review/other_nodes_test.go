@@ -33,18 +33,14 @@ func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
 		want    string
 		says    Says // in the error or the notes
 	}{
-		"this node":          {review.FailOthers, nil, append(cut("here"), open("")...), both, Says{"!another node"}},
-		"fail":               {review.FailOthers, nil, append(cut("there"), open("here")...), refused, Says{`"the.p" in "plan"`, "!the.q", "http://first", "--other-nodes"}},
-		"skip":               {review.SkipOthers, nil, append(cut("there"), open("here")...), "topics-opened t/q", Says{"Left out: 1 resource"}},
-		"skip everything":    {review.SkipOthers, nil, cut("there"), refused, Says{"nothing to check"}},
-		"include":            {review.IncludeOthers, nil, append(cut("there"), open("here")...), both, Says{"as if on this node"}},
-		"a peer":             {review.FailOthers, peer, cut("there"), "retention-shortened t/p", Says{"taken to be a peer", `"second"`}},
-		"two others":         {review.FailOthers, peer, append(cut("there"), open("yonder")...), refused, Says{`"there", "yonder"`}},
-		"a peer beside this": {review.FailOthers, peer, append(cut("there"), open("here")...), refused, Says{"--other-nodes"}},
-		"a peer that differs": {review.FailOthers, peer, on("there", Objects{"t/p": "hard=90d"}.Updates(Objects{"t/p": "hard=30d"})...), refused,
-			Says{"depends on the node", `"the.p" in "plan"`, "--other-nodes include"}},
-		"a peer's destroy":           {review.FailOthers, peer, on("there", Destroy("t/p/c/x")), refused, Says{"depends on the node"}},
-		"a peer's longer TTL":        {review.FailOthers, peer, on("there", node.Updates(Objects{"t/p": "hard=60d"})...), "", Says{"taken to be a peer"}},
+		"this node":                  {review.FailOthers, nil, append(cut("here"), open("")...), both, Says{"!another node"}},
+		"fail":                       {review.FailOthers, nil, append(cut("there"), open("here")...), refused, Says{`"the.p" in "plan"`, "!the.q", "http://first", "--other-nodes"}},
+		"skip":                       {review.SkipOthers, nil, append(cut("there"), open("here")...), "topics-opened t/q", Says{"Left out: 1 resource"}},
+		"skip everything":            {review.SkipOthers, nil, cut("there"), refused, Says{"nothing to check"}},
+		"include":                    {review.IncludeOthers, nil, append(cut("there"), open("here")...), both, Says{"as if on this node"}},
+		"a peer":                     {review.FailOthers, peer, cut("there"), refused, Says{"For a peer", "--other-nodes include"}},
+		"two others":                 {review.FailOthers, peer, append(cut("there"), open("yonder")...), refused, Says{`"there", "yonder"`}},
+		"a peer beside this":         {review.FailOthers, peer, append(cut("there"), open("here")...), refused, Says{"--other-nodes"}},
 		"an included peer's destroy": {review.IncludeOthers, peer, on("there", Destroy("t/p/c/x")), "destroyed t/p/c/x", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -121,5 +117,38 @@ func TestAnotherNodesTenantOfTheSameNameHidesNoLoss(t *testing.T) {
 			result, err := review.PlansOffline(t.Context(), Options(t, ""), plans())
 			findsLoss(t, result, err)
 		})
+	}
+}
+
+func TestAPrintedBlockCountsOnlyOnItsNode(t *testing.T) {
+	levels := Objects{"t": "hard=30d"}
+	verdictOn := func(fingerprint andyx.Fingerprint, blocks string) policy.Verdict {
+		node := levels.Node()
+		node.NodeInfo.Fingerprint = fingerprint
+		reviewed := Review(t, node, blocks, levels.Updates(Objects{"t": "hard=1d"})...).Verdicts[0]
+		if gated := NewGate(t, node, blocks).Plan(t, levels.Updates(Objects{"t": "hard=1d"})...)[0]; gated.Fails != reviewed.Fails {
+			t.Errorf("on %s, the gate fails (%t), unlike the review", fingerprint, gated.Fails)
+		}
+		return reviewed
+	}
+	const staging, production = "aaaaaaaaaaaa", "bbbbbbbbbbbb"
+	blocks := BlocksOf(verdictOn(staging, ""))
+	if verdictOn(staging, blocks).Fails || !verdictOn(production, blocks).Fails {
+		t.Errorf("these must count on staging alone:\n%s", blocks)
+	}
+	Holds(t, Acceptance(verdictOn(production, blocks)), "is only for the node")
+}
+
+func TestAReviewSaysWhatHarmARefreshTakesIntoTheState(t *testing.T) {
+	refresh := review.Refresh{Path: At("t"), Before: SettingsOf("t", "hard=30d"), After: SettingsOf("t", "hard=1h")}
+	node := Objects{"t": "hard=1h"}
+	for want, changes := range map[string][]*review.Change{"retention-shortened t": nil, "": node.Updates(Objects{"t": "hard=30d"})} {
+		plans := PlanOf(changes...)
+		plans[0].Refreshed = []review.Refresh{refresh}
+		result, err := review.Plans(t.Context(), node.Node(), Options(t, ""), plans)
+		if err != nil {
+			t.Fatal(err)
+		}
+		Expect(t, result.Verdicts, want)
 	}
 }

@@ -71,7 +71,8 @@ func (p *pass) taken(c *Change) finding.Finding {
 		outcome = "Unless this resource is tainted, or this run destroys the object first, the apply will fail. To avoid that, import the object or set adopt_existing."
 	case c.Recreates == Maybe:
 		outcome = "Unless this run destroys the object first, the apply will fail after it has destroyed the one with the old name. " +
-			"If another resource has the object now, as when a list under count shifts, use `moved` blocks. Otherwise set adopt_existing."
+			"If another resource has the object now, as when a list under count shifts, use `moved` blocks. Otherwise set adopt_existing, " +
+			"or run `terraform state rm` on this resource and import the object."
 	case destroyer != nil && destroyer.File == c.File:
 		outcome = fmt.Sprintf("This plan also destroys it, as %q. The apply can fail, because Terraform may create it before that. %s",
 			destroyer.Address, howToMoveObject(destroyer, c))

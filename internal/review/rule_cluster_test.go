@@ -12,10 +12,10 @@ func TestATenantsChangeThatPeersNeverGetIsADanger(t *testing.T) {
 		want     string
 		says     Says
 	}{
-		"a TTL goes":      {Objects{"t": "soft=1d hard=9d"}, Objects{"t": "hard=9d"}, "not-replicated t", Says{"soft_ttl of 1d", `"second"`, "once for each"}},
-		"the last TTL":    {Objects{"t": "hard=9d"}, Objects{"t": ""}, "hard-ttl-lost t, not-replicated t", Says{"go on deleting"}},
-		"deactivated":     {nil, Objects{"t": "inactive"}, "clients-locked-out t, needs-restart t, not-replicated t", Says{"go on serving"}},
-		"activated":       {Objects{"t": "inactive"}, Objects{"t": ""}, "needs-restart t, not-replicated t", Says{"go on refusing"}},
+		"a TTL goes":      {Objects{"t": "soft=1d hard=9d"}, Objects{"t": "hard=9d"}, "not-replicated t", Says{"soft_ttl of 1d", `"second"`, "ANDYX_ALLOW_OTHER_NODE=true"}},
+		"the last TTL":    {Objects{"t": "hard=9d"}, Objects{"t": ""}, "hard-ttl-lost t, not-replicated t", Says{"goes on deleting"}},
+		"deactivated":     {nil, Objects{"t": "inactive"}, "clients-locked-out t, needs-restart t, not-replicated t", Says{"goes on serving"}},
+		"activated":       {Objects{"t": "inactive"}, Objects{"t": ""}, "needs-restart t, not-replicated t", Says{"goes on refusing"}},
 		"a longer TTL":    {Objects{"t": "hard=9d"}, Objects{"t": "hard=10d"}, "", nil},
 		"a product's TTL": {Objects{"t/p": "soft=1d hard=9d"}, Objects{"t/p": "hard=9d"}, "", nil},
 	} {

@@ -82,7 +82,14 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	if len(f.Topics) == 0 {
 		summary = fmt.Sprintf("The %s of %s is not known until apply", name, c.target)
 	}
-	f.Describe(summary, unknownDetail, andyx.Paragraphs(group.Distinct(others)...))
+	detail := unknownDetail
+	for _, level := range p.lineage(c.target) {
+		if level.New && !p.created[level.Path] {
+			detail = fmt.Sprintf("It depends on %s, which is not on the node. Unless this run creates that, the apply will fail.", level.Path)
+			break
+		}
+	}
+	f.Describe(summary, detail, andyx.Paragraphs(group.Distinct(others)...))
 	return []finding.Finding{f}
 }
 

@@ -97,7 +97,5 @@ func findNoEffect(p *pass) (findings []finding.Finding) {
 }
 
 func aboutSetting(c *Change, setting andyx.Setting, summary, detail string) finding.Finding {
-	f := finding.New(c.subject(), summary, detail)
-	f.Setting = setting
-	return f
+	return finding.Finding{Subject: c.subject(), Setting: setting, Summary: summary, Detail: detail} // an argument's name keeps its letter case
 }

@@ -95,7 +95,12 @@ func ReviewTokens(t *testing.T, node review.Node, policyText string, tokens []*r
 // Drift compares the states with what was found on the node.
 func Drift(t *testing.T, node *Node, found *andyx.Snapshot, policyText string, states ...*drift.State) *drift.Result {
 	t.Helper()
-	declared, err := drift.NewDeclared(node.NodeInfo, review.FailOthers, states, nil)
+	return compare(t, node, found, policyText, review.FailOthers, nil, states)
+}
+
+func compare(t *testing.T, node *Node, found *andyx.Snapshot, policyText string, others review.OtherNodes, scopes []andyx.Path, states []*drift.State) *drift.Result {
+	t.Helper()
+	declared, err := drift.NewDeclared(node.NodeInfo, others, states, scopes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,4 +127,10 @@ func Audit(t *testing.T, node *Node, policyText string) *report.Report {
 		t.Fatal(err)
 	}
 	return result
+}
+
+// DriftWith is Drift with a choice for other nodes, and scopes.
+func DriftWith(t *testing.T, node *Node, others review.OtherNodes, scopes []andyx.Path, states ...*drift.State) *drift.Result {
+	t.Helper()
+	return compare(t, node, node.Snapshot(), "", others, scopes, states)
 }
