@@ -80,7 +80,7 @@ func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
 	shown := writeFile(t, orders.Run("show", "-json").OK().Output)
 	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Hard: 60})
 	n.OutOfBand(http.MethodPut, harness.Route("prod/orders/c")+"/settings", `{}`)
-	for _, args := range []string{states, "--quick " + states, shown} {
+	for _, args := range []string{states, "--quick " + states, "--scope prod/orders " + shown} {
 		wantFindings(t, args, "changed prod/orders", "changed prod/orders/c", "retention-shortened prod/orders", "topics-opened prod/orders/c")
 	}
 	printed(t, 2, "drift "+states, "are deleted sooner than declared", "30d in the state, 1h on the node", `andyx_component.it["c"]`, stateOf(orders),
@@ -92,7 +92,7 @@ func TestDriftSaysWhatAChangeByHandDoesAndWhichStateUndoesIt(t *testing.T) {
 
 func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	n, orders, states := twoTeams(t)
-	n.Fill("prod/old/c/t/p", "prod/orders/c/t0/auto", "prod/orders/c/t0/deleted", "prod/orders/c/extra", "default/out-of-scope")
+	n.Fill("prod/old/c/t/p", "prod/orders/c/t0/auto", "prod/orders/c/t0/deleted", "prod/orders/c/extra", "default/stray")
 	n.OutOfBand(http.MethodDelete, harness.Route("prod/orders/c/t0")+"/producers/deleted", "")
 	key := n.IssueToken("prod", `{"expireDate":"2099-01-01T00:00:00Z","roles":["Produce"],"description":"a test"}`)
 	n.IssueToken("prod", `{"expireDate":"2001-01-01T00:00:00Z","roles":["Produce"]}`)
@@ -100,8 +100,8 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	n.Check(n.Duplicate(sandbox.Topic, "prod/orders/c/t1"))
 
 	n.ResetRequests()
-	wantFindings(t, states, "damaged prod/old/c/t", "damaged prod/orders/c/t1", "undeclared prod/old", "undeclared prod/orders/c/extra",
-		"undeclared prod/orders/c/t0/auto", "undeclared-token prod/"+key)
+	wantFindings(t, states, "damaged prod/old/c/t", "damaged prod/orders/c/t1", "undeclared default/stray", "undeclared prod/old",
+		"undeclared prod/orders/c/extra", "undeclared prod/orders/c/t0/auto", "undeclared-token prod/"+key)
 	seen := map[sandbox.Request]bool{}
 	for _, r := range n.Requests() {
 		if seen[r] || strings.HasSuffix(r.Path, "/producers/p") {
@@ -110,13 +110,15 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 		seen[r] = true
 	}
 	n.ResetRequests()
-	wantFindings(t, "--quick "+states, "damaged prod/orders/c/t1", "undeclared prod/old", "undeclared prod/orders/c/extra", "undeclared-token prod/"+key)
+	wantFindings(t, "--quick "+states, "damaged prod/orders/c/t1", "undeclared default/stray", "undeclared prod/old",
+		"undeclared prod/orders/c/extra", "undeclared-token prod/"+key)
 	if strings.Contains(fmt.Sprint(n.Requests()), "/topics/") {
 		t.Errorf("a quick run read a topic: %v", n.Requests())
 	}
 	n.SetTTLs("prod/old/c", acctest.TTLs{acctest.Hard: 60})
-	printed(t, 2, "drift "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
-	printed(t, 2, "drift "+states, "No state holds 1 product, 1 topic, 1 producer", "!No state manages", "export -- 'prod/old'", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	printed(t, 2, "drift "+stateOf(orders), `Tenant "prod" is in no state`, "none by default, 90d on the node")
+	printed(t, 2, "drift --scope prod/orders "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
+	printed(t, 2, "drift --scope prod "+states, "No state holds 1 product, 1 topic, 1 producer", "!No state manages", "export -- 'prod/old'", `"a test"`, `"produce"`, "DELETE FROM Topics")
 	printed(t, 2, "drift --format json "+states, `prod/old/c\" has its own retention: hard 1h`, "It holds 1 component, 1 topic, 1 producer.", "a client created automatically")
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
 	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 finding", `accept "undeclared" "prod/orders/c/extra"`)
@@ -264,4 +266,15 @@ func TestAPlanThatUndoesAChangeByHandSaysSoAndStillFails(t *testing.T) {
 	plan, planned := saveHarmfulPlan(cli)
 	planned.Warns("[retention-shortened]", undoes)
 	printed(t, 2, "review --format json "+plan, undoes)
+}
+
+func TestReviewSaysWhatHarmARefreshOnlyPlanTakesIntoTheState(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(hardTTL("90d")+"\nauthorization_enabled = true"))
+	n.Fill("prod/p/c/t")
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
+	n.OutOfBand(http.MethodPut, harness.Route("prod")+"/settings", `{"isProductAutomaticCreationAllowed":true}`)
+	plan, _ := savePlan(cli, "-refresh-only")
+	printed(t, 0, "review "+plan, "will take in a harmful change", "retention-shortened", "hard 1h", "topics-opened", "drift no longer")
+	printed(t, 2, "review --fail-on warning "+plan)
 }

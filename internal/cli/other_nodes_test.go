@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,7 +30,9 @@ func TestProductionsInputIsNotJudgedAgainstStaging(t *testing.T) {
 	}
 	printed(t, 2, "drift --allow-missing "+stateOf(cli), "90d in the state, 7d on the node")
 	staging.SetPeer("second", true)
-	printed(t, 1, "review "+plan, "depends on the node", "--other-nodes include")
+	for _, command := range []string{"review " + plan, "drift " + stateOf(cli)} {
+		printed(t, 1, command, "another node", "--other-nodes include")
+	}
 }
 
 func TestTwoAliasesAreJudgedEachOnItsOwnNode(t *testing.T) {
@@ -53,5 +56,67 @@ func TestTwoAliasesAreJudgedEachOnItsOwnNode(t *testing.T) {
 
 	released := strings.ReplaceAll(cli.ReadFile("terraform.tfstate"), "node_fingerprint", "other")
 	printed(t, 2, "drift --format json "+writeFile(t, released), "has 2 configurations")
-	printed(t, 2, "review --format json "+writeFile(t, strings.ReplaceAll(cli.ReadFile("plan.json"), "node_fingerprint", "other")), "has 2 configurations")
+	unmarked := writeFile(t, strings.ReplaceAll(cli.ReadFile("plan.json"), "node_fingerprint", "other"))
+	printed(t, 1, "review "+unmarked, "andyx_tenant.prod", "from 90d to 1d")
+	printed(t, 2, "review --offline --format json "+unmarked, "has 2 configurations")
+}
+
+func TestAPrintedBlockForStagingDoesNotPassProduction(t *testing.T) {
+	shortening := func() (*acctest.Node, *acctest.CLI, string) {
+		n := startNode(t)
+		cli := team(t, n, tenantHCL(hardTTL("30d")))
+		n.Fill("prod/p/c/t")
+		plan, _ := saveHarmfulPlan(cli.Configure(tenantHCL(hardTTL("1d"))))
+		return n, cli, plan
+	}
+	staging, onStaging, plan := shortening()
+	block := regexp.MustCompile(`(?s)accept ".*?\}`).FindString(printed(t, 2, "review "+plan, fmt.Sprintf("= %q", staging.Fingerprint())))
+	policy := writeFile(t, strings.Replace(block, `= ""`, `= "Staging only."`, 1))
+	printed(t, 0, "review --policy "+policy+" "+plan, "Staging only.")
+	onStaging.Setenv("ANDYX_POLICY_FILE", policy)
+	onStaging.Apply("saved").OK()
+
+	prod, onProd, plan := shortening()
+	printed(t, 2, "review --policy "+policy+" "+plan, "retention-shortened", prod.Fingerprint())
+	printed(t, 2, "review --offline --policy "+policy+" "+plan, "retention-shortened")
+	onProd.Setenv("ANDYX_POLICY_FILE", policy)
+	prod.ResetRequests()
+	if onProd.Apply("saved").Fails("[retention-shortened]"); prod.Writes() != nil {
+		t.Errorf("the apply wrote %q", prod.Writes())
+	}
+}
+
+func TestAPlanWithAnUnknownEndpointHasTheNodeOfItsState(t *testing.T) {
+	staging, prod := acctest.StartSandbox(t, sandbox.Recorded), startNode(t)
+	staging.Fill("prod")
+	plan, _ := savePlan(team(t, prod, tenantHCL("")).Configure(tenantHCL(""), `resource "andyx_tenant" "new" { name = "new" }`,
+		fmt.Sprintf(`resource "terraform_data" "node" { input = %q }`, prod.Endpoint), `provider "andyx" { endpoint = terraform_data.node.output }`))
+	printed(t, 0, "review "+plan)
+	t.Setenv("ANDYX_ENDPOINT", staging.Endpoint)
+	printed(t, 1, "review "+plan, "--other-nodes", prod.Fingerprint(), staging.Fingerprint())
+}
+
+// The peer has missed the removal of the tenant's TTL.
+func TestAPeerIsRepairedWithTwoAppliesThatAllowAnotherNode(t *testing.T) {
+	first, peer := acctest.StartSandbox(t, sandbox.Recorded), startNode(t)
+	cli := team(t, first, tenantHCL(""))
+	first.SetPeer("second", true)
+	peer.SetPeer("first", true)
+	peer.Fill("prod")
+	peer.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
+	printed(t, 1, "drift "+stateOf(cli), "--other-nodes include")
+	printed(t, 2, "drift --other-nodes include "+stateOf(cli), "1h on the node", "!created_at")
+
+	cli.Setenv("ANDYX_ENDPOINT", peer.Endpoint)
+	cli.Plan().Fails("ANDYX_ALLOW_OTHER_NODE")
+	cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "true")
+	cli.Apply().OK().Warns("[not-replicated]", "ANDYX_ALLOW_OTHER_NODE")
+	cli.Setenv("ANDYX_ENDPOINT", first.Endpoint)
+	cli.Apply().Plans(nil)
+	cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "")
+	cli.Plan().Empty()
+
+	printed(t, 0, "drift --other-nodes include "+stateOf(cli), "no drift")
+	t.Setenv("ANDYX_ENDPOINT", first.Endpoint)
+	printed(t, 0, "drift "+stateOf(cli), "no drift")
 }

@@ -38,7 +38,8 @@ func TestEachHarmIsOneEntryWhoseBlocksPassOnceTheyHaveAReason(t *testing.T) {
 		for reason, status := range map[string]int{"": 1, "Agreed.": 0} {
 			g.save("policy.hcl", owners)
 			g.save("billing.hcl", "")
-			g.paste(g.run(2, command, append(fragments, "owner: @example/billing", `following to "billing.hcl"`)...), reason)
+			g.run(2, command, append(fragments, "owner: @example/billing", `following to "billing.hcl"`)...)
+			g.paste(g.run(2, command+" --verbose"), reason)
 			if g.run(status, command); status == 0 {
 				g.run(0, command, "Accepted:", `in "billing.hcl" line 2`, `Reason: "Agreed."`, "!Accepted danger", "!You can delete")
 				g.run(0, command+" --verbose", "Accepted danger")
@@ -122,7 +123,7 @@ func TestALargeResultFitsTwoScreensAndStartsWithTheVerdict(t *testing.T) {
 	g.write("state.json", rawState(declared...))
 	g.save("policy.hcl", "")
 	fits(2, "drift --policy policy.hcl state.json", "drift found")
-	g.paste(g.run(2, "drift --policy policy.hcl state.json"), "Agreed.")
+	g.paste(g.run(2, "drift --policy policy.hcl --verbose state.json"), "Agreed.")
 	fits(0, "drift --policy policy.hcl state.json", "no finding fails")
 }
 

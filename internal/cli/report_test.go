@@ -26,16 +26,20 @@ func reportedNode(t *testing.T) (n *acctest.Node, policyFlag string) {
 
 func TestReportSetsInheritedValuesApartAndMarksThePolicy(t *testing.T) {
 	n, policy := reportedNode(t)
-	printed(t, 0, "report prod"+policy, "3 topics in 2 components", "1 component breaks the policy.", `
-prod  hard 90d  (no token needed)
+	tree := printed(t, 0, "report prod"+policy, "3 topics in 2 components", "1 component breaks the policy.")
+	const want = `
+prod  hard 90d  recorded at TIME  (no token needed)
 ├─ billing  (hard 90d, from "prod")  (no token needed)
 │  └─ invoices  (hard 90d, from "prod")  (no token needed)  ! breaks max-hard-ttl
 │     ├─ paid
 │     └─ sent  producer: mailer [connected]
-└─ orders  hard 30d  (no token needed)
+└─ orders  hard 30d  recorded at TIME  (no token needed)
    └─ c  (hard 30d, from "prod/orders")  (no token needed)
       └─ t
-`)
+`
+	if !strings.Contains(regexp.MustCompile(`20[\d-]+T[\d:]+Z`).ReplaceAllString(tree, "TIME"), want) {
+		t.Errorf("got:\n%s\nwant:%s", tree, want)
+	}
 	printed(t, 0, "report prod/orders/c/t", "prod  hard 90d", "1 topic in", "!billing", "!breaks")
 	for i := range 30 {
 		n.Fill(fmt.Sprintf("prod/orders/c/t/writer-%d", i))
@@ -72,10 +76,10 @@ func TestReportAndExportMarkWhatWasDeleted(t *testing.T) {
 	n.Check(n.Connect(sandbox.Subscription, topic, "idle"))
 	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/producers/gone", "")
 	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/subscriptions/idle", "")
-	printed(t, 0, "report "+topic, "gone [deleted], kept", "idle [deleted]", "!kept [deleted]", "!soft TTL")
+	printed(t, 0, "report "+topic, "gone [marked as deleted], kept", "idle [marked as deleted]", "!kept [marked as deleted]", "!soft TTL")
 	printed(t, 0, "export "+topic, `"prod/orders/c/t/gone" is left out`, `"prod/orders/c/t/idle" is left out`, `= "kept"`, `!= "gone"`, "!andyx_subscription")
 	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Soft: 60})
-	printed(t, 0, "report "+topic, "the soft TTL deletes nothing")
+	printed(t, 0, "report "+topic, "the soft TTL waits for a subscription")
 	printed(t, 0, "report --format csv "+topic, ",gone,idle,true,")
 	printed(t, 0, "report --format json "+topic, `"soft_ttl_blocked": true`)
 }
@@ -87,7 +91,7 @@ func TestReportCSVKeepsNamesAsText(t *testing.T) {
 		n.Fill("prod/orders/c/" + name)
 	}
 	text, hasBOM := strings.CutPrefix(printed(t, 0, "report prod --format csv"+policy,
-		"\r\nprod/billing/invoices/sent,prod,billing,invoices,sent,,,90d,129600,prod,,true,mailer,,mailer,,max-hard-ttl,,,false,\r\n"), "\uFEFF")
+		"\r\nprod/billing/invoices/sent,prod,billing,invoices,sent,,,90d,129600,prod,,true,mailer,,mailer,,max-hard-ttl,,,false,,20"), "\uFEFF")
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil || !hasBOM || len(rows) != 4+len(cells) {
 		t.Fatalf("got %v, BOM %t and %q", err, hasBOM, rows)

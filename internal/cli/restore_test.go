@@ -78,9 +78,18 @@ func (r *restore) replaceNode() {
 	}
 }
 
-// review saves a team's plan, which the provider's gate must pass, and reviews it.
+// allowingOtherNode runs one command that lets the state be from the lost node.
+func allowingOtherNode(cli *acctest.CLI, command func(args ...string) acctest.Result) acctest.Result {
+	cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "true")
+	defer cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "")
+	return command()
+}
+
+// review saves a team's plan, which the provider's gate must pass, and reviews it. The apply of that plan needs no setting.
 func (r *restore) review(cli *acctest.CLI, status int, fragments ...string) (plan string) {
 	r.Helper()
+	cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "true")
+	defer cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "")
 	plan, _ = savePlan(cli)
 	printed(r, status, "review --policy "+r.policy+" "+plan, fragments...)
 	return plan
@@ -156,7 +165,8 @@ func TestThreeTeamsRestoreALostNodeWithNoAcceptBlockAndNoOpenTenant(t *testing.T
 	// A client that reaches the built-in tenant first would be locked out, so the restore starts again on an empty node.
 	r.replaceNode()
 	r.node.Fill("default/legacy/c/t")
-	platform.Plan().Fails("[clients-locked-out]", `"default"`)
+	platform.Plan().Fails("another Andy X node", "ANDYX_ALLOW_OTHER_NODE=true")
+	allowingOtherNode(platform, platform.Plan).Fails("[clients-locked-out]", `"default"`)
 
 	r.replaceNode()
 	endWatch := r.watchTenants(sandbox.Fault{Method: http.MethodPost, Path: "/tenants/prod/retention", Status: http.StatusBadRequest, Times: 1})
@@ -204,11 +214,12 @@ func TestARestoreTakesOverWhatClientsCreatedFirst(t *testing.T) {
 	// A client's component inherits 90d, so the declared 30d would delete its messages sooner.
 	r.replaceNode()
 	r.node.Fill("prod/orders/refunds/refunded")
-	orders.Plan().Fails("[retention-shortened]", `"prod/orders/refunds"`)
+	allowingOtherNode(orders, orders.Plan).Fails("[retention-shortened]", `"prod/orders/refunds"`)
 
 	// What exists before the plan needs no import, because the state has it.
 	r.replaceNode()
-	platform.Apply().OK()
+	allowingOtherNode(platform, platform.Apply).OK()
+	platform.Plan().Empty()
 	r.node.Fill("prod/shop/sales/sold")
 	r.review(orders, 0, "!already-exists", `!add     product "prod/shop"`, `add     product "prod/orders"`)
 

@@ -28,7 +28,7 @@ func TestAJobPagesOnceForEachDrift(t *testing.T) {
 	for range 3 {
 		job(0, `"rule": "retention-shortened"`, `!"new": true`)
 	}
-	g.run(0, since, "Andy X: no new drift.", "still open", "!Danger")
+	g.run(0, since, `Andy X: no new drift in "prod/orders".`, "still open", "!Danger")
 	g.run(0, since+" --verbose", "Known danger")
 	setTTL(9)
 	job(0)

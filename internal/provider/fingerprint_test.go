@@ -40,7 +40,7 @@ func TestASavedPlanWritesNothingToAnotherNode(t *testing.T) {
 	sameState(t, cli.State(), before)
 }
 
-func TestANodeIsTheSameAtAnyAddressAndAnotherWarnsOnce(t *testing.T) {
+func TestANodeIsTheSameAtAnyAddressAndAnotherNeedsASetting(t *testing.T) {
 	n, rebuilt := acctest.Sandbox(t, sandbox.Recorded), acctest.StartSandbox(t, sandbox.Recorded)
 	cli := acctest.NewCLI(t, n).Configure(stack{}.downTo(n, andyx.Product), defaultToken(`valid_for = "9d"`),
 		`data "andyx_node" "it" {}`, `output "node" { value = data.andyx_node.it.fingerprint }`)
@@ -51,6 +51,11 @@ func TestANodeIsTheSameAtAnyAddressAndAnotherWarnsOnce(t *testing.T) {
 
 	cli.Setenv("ANDYX_ENDPOINT", rebuilt.Endpoint)
 	rebuilt.Fill(stackID(n, andyx.Product))
+	cli.Apply().Fails(n.Fingerprint(), rebuilt.Fingerprint(), "ANDYX_ALLOW_OTHER_NODE=true", "one state for each node", "delete the state file")
+	noWrites(t, rebuilt)
+	allOn(t, cli, n)
+
+	cli.Setenv("ANDYX_ALLOW_OTHER_NODE", "true")
 	restored := cli.Apply().Plans(acctest.Changes{token: "create"}).Warns("from another Andy X node", n.Fingerprint(), rebuilt.Fingerprint())
 	equal(t, "warnings", strings.Count(fmt.Sprint(restored.Warnings), "from another Andy X node"), 1)
 	allOn(t, cli, rebuilt)
@@ -74,4 +79,27 @@ func TestANodeWithoutTenantsGetsItsFingerprintFromTheFirst(t *testing.T) {
 	equal(t, "the first tenant's fingerprint", cli.State()[tenant].Attribute("node_fingerprint"), "null")
 	cli.Apply().Empty()
 	allOn(t, cli, n)
+}
+
+func TestAStateOfAnotherNodeWritesNothingWithoutARefreshOrInADestroy(t *testing.T) {
+	staging, prod := acctest.Sandbox(t, sandbox.Recorded), acctest.StartSandbox(t, sandbox.Documented)
+	config := stack{}.downTo(staging, andyx.Tenant)
+	cli := applied(t, staging, config)
+	prod.Fill(staging.Tenant)
+	cli.Setenv("ANDYX_ENDPOINT", prod.Endpoint)
+	cli.Configure(config, defaultToken(`valid_for = "9d"`))
+	for _, flags := range []string{"-refresh=false", "-refresh-only", "-destroy", "-destroy -refresh=false"} {
+		cli.Apply(strings.Fields(flags)...).Fails(staging.Fingerprint(), prod.Fingerprint())
+		noWrites(t, prod)
+	}
+	allOn(t, cli, staging)
+	cli.Configure(prod.Provider("allow_other_node = true"), config).Apply().OK().Warns(staging.Fingerprint(), prod.Fingerprint())
+	allOn(t, cli, prod)
+}
+
+func TestTheErrorAboutAnotherNodeNamesADeletedOldestTenant(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Documented)
+	cli := applied(t, n, stack{}.downTo(n, andyx.Tenant))
+	n.Check(n.Remove(sandbox.Tenant, "default"))
+	cli.Plan().Fails("oldest tenant", "ANDYX_ALLOW_OTHER_NODE=true")
 }
