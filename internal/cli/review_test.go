@@ -41,10 +41,10 @@ func savePlan(cli *acctest.CLI, args ...string) (file string, plan acctest.Resul
 }
 
 // saveHarmfulPlan is savePlan as a pipeline runs it, with the provider's default gate off for the plan alone.
-func saveHarmfulPlan(cli *acctest.CLI, args ...string) (file string, plan acctest.Result) {
+func saveHarmfulPlan(cli *acctest.CLI) (file string, plan acctest.Result) {
 	cli.Setenv("ANDYX_WARN_ONLY", "true")
 	defer cli.Setenv("ANDYX_WARN_ONLY", "")
-	return savePlan(cli, args...)
+	return savePlan(cli)
 }
 
 func tenantHCL(arguments string) string {

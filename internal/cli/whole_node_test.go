@@ -3,6 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -84,10 +85,14 @@ func TestADeposedLevelIsCompared(t *testing.T) {
 	g := agreeing(t)
 	g.node.Fill("prod/billing/old/t")
 	g.authorize("prod/billing/old", true)
-	state := rawState(append(declared(), resource("topic", "prod/billing/old/t"), resource("component", "prod/billing/old", auth(true)))...)
-	resources := state["resources"].([]object)
-	resources[len(resources)-1]["instances"].([]object)[0]["deposed"] = "00000001"
-	g.write("state.json", state)
+	state := g.encode(rawState(append(declared(), resource("component", "prod/billing/old", auth(true)), resource("topic", "prod/billing/old/t"))...))
+	component := regexp.MustCompile(`("schema_version":0)(\}\],"mode":"managed","name":"old")`)
+	deposed := component.ReplaceAllString(string(state), `$1,"deposed":"00000001"$2`)
+	if deposed == string(state) {
+		t.Fatalf("the component is not in %s", state)
+	}
+	g.save("state.json", deposed)
+	g.run(0, wholeDrift+" --fail-on danger")
 	g.authorize("prod/billing/old", false)
 	g.run(2, wholeDrift, "topics-opened", "prod/billing/old")
 }
