@@ -30,7 +30,7 @@ resource "andyx_token" "this" {
   description   = "${var.product.name} ${each.value.client}"
   valid_for     = var.tokens.valid_for
   rotate_before = var.tokens.rotate_before
-  keep_previous = var.tokens.keep_previous ? true : null # false would plan an update of every existing token
+  keep_previous = var.tokens.keep_previous
 
   lifecycle {
     create_before_destroy = true

@@ -62,7 +62,7 @@ variable "tokens" {
   type = object({
     valid_for     = optional(string, "90d")
     rotate_before = optional(string, "14d")
-    keep_previous = optional(bool, false)     # a scheduled rotation leaves the previous token valid until it expires
+    keep_previous = optional(bool)            # unless false, a scheduled rotation leaves the previous token valid until it expires
     always_issue  = optional(set(string), []) # the levels that get tokens even while their authorization is off
   })
   default = {}

@@ -21,6 +21,14 @@ const (
 // Roles is the enumeration of roles.
 var Roles = Enum[Role]{Produce, Consume}
 
+// RoleOf is the role that a producer or subscription needs.
+func RoleOf(client Path) Role {
+	if client.Kind() == Producer {
+		return Produce
+	}
+	return Consume
+}
+
 // ParseRoles reads roles in any letter case and order, and returns each once, in the order of Roles.
 func ParseRoles(texts []string) ([]Role, error) {
 	var given []Role
@@ -111,8 +119,32 @@ type Token struct {
 	IssuedAt time.Time // zero in a list
 	// Active stays true past the expiry, until a client presents the token.
 	Active bool
-	// Useless marks a component's token that was sent without issuedFor, which no client can use.
-	Useless bool
+	// LacksIssuedFor marks a component's token that was sent without that field.
+	LacksIssuedFor bool
+}
+
+// Opens is the roles that a client gets with the token. The node refuses every client with one that lacks issuedFor.
+func (t Token) Opens() []Role {
+	if t.LacksIssuedFor {
+		return nil
+	}
+	return t.Roles
+}
+
+// Works reports whether any client can connect with the token while it is live.
+func (t Token) Works() bool { return len(t.Opens()) > 0 }
+
+// Admits reports whether a producer or subscription below the token's level can connect with it while it is live.
+func (t Token) Admits(client Path) bool {
+	return slices.Contains(t.Opens(), RoleOf(client)) && (t.IssuedFor == "" || t.IssuedFor == client.Name())
+}
+
+// WhyUnusable is a clause for a token that does not work.
+func (t Token) WhyUnusable() string {
+	if t.LacksIssuedFor {
+		return "never works, because it was issued without issuedFor"
+	}
+	return "never works, because it has no role"
 }
 
 // Live reports whether the token is neither revoked nor expired.

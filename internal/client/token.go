@@ -32,7 +32,7 @@ func (w wireToken) token(id andyx.TokenID) (andyx.Token, error) {
 		return andyx.Token{}, errors.Join(errors.New("it does not describe a token"), err)
 	}
 	token := andyx.Token{
-		TokenID: id, IssuedAt: w.IssuedDate, Active: *w.IsActive, Useless: id.Scope.Kind() == andyx.Component && w.IssuedFor == nil,
+		TokenID: id, IssuedAt: w.IssuedDate, Active: *w.IsActive, LacksIssuedFor: id.Scope.Kind() == andyx.Component && w.IssuedFor == nil,
 		Grant: andyx.Grant{Roles: roles, ExpiresAt: w.ExpireDate, Description: norm.NFC.String(w.Description)},
 	}
 	if w.IssuedFor != nil {

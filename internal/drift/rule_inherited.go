@@ -30,11 +30,17 @@ func findTopicsOpened(p *pass) []finding.Finding {
 
 func findClientsLockedOut(p *pass) []finding.Finding {
 	return p.findHarm(finding.Access, review.OnTopics(harm.LocksOut), func(f *finding.Finding) {
+		tokens := review.NewTokenSet(p.liveTokens[f.Path])
+		var levels []andyx.Path
+		if f.HasHarm(func(h harm.Harm) bool { return h.TokenOf == f.Path }) {
+			levels = append(levels, f.Path)
+		}
+		f.Clients = review.CheckClients(review.ClientsIn(p.found, p.connections, f.Topics...), levels, map[andyx.Path]review.TokenSet{f.Path: tokens})
 		if f.HasHarm(func(h harm.Harm) bool { return h.Deactivation }) {
 			f.Describe(fmt.Sprintf("Clients of %s are refused", f.Path), review.DeactivatedDetail)
 			return
 		}
-		review.DescribeLockOut(f, "need one more token", review.NewTokenSet(p.liveTokens[f.Path]), false)
+		review.DescribeLockOut(f, "need one more token", tokens, false)
 	})
 }
 

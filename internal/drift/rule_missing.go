@@ -9,7 +9,7 @@ import (
 
 // Missing is the rule missing.
 var Missing = &finding.Rule{
-	Name: "missing", Severity: finding.Danger,
+	Name: "missing", Severity: finding.Danger, LosesMessages: true,
 	Doc: finding.Doc{
 		Meaning: "A declared object is not on the node, or a declared token is revoked or expired. A previous token that `keep_previous` left valid counts only if it is revoked before it expires.",
 		Example: "The node was restored from a backup that is older than a topic.",
@@ -27,11 +27,11 @@ func findMissing(p *pass) (findings []finding.Finding) {
 	for _, declared := range p.tokens {
 		if previous, held := p.nodeTokens[declared.Value.Previous()]; held && !previous.Active && !previous.Expired(p.Now) {
 			findings = append(findings, p.aboutToken(declared.Resource, previous.TokenID, "was revoked before it expired", "A rotation left this previous token "+
-				"valid, and the node now refuses a client that still has it. No apply brings it back. Deploy the current token to every client, "+
+				"valid, and a client that still has it now fails. No apply brings it back. Deploy the current token to every client, "+
 				"and then accept this finding."))
 		}
 		if fate := p.fateOf(declared.Value.TokenID); fate != "" {
-			findings = append(findings, p.aboutToken(declared.Resource, declared.Value.TokenID, fate, "The node refuses a client that connects with it. "+
+			findings = append(findings, p.aboutToken(declared.Resource, declared.Value.TokenID, fate, "A client that connects with it fails. "+
 				p.reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that."))
 		}
 	}

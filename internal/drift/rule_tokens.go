@@ -21,7 +21,11 @@ var undeclaredToken = &finding.Rule{
 func findUndeclaredTokens(p *pass) (findings []finding.Finding) {
 	for _, listed := range p.undeclaredTokens() {
 		token := p.nodeTokens[listed.TokenID]
-		facts := fmt.Sprintf("Anyone who has its secret can connect:\n  description: %s\n  roles:       %s\n  expires at:  %s",
+		use := "Anyone who has its secret can connect"
+		if !token.Works() {
+			use = "It " + token.WhyUnusable()
+		}
+		facts := fmt.Sprintf("%s:\n  description: %s\n  roles:       %s\n  expires at:  %s", use,
 			andyx.Quote(token.Description), andyx.QuoteAll(token.Roles), andyx.FormatInstant(token.ExpiresAt))
 		if token.IssuedFor != "" {
 			facts += "\n  issued for:  " + andyx.Quote(token.IssuedFor)

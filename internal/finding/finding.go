@@ -23,6 +23,8 @@ type Finding struct {
 
 	// Topics is the existing topics that it affects.
 	Topics []andyx.Path
+	// Clients is the producers and subscriptions that it cuts off. Those that are left without a token come first.
+	Clients []Client
 	// Harms says how bad it is. One without a scope is done to each of Topics. A finding with Effects has its harms there.
 	Harms []harm.Harm
 	// Effects says what each affected level inherits, of one Aspect.
@@ -36,6 +38,12 @@ type Finding struct {
 	Settings []SettingChange
 	// Recorded is when the node stored the retention that the finding is about, if it says.
 	Recorded Recorded
+}
+
+// Client is a producer or subscription, with the levels that need a token and have none for it.
+type Client struct {
+	Path          andyx.Path
+	MissingTokens []andyx.Path
 }
 
 // Recorded is when a node last stored a TTL of a level.

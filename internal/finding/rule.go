@@ -21,8 +21,21 @@ type Rule struct {
 	Severity Severity
 	// Arguments is those with which an accept block for this rule can say how much it accepts.
 	Arguments []Argument
-	Doc       Doc
+	Approval  Approval
+	// LosesMessages says that the affected topics can lose messages, which concerns the owners of their clients too.
+	LosesMessages bool
+	Doc           Doc
 }
+
+// Approval says whose file must hold an accept block.
+type Approval int
+
+// The approvals.
+const (
+	ByOwner      Approval = iota // the owner of what is harmed
+	ByTopicOwner                 // the same, but for a client its topic's owner
+	ByHolder                     // the owner, or anyone for a block that names one token
+)
 
 // Argument is an argument of an accept block, with the meaning that it has for a rule.
 type Argument int
@@ -35,6 +48,7 @@ const (
 	Token                       // token
 	Active                      // active
 	Settings                    // settings
+	IssuedFor                   // issued_for
 )
 
 // Doc is a rule's entry in the manual, in Markdown.

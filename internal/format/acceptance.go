@@ -62,14 +62,16 @@ func ignoredBlocks(v policy.Verdict) string {
 
 // fileBlocks is the proposed blocks for one file.
 type fileBlocks struct {
-	file   string
-	blocks []string
+	file    string
+	anyFile bool
+	blocks  []string
 }
 
 func blocksByFile(v policy.Verdict) (files []fileBlocks) {
 	for _, proposals := range group.By(v.Proposals, func(b policy.Proposal) string { return b.File }) {
-		f := fileBlocks{file: proposals[0].File}
+		f := fileBlocks{file: proposals[0].File, anyFile: true}
 		for _, b := range proposals {
+			f.anyFile = f.anyFile && b.AnyFile
 			f.blocks = append(f.blocks, b.String())
 		}
 		files = append(files, f)
@@ -81,6 +83,9 @@ func blocksByFile(v policy.Verdict) (files []fileBlocks) {
 func (f fileBlocks) intro() string {
 	if f.file == "" {
 		return "To accept this, give --policy a file that holds the following, with your reason:"
+	}
+	if f.anyFile {
+		return fmt.Sprintf("To accept this, add the following to your own team's accept file, or to %q, with your reason:", f.file)
 	}
 	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", f.file)
 }

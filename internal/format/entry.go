@@ -101,7 +101,7 @@ func (e entry) recorded() string {
 
 // plainDetail is the detail, followed by each affected component with its number of topics.
 func (e entry) plainDetail() string {
-	texts := []string{e.Detail, e.recorded()}
+	texts := []string{e.describeClients(), e.Detail, e.recorded(), e.describeClientOwners()}
 	for _, t := range e.tables() {
 		lines := []string{fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)}
 		if t.before == t.after {

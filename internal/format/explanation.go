@@ -52,7 +52,7 @@ func (o *output) connected(topics []andyx.Path) string {
 // explanation is the text that follows a finding's table.
 func (o *output) explanation(e entry) string {
 	const named = 10
-	texts := []string{e.Detail, e.recorded()}
+	texts := []string{e.describeClients(), e.Detail, e.recorded(), e.describeClientOwners()}
 	if len(e.rows) == 0 { // or else its table has both
 		if e.Owners != nil {
 			texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(e.Owners), "Owner", "Owners"), andyx.QuoteSome(e.Owners)))

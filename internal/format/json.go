@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 )
 
 const formatVersion = "1"
@@ -53,6 +54,7 @@ type findingJSON struct {
 	Owner               *string                       `json:"owner"`
 	Owners              []string                      `json:"owners"`
 	Components          []componentJSON               `json:"components"`
+	Clients             []clientJSON                  `json:"clients"`
 	Settings            map[andyx.Setting]settingJSON `json:"settings"`
 	RetentionRecordedAt *string                       `json:"retention_recorded_at"`
 	New                 *bool                         `json:"new,omitempty"`
@@ -151,8 +153,9 @@ func newFindingJSON(e entry) findingJSON {
 		Rule: e.Rule.Name, Severity: e.Severity.String(), Accepted: e.Accepted(), Fails: e.Fails, Kind: e.Kind, ID: orNull(e.ID()),
 		resourceJSON: newResourceJSON(e.Resource), Summary: e.Summary, Detail: andyx.Paragraphs(e.plainDetail(), ignoredBlocks(e.Verdict)),
 		TopicIDs: sorted(andyx.IDs(e.Topics)), Reasons: sorted(reasons(e.Verdict)), AcceptBlocksByFile: map[string][]string{},
-		Owner: orNull(e.Policy.OwnerOf(e.Path)), Owners: sorted(e.Owners), Components: []componentJSON{}, Settings: settingsJSON(e.Settings),
-		RetentionRecordedAt: orNull(instant(e.Recorded.At)),
+		Owner: orNull(e.Policy.OwnerOf(e.Path)), Owners: sorted(group.Distinct(slices.Concat(e.Owners, e.ClientOwners))),
+		Components: []componentJSON{}, Settings: settingsJSON(e.Settings),
+		Clients: clientsJSON(e.Clients, e.Policy), RetentionRecordedAt: orNull(instant(e.Recorded.At)),
 	}
 	for _, f := range blocksByFile(e.Verdict) {
 		j.AcceptBlocks, j.AcceptBlocksByFile[f.file] = append(j.AcceptBlocks, f.blocks...), f.blocks

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 )
 
 const (
@@ -176,6 +177,11 @@ func (o *output) mentions() string {
 	for _, e := range o.blocking {
 		names = append(names, e.Asked...)
 	}
+	for _, e := range slices.Concat(o.blocking, o.lesser, o.accepted) { // they have no say, so an accepted loss is news to them too
+		if e.Severity >= finding.Danger && (e.Fails || o.drift == nil) {
+			names = append(names, e.ClientOwners...)
+		}
+	}
 	slices.Sort(names)
 	names = slices.Compact(names)
 	for i, name := range names {
@@ -189,7 +195,7 @@ func (o *output) mentions() string {
 	if names == nil {
 		return ""
 	}
-	return "The failing findings affect what these own: " + strings.Join(names, ", ")
+	return "The findings affect what these own: " + strings.Join(names, ", ")
 }
 
 func markdownList(title string, lines []string) string {

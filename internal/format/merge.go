@@ -45,13 +45,16 @@ func mergeEach(groups [][]entry, merge func([]entry) entry) []entry {
 func union(entries []entry) entry {
 	e := entries[0]
 	e.Topics, e.Proposals, e.Owners, e.Asked, e.Ignored = nil, nil, nil, nil, nil
+	e.Clients, e.ClientOwners = nil, nil
 	for _, other := range entries {
+		e.Clients, e.ClientOwners = append(e.Clients, other.Clients...), append(e.ClientOwners, other.ClientOwners...)
 		e.Fails, e.Severity = e.Fails || other.Fails, max(e.Severity, other.Severity)
 		e.Topics, e.Proposals = append(e.Topics, other.Topics...), append(e.Proposals, other.Proposals...)
 		e.Owners, e.Asked, e.Ignored = append(e.Owners, other.Owners...), append(e.Asked, other.Asked...), append(e.Ignored, other.Ignored...)
 	}
 	e.Topics, e.Proposals = group.Distinct(e.Topics), policy.WithoutRedundant(e.Proposals)
 	e.Owners, e.Asked, e.Ignored = group.Distinct(e.Owners), group.Distinct(e.Asked), group.Distinct(e.Ignored)
+	e.Clients, e.ClientOwners = mergeClients(e.Clients), group.Distinct(e.ClientOwners)
 	return e
 }
 

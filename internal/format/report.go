@@ -68,6 +68,16 @@ func (r *audit) deleted(topic andyx.Path, kind andyx.Kind) []string {
 	})
 }
 
+// withoutToken lists those of the names that lack a token.
+func (r *audit) withoutToken(topic andyx.Path, kind andyx.Kind) (names []string) {
+	for _, c := range r.Clients[topic] {
+		if c.Path.Kind() == kind && c.MissingTokens != nil {
+			names = append(names, c.Path.Name())
+		}
+	}
+	return names
+}
+
 // retentionRecordedAt is when the node stored the retention that applies to a topic. It is empty if there is none.
 func (r *audit) retentionRecordedAt(topic andyx.Path) string {
 	return instant(r.RetentionRecordedAt(r.chains[topic.Parent()].Retention().Source))

@@ -35,7 +35,7 @@ func writeCSV(w *bytes.Buffer, rows [][]string) {
 
 // topicRows gets a new column only at the end, so that a script can count columns.
 func (r *audit) topicRows() [][]string {
-	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked", "owner", "retention_recorded_at"})}
+	rows := [][]string{slices.Concat(nameColumns, effectiveColumns, clientColumns, []string{"broken_rules", "deleted_producers", "deleted_subscriptions", "soft_ttl_blocked", "owner", "retention_recorded_at", "producers_without_token", "subscriptions_without_token"})}
 	for _, p := range r.Of(andyx.Topic) {
 		row := slices.Concat([]string{p.ID()}, strings.Split(p.ID(), "/"), effectiveCells(r.chains[p.Parent()]))
 		for _, list := range [][]string{
@@ -45,17 +45,19 @@ func (r *audit) topicRows() [][]string {
 		} {
 			row = append(row, strings.Join(list, ", "))
 		}
-		rows = append(rows, append(row, strconv.FormatBool(r.softTTLBlocked(p)), r.Policy.OwnerOf(p), r.retentionRecordedAt(p)))
+		rows = append(rows, append(row, strconv.FormatBool(r.softTTLBlocked(p)), r.Policy.OwnerOf(p), r.retentionRecordedAt(p),
+			strings.Join(r.withoutToken(p, andyx.Producer), ", "), strings.Join(r.withoutToken(p, andyx.Subscription), ", ")))
 	}
 	return rows
 }
 
 func (r *audit) tokenRows() [][]string {
-	rows := [][]string{{"id", "scope_id", "key", "description", "roles", "issued_for", "expires_at", "elsewhere", "broken_rules", "generated_at"}}
+	rows := [][]string{{"id", "scope_id", "key", "description", "roles", "issued_for", "expires_at", "elsewhere", "broken_rules", "generated_at", "works"}}
 	for i, t := range tokensJSON(slices.Concat(r.LiveTokens, r.TokensElsewhere)) {
 		rows = append(rows, []string{
 			t.ID, t.ScopeID, t.Key, t.Description, strings.Join(t.Roles, ", "), t.IssuedFor, t.ExpiresAt,
 			strconv.FormatBool(i >= len(r.LiveTokens)), strings.Join(r.brokenRules(t.ID), ", "), andyx.FormatInstant(r.GeneratedAt),
+			strconv.FormatBool(t.Works),
 		})
 	}
 	return rows

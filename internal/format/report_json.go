@@ -21,6 +21,7 @@ type reportedTopicJSON struct {
 	SoftTTLBlocked       bool             `json:"soft_ttl_blocked"`
 	Owner                *string          `json:"owner"`
 	RetentionRecordedAt  *string          `json:"retention_recorded_at"`
+	Clients              []clientJSON     `json:"clients"`
 }
 
 type reportJSON struct {
@@ -38,12 +39,13 @@ type tokenJSON struct {
 	Roles       []string `json:"roles"`
 	IssuedFor   string   `json:"issued_for"`
 	ExpiresAt   string   `json:"expires_at"`
+	Works       bool     `json:"works"`
 }
 
 func tokensJSON(tokens []andyx.Token) []tokenJSON {
 	list := make([]tokenJSON, len(tokens))
 	for i, t := range tokens {
-		list[i] = tokenJSON{t.ID(), t.Scope.ID(), t.Key, t.Description, []string{}, t.IssuedFor, andyx.FormatInstant(t.ExpiresAt)}
+		list[i] = tokenJSON{t.ID(), t.Scope.ID(), t.Key, t.Description, []string{}, t.IssuedFor, andyx.FormatInstant(t.ExpiresAt), t.Works()}
 		for _, role := range t.Roles {
 			list[i].Roles = append(list[i].Roles, string(role))
 		}
@@ -59,7 +61,7 @@ func (r *audit) document() reportJSON {
 			p.ID(), effective.encode(r.chains[p.Parent()]),
 			r.names(p, andyx.Producer), r.names(p, andyx.Subscription), connectedJSON(r.Connections, p),
 			r.deleted(p, andyx.Producer), r.deleted(p, andyx.Subscription), r.softTTLBlocked(p), orNull(r.Policy.OwnerOf(p)),
-			orNull(r.retentionRecordedAt(p)),
+			orNull(r.retentionRecordedAt(p)), clientsJSON(r.Clients[p], r.Policy),
 		})
 	}
 	slices.SortFunc(topics, func(a, b reportedTopicJSON) int { return strings.Compare(a.ID, b.ID) })

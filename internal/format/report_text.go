@@ -64,8 +64,8 @@ func describeToken(token andyx.Token) string {
 	if token.Description != "" {
 		text += ", " + andyx.Quote(token.Description)
 	}
-	if token.Useless {
-		text += " (it never works, because it was issued without issuedFor)"
+	if !token.Works() {
+		text += " (it " + token.WhyUnusable() + ")"
 	}
 	return text
 }
@@ -177,6 +177,11 @@ func (r *audit) clientFacts(topic andyx.Path) (facts []fact) {
 		}
 		if len(names) > 0 {
 			facts = append(facts, fact{fmt.Sprintf("%s%s: %s", kind, andyx.Plural(len(names), "", "s"), strings.Join(names, ", ")), color.Reset})
+		}
+	}
+	for _, c := range r.Clients[topic] {
+		if c.MissingTokens != nil {
+			facts = append(facts, problemFact(fmt.Sprintf("%s %s %s", c.Path.Kind(), c.Path.Name(), describeMissing(c))))
 		}
 	}
 	if r.softTTLBlocked(topic) {

@@ -21,6 +21,7 @@ type Harm struct {
 	TokenOf      andyx.Path        // the level whose token clients come to need, or cease to need
 	Deactivation bool              // the tenant refuses every client
 	TokenKey     string            // the one token that it is about
+	IssuedFor    string            // the one client that a new token is for
 	Setting      andyx.Setting     // the one argument that it is about
 }
 
@@ -40,7 +41,8 @@ func (h Harm) Covers(other Harm) bool {
 	case h.Setting != "" && !other.Setting.Among([]andyx.Setting{h.Setting}):
 		return false
 	}
-	return anyOrSame(h.TokenOf, other.TokenOf) && anyOrSame(h.Deactivation, other.Deactivation) && anyOrSame(h.TokenKey, other.TokenKey)
+	return anyOrSame(h.TokenOf, other.TokenOf) && anyOrSame(h.Deactivation, other.Deactivation) &&
+		anyOrSame(h.TokenKey, other.TokenKey) && anyOrSame(h.IssuedFor, other.IssuedFor)
 }
 
 func anyOrSame[T comparable](own, other T) bool {

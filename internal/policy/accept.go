@@ -31,23 +31,29 @@ type Accept struct {
 // Expired reports whether the block no longer counts.
 func (a *Accept) Expired(now time.Time) bool { return !a.end.IsZero() && !now.Before(a.end) }
 
+// namesHeldToken reports whether the block counts in any file, because its holder may give a token up.
+func (a *Accept) namesHeldToken() bool {
+	return a.TokenKey != "" && a.Rule != nil && a.Rule.Approval == finding.ByHolder
+}
+
 func (p *Policy) addAccept(a *Accept) {
 	p.acceptsByID[a.ID()] = append(p.acceptsByID[a.ID()], a)
 	p.Accepts, p.Blocks = append(p.Accepts, a), append(p.Blocks, a.Block)
 }
 
 type acceptBlock struct {
-	Rule     string         `hcl:"rule,label"`
-	ID       string         `hcl:"id,label"`
-	Range    hcl.Range      `hcl:",def_range"`
-	TTL      *hcl.Attribute `hcl:"ttl"`
-	Token    *hcl.Attribute `hcl:"token"`
-	Active   *hcl.Attribute `hcl:"active"`
-	Settings *hcl.Attribute `hcl:"settings"`
-	Node     *hcl.Attribute `hcl:"node"`
-	Kinds    *hcl.Attribute `hcl:"kinds"`
-	Expires  *hcl.Attribute `hcl:"expires"`
-	Reason   *hcl.Attribute `hcl:"reason"`
+	Rule      string         `hcl:"rule,label"`
+	ID        string         `hcl:"id,label"`
+	Range     hcl.Range      `hcl:",def_range"`
+	TTL       *hcl.Attribute `hcl:"ttl"`
+	Token     *hcl.Attribute `hcl:"token"`
+	Active    *hcl.Attribute `hcl:"active"`
+	Settings  *hcl.Attribute `hcl:"settings"`
+	IssuedFor *hcl.Attribute `hcl:"issued_for"`
+	Node      *hcl.Attribute `hcl:"node"`
+	Kinds     *hcl.Attribute `hcl:"kinds"`
+	Expires   *hcl.Attribute `hcl:"expires"`
+	Reason    *hcl.Attribute `hcl:"reason"`
 }
 
 func (p *parser) accept(b acceptBlock) *Accept {
@@ -83,6 +89,7 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	p.checkTaken(a.Rule, b.Active, finding.Active)
 	p.checkTaken(a.Rule, b.Token, finding.Token)
 	p.checkTaken(a.Rule, b.Settings, finding.Settings)
+	p.checkTaken(a.Rule, b.IssuedFor, finding.IssuedFor)
 	if b.TTL == nil && slices.Contains(a.Rule.Arguments, finding.TTLRequired) {
 		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
 	}
@@ -106,6 +113,12 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	if !h.TokenOf.Contains(a.Scope) && !a.Scope.Contains(h.TokenOf) {
 		p.fail(b.Token.Range, fmt.Errorf("no topic in %s can need a token of %s; set token to the id of a level above or below the block's own", a.Scope, h.TokenOf))
 	}
+	h.IssuedFor = parseText(p, b.IssuedFor, func(name string) (string, error) {
+		if name == "" {
+			return "", errors.New("the name is empty; name one producer or subscription, or leave the argument out to accept a token for any client")
+		}
+		return norm.NFC.String(name), nil
+	})
 	if b.Settings == nil {
 		return []harm.Harm{h}
 	}

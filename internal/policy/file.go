@@ -183,7 +183,8 @@ func Parse(name string, text []byte, rules []*finding.Rule, failOn finding.Sever
 	}
 	policy := &Policy{
 		File: name, FailOn: FailOn{Severity: failOn},
-		requires: map[andyx.Path][]Require{}, acceptsByID: map[string][]*Accept{}, owners: map[andyx.Path]*Owner{},
+		requires: map[andyx.Path][]Require{}, acceptsByID: map[string][]*Accept{}, owners: map[string]*Owner{},
+		clientOwners: map[andyx.Path][]string{},
 	}
 	policy.empty = reflect.ValueOf(decoded).IsZero()
 	names, ok := p.strings(decoded.FailOn)

@@ -51,7 +51,7 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		`require "t" { max_token_life = 90 }`:                                     "no unit",
 		`accept "renamed" "t" { expires = "2030-01-31" }`:                         "needs a reason",
 		"accept \"renamed\" \"t\" {\nexpires = \"2030-01-31\"\nreason = \" \"\n}": "needs a reason",
-		`accept "renamed" "t" { token = "t" }`:                                    "only to clients-locked-out",
+		`accept "renamed" "t" { token = "t" }`:                                    "only to access-granted, clients-locked-out",
 		`accept "clients-locked-out" "t/p" { token = "t/q" }`:                     "above or below",
 		`accept "renamed" "t" { settings = ["description"] }`:                     "only to changed",
 		`accept "changed" "t" { settings = ["colour"] }`:                          `"description"`,

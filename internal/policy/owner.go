@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 )
 
@@ -23,7 +24,7 @@ type Owner struct {
 // OwnerOf names the nearest owner at or above an object. It is empty if there is none.
 func (p *Policy) OwnerOf(object andyx.Path) string {
 	for ; object.IsObject(); object = object.Parent() {
-		if o := p.owners[object]; o != nil {
+		if o := p.owners[object.ID()]; o != nil {
 			return o.Name
 		}
 	}
@@ -34,11 +35,44 @@ func (p *Policy) OwnerOf(object andyx.Path) string {
 // Where none has, it stands for the policy file itself, and its Scope is zero.
 func (p *Policy) Approver(object andyx.Path) Owner {
 	for ; object.IsObject(); object = object.Parent() {
-		if o := p.owners[object]; o != nil && o.AcceptFile != "" {
+		if o := p.owners[object.ID()]; o != nil && o.AcceptFile != "" {
 			return *o
 		}
 	}
 	return Owner{AcceptFile: p.File}
+}
+
+// HasAcceptFiles reports whether an owner has a file of their own.
+func (p *Policy) HasAcceptFiles() bool {
+	for _, o := range p.owners {
+		if o.AcceptFile != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// answerable is the object whose owner must accept a rule's harm to a scope.
+func answerable(rule *finding.Rule, scope andyx.Path) andyx.Path {
+	if rule.Approval == finding.ByTopicOwner && scope.Kind().IsLeaf() {
+		return scope.Parent()
+	}
+	return scope
+}
+
+// ownersOfClients lists the owners that owner blocks give to the clients which a finding concerns.
+func (p *Policy) ownersOfClients(f *finding.Finding) (names []string) {
+	for _, client := range f.Clients {
+		if o := p.owners[client.Path.ID()]; o != nil {
+			names = append(names, o.Name)
+		}
+	}
+	if f.Rule.LosesMessages {
+		for _, topic := range f.Topics {
+			names = append(names, p.clientOwners[topic]...)
+		}
+	}
+	return group.Distinct(names)
 }
 
 type ownerBlock struct {
@@ -54,14 +88,17 @@ func (p *parser) addOwners(policy *Policy, blocks []ownerBlock) {
 	owners := map[string][]*Owner{}
 	for _, b := range blocks {
 		name, readable := p.text(b.Name)
-		o := &Owner{Block: p.block("owner", fmt.Sprintf("owner %q", b.ID), b.ID, b.Range, andyx.Topic), Name: strings.TrimSpace(name)}
+		o := &Owner{Block: p.block("owner", fmt.Sprintf("owner %q", b.ID), b.ID, b.Range, andyx.Producer), Name: strings.TrimSpace(name)}
 		if o.Name == "" && (readable || b.Name == nil) {
 			p.fail(b.Range, errors.New(`an owner needs the name of its team; write name = "@example/billing", for example`))
 		}
-		if first := policy.owners[o.Scope]; first != nil && o.Scope.IsObject() {
+		if first := policy.owners[o.Scope.ID()]; first != nil && o.Scope.IsObject() {
 			p.fail(b.Range, fmt.Errorf("%s has an owner already, on line %d; keep one of the two", o.Scope, first.Line))
 		}
-		policy.owners[o.Scope], policy.Blocks = o, append(policy.Blocks, o.Block)
+		policy.owners[o.Scope.ID()], policy.Blocks = o, append(policy.Blocks, o.Block)
+		if o.Scope.Kind().IsLeaf() {
+			policy.clientOwners[o.Scope.Parent()] = append(policy.clientOwners[o.Scope.Parent()], o.Name)
+		}
 		o.AcceptFile = parseText(p, b.AcceptFile, func(file string) (string, error) {
 			if file == "" {
 				return "", errors.New("the path is empty; name a file, or leave the argument out")
@@ -98,7 +135,7 @@ func (p *parser) addAcceptFile(policy *Policy, name string, owners []*Owner) {
 	}
 	for _, b := range decoded.Accept {
 		a := p.accept(b)
-		if a.Scope.IsObject() && !slices.ContainsFunc(owners, func(o *Owner) bool {
+		if a.Scope.IsObject() && !a.namesHeldToken() && !slices.ContainsFunc(owners, func(o *Owner) bool {
 			return o.Scope.Contains(a.Scope) || a.TokenKey != "" && a.Scope.Contains(o.Scope)
 		}) {
 			p.fail(b.Range, fmt.Errorf("this is the accept_file of %s, so it can name only that id or one below it, or a token of a level above; narrow the id, or move the block", owners[0].Header))

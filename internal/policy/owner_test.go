@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -43,7 +42,7 @@ func TestABadAcceptFileIsRefused(t *testing.T) {
 		"missing":           {ownerHCL("t/p", "billing", "none.hcl"), "", Says{"policy.hcl line 1", `owner "t/p"`, "none.hcl"}},
 		"above its id":      {billing, `accept "renamed" "t" {}`, Says{"billing.hcl line 1", "only that id or one below"}},
 		"beside its id":     {billing, `accept "renamed" "t/pp" {}`, Says{"only that id or one below"}},
-		"a token beside it": {billing, `accept "token-revoked" "t/q/` + Held.Key + `" {}`, Says{"a token of a level above"}},
+		"a token beside it": {billing, `accept "missing" "t/q/` + Held.Key + `" {}`, Says{"a token of a level above"}},
 		"fail_on":           {billing, "fail_on = []", Says{"only accept blocks"}},
 		"an owner":          {billing, ownerHCL("t/p/c", "me", ""), Says{"only accept blocks"}},
 		"two owners":        {billing + billing, "", Says{"has an owner already, on line 1"}},
@@ -97,26 +96,20 @@ func TestOnlyTheOwnersFileAcceptsItsLoss(t *testing.T) {
 	}
 }
 
-func TestTheOwnerOfATopicAcceptsTheRevocationOfItsToken(t *testing.T) {
-	node := Objects{"t/p": "auth", "t/p/d/x": "", "t/p/e/x": ""}.Node().Holding(Held)
-	files := map[string]string{"policy.hcl": ownerHCL("t/p/c", "billing", "billing.hcl") + ownerHCL("t/p/d", "audit", ""), "billing.hcl": ""}
-	for _, step := range []struct{ asked, file string }{{"billing audit", "policy.hcl"}, {"billing", "billing.hcl"}, {}} {
-		loaded, err := policyFiles(t, files)
-		if err != nil {
-			t.Fatal(err)
+func TestABlockThatNamesOneRevokedTokenCountsInAnyFile(t *testing.T) {
+	node := Objects{"t/p": "auth", "t/p/d/x": "", "t/q/c/x": ""}.Node().Holding(Held)
+	for _, file := range []string{"policy.hcl", "billing.hcl", "shipping.hcl"} {
+		files := map[string]string{"policy.hcl": twoTeams, "billing.hcl": "", "shipping.hcl": ""}
+		check := func() policy.Verdict {
+			return GateUnder(node, mustLoad(t, files)).PlanToken(t, HeldChange(review.Delete))[0]
 		}
-		v := GateUnder(node, loaded).PlanToken(t, HeldChange(review.Replace, "roles"))[0]
-		if asked := strings.Join(v.Asked, " "); asked != step.asked || v.Fails != (step.file != "") {
-			t.Fatalf("with %v it fails (%t) and asks %q, want %q", files, v.Fails, asked, step.asked)
+		v := check()
+		if !v.Fails || len(v.Proposals) != 1 || !strings.Contains(v.Proposals[0].String(), strconv.Quote(Held.ID())) {
+			t.Fatalf("got %v, want one block for %q", v.Proposals, Held.ID())
 		}
-		if !v.Fails {
-			break
+		if files[file] += WithReason(v.Proposals[0]); !check().Accepted() {
+			t.Errorf("the block does not count in %s", file)
 		}
-		first := group.By(v.Proposals, func(b policy.Proposal) string { return b.File })[0]
-		if len(first) != 1 || first[0].File != step.file || !strings.Contains(first[0].String(), strconv.Quote(Held.ID())) {
-			t.Fatalf("got %v, want one block for %q in %s", first, Held.ID(), step.file)
-		}
-		files[step.file] += WithReason(first[0])
 	}
 }
 

@@ -21,6 +21,8 @@ const acceptedFor = 14 * 24 * time.Hour
 // Proposal is an accept block that would accept a finding, or a part of it.
 type Proposal struct {
 	File string // the file that must hold it; empty without a policy
+	// AnyFile says that an owner's accept file will do too.
+	AnyFile bool
 	// Harm is what it accepts, for each of Settings if there are any.
 	Harm     harm.Harm
 	Settings []andyx.Setting
@@ -35,9 +37,12 @@ func (p *Policy) propose(v *Verdict, all []harm.Harm, node andyx.Fingerprint, no
 	open := expressible(v.Rule, v.Open)
 	var proposals []Proposal
 	for _, alike := range group.By(open, withoutScope) {
-		if v.TokenKey != "" {
+		switch {
+		case v.TokenKey != "" && v.Rule.Approval == finding.ByHolder:
+			proposals = append(proposals, p.proposeForHolder(v, alike[0]))
+		case v.TokenKey != "":
 			proposals = append(proposals, p.proposeForToken(v.Path, alike)...)
-		} else {
+		default:
 			proposals = append(proposals, p.proposeForScopes(v, alike, all)...)
 		}
 	}
@@ -77,6 +82,9 @@ func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
 			if takes(finding.Settings) {
 				block.Setting = h.Setting
 			}
+			if takes(finding.IssuedFor) {
+				block.IssuedFor = h.IssuedFor
+			}
 			sameScope[i] = block
 		}
 		if sameScope[0].Scope.IsObject() { // no block can name an id that is not known
@@ -84,6 +92,16 @@ func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
 		}
 	}
 	return named
+}
+
+// proposeForHolder names the token once, in the file of its one client or else of its level.
+func (p *Policy) proposeForHolder(v *Verdict, h harm.Harm) Proposal {
+	holder := v.Path
+	if len(v.Clients) == 1 {
+		holder = v.Clients[0].Path
+	}
+	h.Scope = v.Path
+	return Proposal{File: p.Approver(holder).AcceptFile, AnyFile: p.HasAcceptFiles(), Harm: h, highest: v.Path}
 }
 
 // proposeForToken names the token in each file that must accept it, and so accepts no other.
@@ -109,7 +127,7 @@ func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals
 	}
 	for _, inScope := range group.By(alike, widest) {
 		scope := widest(inScope[0])
-		approver := p.Approver(scope)
+		approver := p.Approver(answerable(v.Rule, scope))
 		if len(v.Effects) > 0 || len(tooWide) > 0 || !v.Path.IsObject() { // the finding is not about its subject as a whole
 			scope = andyx.Deeper(scope, commonLevel(inScope))
 		}
@@ -230,7 +248,11 @@ func (b Proposal) String() string {
 		body.SetAttributeValue("active", cty.False)
 	}
 	setText("token", b.Harm.TokenOf.ID())
+	setText("issued_for", b.Harm.IssuedFor)
 	setList(body, "settings", b.Settings)
+	if kind := b.Harm.Scope.Kind(); kind.IsLeaf() { // the id alone names a producer and a subscription alike
+		setList(body, "kinds", []string{kind.String()})
+	}
 	setText("node", string(b.Node))
 	setText("expires", b.Expires)
 	body.SetAttributeValue("reason", cty.StringVal(""))

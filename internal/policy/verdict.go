@@ -27,6 +27,8 @@ type Verdict struct {
 	Proposals []Proposal
 	// Owners is the owners of all that the finding affects. Asked is those of the part that is open.
 	Owners, Asked []string
+	// ClientOwners is told of the finding, and need not accept it.
+	ClientOwners []string
 }
 
 // Accepted reports whether blocks accept all of the finding.
@@ -63,10 +65,10 @@ func (p *Policy) Decide(findings []finding.Finding, node andyx.Fingerprint, now 
 }
 
 func (p *Policy) decide(f finding.Finding, node andyx.Fingerprint, now time.Time) Verdict {
-	v := Verdict{Finding: f, Policy: p}
+	v := Verdict{Finding: f, Policy: p, ClientOwners: p.ownersOfClients(&f)}
 	harms := f.ScopedHarms()
 	for _, h := range harms {
-		owner := p.OwnerOf(h.Scope)
+		owner := p.OwnerOf(answerable(f.Rule, h.Scope))
 		v.Owners = append(v.Owners, owner)
 		if a, ignored := p.acceptFor(f.Subject, h, node, now); a != nil && f.Severity != finding.Error { // what cannot work cannot be accepted
 			v.AcceptedBy = append(v.AcceptedBy, a)
@@ -87,8 +89,8 @@ func (p *Policy) decide(f finding.Finding, node andyx.Fingerprint, now time.Time
 // does not count.
 func (p *Policy) acceptFor(subject finding.Subject, h harm.Harm, node andyx.Fingerprint, now time.Time) (_ *Accept, ignored string) {
 	for _, a := range p.naming(subject, h) {
-		switch approver := p.Approver(h.Scope); {
-		case a.File != approver.AcceptFile:
+		switch approver := p.Approver(answerable(a.Rule, h.Scope)); {
+		case !p.countsFor(a, h):
 			ignored = cmp.Or(ignored, fmt.Sprintf("The block in %s does not count for %s: its owner accepts findings only in %q.", a.Where(), approver.Scope, approver.AcceptFile))
 		case !a.IsFor(node):
 			ignored = cmp.Or(ignored, fmt.Sprintf("The block in %s is only for the node with %s.", a.Where(), a.Node))
@@ -99,6 +101,11 @@ func (p *Policy) acceptFor(subject finding.Subject, h harm.Harm, node andyx.Fing
 		}
 	}
 	return nil, ignored
+}
+
+// countsFor reports whether a block is in a file that may accept a harm.
+func (p *Policy) countsFor(a *Accept, h harm.Harm) bool {
+	return a.namesHeldToken() || a.File == p.Approver(answerable(a.Rule, h.Scope)).AcceptFile
 }
 
 // naming lists the blocks that cover a harm, the nearest first, whether or not they count.
@@ -128,7 +135,7 @@ func (p *Policy) Used(verdicts []Verdict) map[*Accept]bool {
 		}
 		for _, h := range v.ScopedHarms() {
 			for _, a := range p.naming(v.Subject, h) {
-				used[a] = used[a] || a.File == p.Approver(h.Scope).AcceptFile
+				used[a] = used[a] || p.countsFor(a, h)
 			}
 		}
 	}

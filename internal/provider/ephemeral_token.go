@@ -36,8 +36,8 @@ func (e *ephemeralToken) Metadata(_ context.Context, _ ephemeral.MetadataRequest
 
 func (e *ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "A token for one run. It is not written to the state or to plan files, and is revoked when the run " +
-			"is done with it. It needs Terraform 1.10 or OpenTofu 1.11.\n\n" +
+		MarkdownDescription: "A token for one run. **It is revoked when the run ends, so it cannot fill a secret store.** For a client's token, use the " +
+			"`andyx_token` resource. This one is not written to the state or to plan files. It needs Terraform 1.10 or OpenTofu 1.11.\n\n" +
 			"~> Issuing a token is a write, so this needs the `admin` role even in a plan. Each use, a plan too, leaves a " +
 			"revoked entry on the node for ever. A run that is killed, or that fails while the node is busy, may not revoke its token, so keep `valid_for` short.",
 		Attributes: map[string]schema.Attribute{

@@ -63,7 +63,7 @@ func (r *tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			// It has no default in the schema, because one would plan a change to every token in an older state.
 			"keep_previous": schema.BoolAttribute{
 				MarkdownDescription: "Whether a rotation that `rotate_before` starts leaves the previous token valid until it expires, or until the next rotation if that comes first. " +
-					"Any other replacement, and a destroy, revoke both tokens. Needs `rotate_before`. Defaults to `false`.",
+					"Any other replacement, and a destroy, revoke both tokens. Needs `rotate_before`, and defaults to `true` where that is set.",
 				Optional: true,
 			},
 			"previous_key": schema.StringAttribute{
@@ -158,18 +158,23 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	case m.expiresWithin(0, now):
 		// It stays, whatever became of it, and the plan decides. Without it, a fixed expires_at would be an error.
 	case err != nil:
-		r.warnOfPrevious(ctx, m, id, &resp.Diagnostics)
-		resp.State.RemoveResource(ctx)
+		r.forget(ctx, m, id, resp)
 	case !token.Active:
-		r.warnOfPrevious(ctx, m, id, &resp.Diagnostics)
+		r.forget(ctx, m, id, resp)
 		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" was revoked outside Terraform",
-			"The node refuses clients that connect with it. It is removed from the state, so the next apply issues a new token if it is still declared.")
-		resp.State.RemoveResource(ctx)
+			"Its clients fail when they next connect. It is removed from the state, so the next apply issues a new token if it is still declared.")
 	default:
 		m.load(token)
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 	}
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshedKey, []byte(instant(now).String()))...)
+}
+
+// forget removes a token that is revoked or missing from the state.
+func (r *tokenResource) forget(ctx context.Context, m tokenResourceModel, id andyx.TokenID, resp *resource.ReadResponse) {
+	r.warnOfPrevious(ctx, m, id, &resp.Diagnostics)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, nil)...) // what is planned next replaces nothing
+	resp.State.RemoveResource(ctx)
 }
 
 // Update records what lives only in state, or rotates the token under keep_previous. All else replaces it.
@@ -220,9 +225,8 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 		resp.Diagnostics.Append(failure("import", id, err))
 		return
 	}
-	if token.Useless {
-		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" can never work", "It was issued without issuedFor, and the node "+
-			"refuses every client that presents such a token. Replace it with -replace.")
+	if !token.Works() {
+		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" can never work", "It "+token.WhyUnusable()+". Replace it with -replace.")
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(justImported))...)

@@ -57,21 +57,40 @@ func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	case req.State.Raw.IsNull(): // also the second call for a replacement
 		m.refusePast(r.now(), &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("previous_key"), types.StringNull())...)
+		if replaced, ok := readTokenPredecessor(ctx, req.Private); ok {
+			c.Action, c.Prior = review.Replace, c.Planned
+			c.Prior.TokenID, c.Prior.PreviousKey, c.Prior.Imported = replaced.id(), replaced.PreviousKey, false
+		}
 	case r.planChange(ctx, req, resp, m, prior, c.Prior.TokenID):
 		c.Action = review.Replace
-		var replacing []string
-		for _, attribute := range resp.RequiresReplace {
-			replacing = append(replacing, attribute.String())
+		if len(resp.RequiresReplace) == 0 { // a rotation under keep_previous
+			c.Planned.PreviousKey = c.Prior.Key
 		}
-		if replacing == nil { // a rotation under keep_previous
-			replacing, c.Planned.PreviousKey = []string{"key"}, c.Prior.Key
-		}
-		c.Explain(replacing)
 	default:
 		c.Action = review.Update
 	}
+	var marker []byte
+	if !req.State.Raw.IsNull() && len(resp.RequiresReplace) == 0 {
+		marker, _ = json.Marshal(tokenPredecessor{c.Prior.ID(), c.Prior.PreviousKey}) // strings always marshal
+	}
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
 	r.planFingerprint(ctx, req, resp)
 	r.reviewToken(ctx, c, &resp.Diagnostics)
+}
+
+// tokenPredecessor is the token in state, where the provider has asked for no replacement. If Terraform then plans
+// a create, that is for -replace or replace_triggered_by.
+type tokenPredecessor struct{ ID, PreviousKey string }
+
+func readTokenPredecessor(ctx context.Context, private privateState) (replaced tokenPredecessor, ok bool) {
+	marker, _ := private.GetKey(ctx, predecessorKey) // only a reserved key fails
+	err := json.Unmarshal(marker, &replaced)
+	return replaced, err == nil
+}
+
+func (p tokenPredecessor) id() andyx.TokenID {
+	id, _ := andyx.ParseTokenID(p.ID) // it comes from one
+	return id
 }
 
 // token is the model for the rules. What is null or unknown stays zero.
@@ -116,7 +135,7 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 		if why != "" && m.KeepPrevious.IsUnknown() {
 			resp.Diagnostics.Append(invalid(path.Root("keep_previous"), errors.New("keep_previous must be known in the plan that "+
 				"rotates the token; set it to a constant, or first apply what it depends on, with -target")))
-		} else if why != "" && m.KeepPrevious.ValueBool() {
+		} else if why != "" && m.keepsPrevious() {
 			outcome = m.planRotation(prior, now)
 			resp.Diagnostics.Append(resp.Plan.Set(ctx, m)...)
 		} else if why != "" {

@@ -16,6 +16,13 @@ import (
 // With keep_previous, a scheduled rotation is an update in place. A replacement could not hand the old key on to
 // the new instance, and its delete could not tell a rotation from a destroy.
 
+func (m *tokenResourceModel) keepsPrevious() bool {
+	if m.KeepPrevious.IsNull() {
+		return !m.RotateBefore.IsNull()
+	}
+	return m.KeepPrevious.ValueBool()
+}
+
 // previous is the token that the last rotation left valid. It may have expired since.
 func (m *tokenResourceModel) previous(current andyx.TokenID) (andyx.TokenID, bool) {
 	return andyx.TokenID{Scope: current.Scope, Key: m.PreviousKey.ValueString()}, isSet(m.PreviousKey)
@@ -30,7 +37,7 @@ func (m *tokenResourceModel) planRotation(prior tokenResourceModel, now time.Tim
 	life, _ := andyx.ParseTTL(m.ValidFor.ValueString())
 	switch next := life - lead; {
 	case prior.expiresWithin(0, now):
-		text = " Its clients are refused until they have the new key and secret."
+		text = " Its clients fail until they have the new key and secret."
 	case next > 0 && !prior.expiresWithin(next.Duration(), now):
 		text = fmt.Sprintf(" The next rotation is due %s after this one, and revokes the old token before it expires. Deploy the "+
 			"new key and secret before then. To avoid this, make rotate_before at most half of valid_for.", next)

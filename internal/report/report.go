@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/parallel"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
@@ -28,6 +29,8 @@ type Report struct {
 	GeneratedAt time.Time
 	// LiveTokens is those of the levels in the snapshot. TokensElsewhere is the others that open its topics.
 	LiveTokens, TokensElsewhere []andyx.Token
+	// Clients is each topic's producers and subscriptions that are not gone, with the tokens that they lack.
+	Clients map[andyx.Path][]finding.Client
 }
 
 type check = finding.Check[Report]
@@ -57,6 +60,8 @@ func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time
 		return nil, err
 	}
 
+	r.checkClients()
+
 	reporting := *rules
 	reporting.FailOn = policy.FailOn{}
 	r.Verdicts = reporting.Decide(finding.Run(checks, r), r.Node.Fingerprint, now)
@@ -65,6 +70,20 @@ func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time
 	})
 	r.Notes = slices.Concat(r.Notes, rules.Notes(), r.noteUnread(), rules.NoteDeadBlocks(now, nil))
 	return r, nil
+}
+
+func (r *Report) checkClients() {
+	tokens := map[andyx.Path]review.TokenSet{}
+	for _, ofLevel := range group.By(r.LiveTokens, func(token andyx.Token) andyx.Path { return token.Scope }) {
+		tokens[ofLevel[0].Scope] = review.NewTokenSet(ofLevel)
+	}
+	r.Clients = map[andyx.Path][]finding.Client{}
+	for _, component := range r.Of(andyx.Component) {
+		required := r.Chain(component).RequiredTokens()
+		for _, topic := range andyx.OfKind(r.Below(component), andyx.Topic) {
+			r.Clients[topic] = review.CheckClients(review.ClientsIn(r.Snapshot, r.Connections, topic), required, tokens)
+		}
+	}
 }
 
 func findBreaches(limit review.Limit) func(*Report) []finding.Finding {

@@ -23,10 +23,10 @@ func TestTheAccountSaysWhatEachChangeComesTo(t *testing.T) {
 		"an unknown TTL":   {[]*review.Change{Unknown(node.Updates(Objects{"t/p": "hard=30d"})[0], andyx.SettingRetention), Create("t/p/c/y", "")}, nil, Says{"add topic: retention not known"}},
 		"a rename":         {[]*review.Change{ReplaceTopic("t/p/c/y")}, nil, Says{`replace topic: in place of "t/p/c/x"`}},
 		"a token":          {nil, tokenChanges{Issue("t/p/c", 10*Day)}, Says{"add token: produce and consume, until 2030-01-11. On this node it opens every component"}},
-		"a rotation":       {nil, tokenChanges{HeldChange(review.Replace, "key")}, Says{"rotate token: the previous one is revoked at once"}},
-		"keep_previous": {nil, tokenChanges{With(HeldChange(review.Replace, "key"), func(c *review.TokenChange) { c.Planned.PreviousKey = Held.Key })},
-			Says{"rotate token: the previous one works until 2030-01-31", "!revoked"}},
-		"a second keep_previous": {nil, tokenChanges{With(HeldChange(review.Replace, "key"), func(c *review.TokenChange) { c.Prior.PreviousKey, c.Planned.PreviousKey = "older", Held.Key })},
+		"a rotation":       {nil, tokenChanges{HeldChange(review.Replace)}, Says{"rotate token: the current token is revoked at once"}},
+		"keep_previous": {nil, tokenChanges{With(HeldChange(review.Replace), func(c *review.TokenChange) { c.Planned.PreviousKey = Held.Key })},
+			Says{"rotate token: the current token works until 2030-01-31", "!revoked"}},
+		"a second keep_previous": {nil, tokenChanges{With(HeldChange(review.Replace), func(c *review.TokenChange) { c.Prior.PreviousKey, c.Planned.PreviousKey = "older", Held.Key })},
 			Says{"the one before it is revoked"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -17,24 +17,30 @@ func (c *TokenChange) planned(limits andyx.Limits, now time.Time) Planned {
 	switch {
 	case c.Action == Update:
 		p.Applies = "no setting on the node"
-	case c.Action != Create && c.Prior.Expired(now) && (c.Rotation || c.Action == Delete):
-		p.Applies = "the old one has expired"
-	case c.Action == Delete:
-		p.Applies = "it is revoked"
-	case c.Rotation && c.revokes():
-		p.Applies = "the previous one is revoked at once"
-	case c.Rotation:
-		p.Applies = "the previous one works until " + c.Prior.ExpiresAt.Format(time.DateOnly)
-		if c.Prior.PreviousKey != "" {
-			p.Applies += "; the one before it is revoked if it is still valid"
-		}
-	default:
+	case c.Action == Create:
 		p.Applies = c.describeNew(limits, now)
-	}
-	if c.Rotation {
-		p.Action = "rotate"
+	case c.Action == Delete:
+		p.Applies = c.describeOld(now)
+	case c.rotates():
+		p.Action, p.Applies = "rotate", c.describeOld(now)
+	default:
+		p.Applies = c.describeOld(now) + ". The new one: " + c.describeNew(limits, now)
 	}
 	return p
+}
+
+func (c *TokenChange) describeOld(now time.Time) string {
+	text := "the current token works until " + c.Prior.ExpiresAt.Format(time.DateOnly)
+	switch {
+	case c.Prior.Expired(now):
+		text = "the current token has expired"
+	case c.revokes():
+		text = "the current token is revoked at once"
+	}
+	if c.Prior.PreviousKey != "" {
+		text += "; the one before it is revoked if it is still valid"
+	}
+	return text
 }
 
 func (c *TokenChange) describeNew(limits andyx.Limits, now time.Time) string {
@@ -57,7 +63,7 @@ func (c *TokenChange) settingChanges() (changes []finding.SettingChange) {
 	}
 	before, after := c.Prior.arguments(), c.Planned.arguments()
 	for _, name := range slices.Sorted(maps.Keys(after)) {
-		if before[name] != after[name] || slices.Contains(c.Forcing, string(name)) {
+		if before[name] != after[name] {
 			changes = append(changes, finding.SettingChange{Name: name, Before: before[name], After: after[name], Unknown: slices.Contains(c.Unknown, name)})
 		}
 	}

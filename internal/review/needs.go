@@ -16,6 +16,8 @@ type needs struct {
 	topics            []andyx.Path // of these levels
 	inheritors        []andyx.Path
 	tokens            []andyx.Path // of these levels
+	clients           []andyx.Path // in these levels
+	revoked           []andyx.TokenID
 	issueDates        []andyx.TokenID
 }
 
@@ -29,8 +31,11 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 		if c.touches(finding.Retention) || c.touches(finding.Access) || c.createsComponent() {
 			n.inheritors = append(n.inheritors, c.target)
 		}
-		if c.level != nil && !c.isNew && !c.before.Authorization && c.after.Authorization {
+		if c.asksForToken() {
 			n.tokens = append(n.tokens, c.target)
+		}
+		if c.mayLockOut() {
+			n.clients = append(n.clients, c.target)
 		}
 		if c.UnknownID != "" {
 			n.children = append(n.children, andyx.Path{})
@@ -47,10 +52,7 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 	}
 	for _, c := range tokens {
 		n.info = n.info || c.writes()
-		if len(c.revoked()) > 0 {
-			level := c.Prior.Scope
-			n.lineages, n.topics, n.tokens = append(n.lineages, level), append(n.topics, level), append(n.tokens, level)
-		}
+		n.revoked = append(n.revoked, c.revoked()...)
 		if c.Action == Update && NeedsIssueDate(c.staying(), r.now) {
 			n.issueDates = append(n.issueDates, c.Prior.TokenID)
 		}
@@ -59,6 +61,14 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 }
 
 func (c *Change) createsComponent() bool { return c.isNew && c.Kind == andyx.Component }
+
+func (c *Change) asksForToken() bool {
+	return c.level != nil && !c.isNew && !c.before.Authorization && c.after.Authorization
+}
+
+func (c *Change) mayLockOut() bool {
+	return c.touches(finding.Access) && !c.isNew && (c.after.Authorization || c.Kind == andyx.Tenant && !c.after.Active)
+}
 
 // moves reports whether the resource gets another parent.
 func (c *Change) moves() bool {
@@ -92,6 +102,12 @@ func (r *reader) read(ctx context.Context, n needs) (err error) {
 		return err
 	}
 	if err := r.readLiveTokens(ctx, n.tokens); err != nil {
+		return err
+	}
+	if err := r.readClientsIn(ctx, n.clients); err != nil {
+		return err
+	}
+	if err := r.readRevocations(ctx, n.revoked); err != nil {
 		return err
 	}
 	return readInto(ctx, r.issuedAt, n.issueDates, func(ctx context.Context, id andyx.TokenID) (time.Time, error) {

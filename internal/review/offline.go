@@ -63,7 +63,7 @@ func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 		}
 	}
 	for _, owner := range rules.Owners() {
-		if !slices.ContainsFunc(owner.Scope.Lineage(), func(p andyx.Path) bool { return created[p] }) {
+		if !owner.Scope.Kind().IsLeaf() && !slices.ContainsFunc(owner.Scope.Lineage(), func(p andyx.Path) bool { return created[p] }) {
 			prior.imply(owner.Scope)
 		}
 	}

@@ -62,6 +62,8 @@ var planChecks = slices.Concat(changeChecks, []check{
 	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, harm.DeletesSooner)},
 	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, harm.Opens)},
 	{Rule: ClientsLockedOut, Find: findRefreshed(ClientsLockedOut, finding.Access, harm.LocksOut)},
+	{Rule: noToken, Find: findClientsWithoutToken},
+	{Rule: accessGranted, Find: findAccessGranted},
 	{Rule: unknownKey, Find: findUnknownKeys},
 	{Rule: UnknownPolicyID, Find: findUnknownPolicyIDs},
 })

@@ -110,6 +110,7 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	needs := r.needsOf(p.objects, p.tokens)
 	needs.addAccount(p.objects)
 	needs.addDependents(p.objects)
+	needs.tokens = append(needs.tokens, p.replacedOnForeign()...)
 	for _, level := range p.refreshed {
 		needs.inheritors = append(needs.inheritors, level.Path)
 	}
@@ -117,6 +118,9 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 		return nil, err
 	}
 	if err := r.readClients(ctx, p.clientsLeft()); err != nil {
+		return nil, err
+	}
+	if err := r.readTokensRequired(ctx, p.newClients()); err != nil {
 		return nil, err
 	}
 	if r.offline {

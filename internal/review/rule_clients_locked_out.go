@@ -12,7 +12,7 @@ import (
 var ClientsLockedOut = &finding.Rule{
 	Name: "clients-locked-out", Severity: finding.Danger, Arguments: []finding.Argument{finding.Token, finding.Active},
 	Doc: finding.Doc{
-		Meaning: "An existing topic needs one more token, or its tenant is deactivated. The node refuses its clients when they next connect.",
+		Meaning: "An existing topic needs one more token, or its tenant is deactivated. Its clients fail when they next connect. The finding names them, first those that will have no token.",
 		Example: "A component turns `authorization_enabled` on.",
 		Fix:     "Issue the tokens and deploy them to the clients first. Then accept the finding.",
 	},
@@ -24,6 +24,11 @@ const DeactivatedDetail = "The node lets no client connect to a tenant that is n
 func findClientsLockedOut(p *pass) []finding.Finding {
 	tokens := p.tokensAfter()
 	return p.findHarm(finding.Access, OnTopics(harm.LocksOut), func(c *Change, f *finding.Finding) {
+		var levels []andyx.Path
+		if c.asksForToken() {
+			levels = append(levels, c.target)
+		}
+		f.Clients = CheckClients(p.clientsOf(f.Topics), levels, tokens)
 		if f.HasHarm(func(h harm.Harm) bool { return h.Deactivation }) {
 			f.Setting = andyx.SettingActive
 			f.Describe(fmt.Sprintf("Clients of %s will be refused", c.target), DeactivatedDetail)
@@ -39,6 +44,6 @@ func DescribeLockOut(f *finding.Finding, predicate string, tokens TokenSet, part
 	if roles := tokens.lacking(); roles != "" && !partial {
 		summary = fmt.Sprintf("No live token of %s lets a client %s, and its clients %s", f.Path, roles, predicate)
 	}
-	f.Describe(summary, fmt.Sprintf("The node refuses a client that connects without a token of this %s. Issue the tokens and deploy "+
+	f.Describe(summary, fmt.Sprintf("A client without a token of this %s fails when it next connects. Issue the tokens and deploy "+
 		"them to the clients before you turn authorization on. Its live tokens:\n%s", f.Path.Kind(), tokens.byRole(partial)))
 }

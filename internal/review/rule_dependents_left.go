@@ -10,7 +10,7 @@ import (
 )
 
 var dependentsLeft = &finding.Rule{
-	Name: "dependents-left", Severity: finding.Danger,
+	Name: "dependents-left", Severity: finding.Danger, LosesMessages: true,
 	Doc: finding.Doc{
 		Meaning: "A destroyed or renamed object holds objects that no plan destroys.",
 		Example: "A product retires a topic to which another team still has a subscription.",

@@ -9,7 +9,7 @@ import (
 
 // Destroyed is the rule destroyed.
 var Destroyed = &finding.Rule{
-	Name: "destroyed", Severity: finding.Warning,
+	Name: "destroyed", Severity: finding.Warning, LosesMessages: true,
 	Doc: finding.Doc{
 		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken. On a node that really deletes, this is a danger if a topic, producer or subscription goes, because messages are lost or clients are disconnected.",
 		Example: "A topic's block is removed from the configuration.",
@@ -94,8 +94,8 @@ func explainUnknown(argument, current string) string {
 
 // StillServed says what a delete leaves behind on a node that does not carry it out.
 func StillServed(kind andyx.Kind) string {
-	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted: the %s is still served to clients, and its name "+
-		"stays taken. To manage it again, import it or set adopt_existing.", kind)
+	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted: the %s is still served, to the clients that "+
+		"keep the tokens for it, and its name stays taken. To manage it again, import it or set adopt_existing.", kind)
 	if kind == andyx.Subscription {
 		text += " The soft TTL still waits for it, so only a hard TTL deletes the messages that it has not consumed."
 	}

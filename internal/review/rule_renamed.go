@@ -10,7 +10,7 @@ import (
 
 // Renamed is the rule renamed.
 var Renamed = &finding.Rule{
-	Name: "renamed", Severity: finding.Warning,
+	Name: "renamed", Severity: finding.Warning, LosesMessages: true,
 	Doc: finding.Doc{
 		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent. On a node that really deletes, this is a danger if a topic, producer or subscription goes.",
 		Example: "The topic `placed` becomes `order-placed`.",

@@ -10,7 +10,7 @@ import (
 
 // RetentionShortened is the rule retention-shortened.
 var RetentionShortened = &finding.Rule{
-	Name: "retention-shortened", Severity: finding.Danger, Arguments: []finding.Argument{finding.ShortTTL, finding.TTLRequired},
+	Name: "retention-shortened", Severity: finding.Danger, LosesMessages: true, Arguments: []finding.Argument{finding.ShortTTL, finding.TTLRequired},
 	Doc: finding.Doc{
 		Meaning: "The TTL that applies to an existing topic gets shorter, or the topic gets a TTL for the first time. The node's next sweep deletes the older messages.",
 		Example: "A tenant goes from `hard_ttl = \"90d\"` to `\"7d\"`, and another team's topics inherit that.",

@@ -50,10 +50,10 @@ func Expiring(resource finding.Resource, token Token, issuedAt, now time.Time) [
 	switch {
 	case left <= 0:
 		return []finding.Finding{finding.New(subject, fmt.Sprintf("%s has expired", token.TokenID),
-			fmt.Sprintf("It expired at %s, so the node refuses its clients. %s", expiry, remedy))}
+			fmt.Sprintf("It expired at %s, so its clients fail when they connect. %s", expiry, remedy))}
 	case left <= min(expiringAtMost, life/expiringShare):
 		return []finding.Finding{finding.New(subject, fmt.Sprintf("%s expires in %s", token.TokenID, andyx.RoundUp(left)),
-			fmt.Sprintf("From %s on, the node refuses a client that connects with it. %s", expiry, remedy))}
+			fmt.Sprintf("From %s on, a client that connects with it fails. %s", expiry, remedy))}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,49 +16,68 @@ import (
 )
 
 var tokenRevoked = &finding.Rule{
-	Name: "token-revoked", Severity: finding.Danger,
+	Name: "token-revoked", Severity: finding.Danger, Approval: finding.ByHolder,
 	Doc: finding.Doc{
 		Meaning: "A live token is revoked, for any reason, while its level has topics and needs a token at some moment of the apply.",
-		Example: "A token's `description` changes. Each of its clients is refused when it next connects, perhaps hours later.",
-		Fix:     "Add the new token beside the old one, deploy it, and remove the old one in a later change.",
+		Example: "A token's `description` changes. Each of its clients fails when it next connects, perhaps hours later.",
+		Fix:     "Add the new token beside the old one, deploy it, and remove the old one in a later change. An `accept` block that names the one token counts in any of the policy's files.",
 	},
 }
 
 func findTokenRevoked(p *pass) (findings []finding.Finding) {
-	live, left, relabelled := p.liveKeys(), p.tokensAfter(), p.createdByGrant()
+	live, left, relabelled := p.liveByKey(), p.tokensAfter(), p.createdByGrant()
 	for _, c := range p.tokens {
 		for _, id := range c.revoked() {
 			level := id.Scope
-			if !live[id.Key] || !p.mayNeedToken(level) || !p.mayHoldTopics(level) {
+			token, isLive := live[id.Key]
+			if !isLive || !p.mayNeedToken(level) || !p.mayHoldTopics(level) {
 				continue
 			}
 			topics := p.topicsIn(level)
-			f := finding.New(finding.TokenOf(c.Resource, id), fmt.Sprintf("%s will be revoked, and its clients refused", id),
-				fmt.Sprintf("%s It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
-					"later, at its next restart or reconnection.", c.cause(id), andyx.Grant{Roles: c.Prior.Roles}.Purpose(), andyx.Count(len(topics), "topic"), level),
+			f := finding.New(finding.TokenOf(c.Resource, id), fmt.Sprintf("%s will be revoked, and its clients cut off", id),
+				c.cause(id)+" "+describeUse(token, len(topics)),
 				"The live tokens of this level afterwards:\n"+left[level].byRole(p.offline), c.howToMove(relabelled), c.howToKeepImported(),
 				"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
-			f.Topics = topics
+			holders := slices.DeleteFunc(p.clientsOf(topics), func(client andyx.Path) bool { return !token.Admits(client) })
+			f.Topics, f.Clients = topics, CheckClients(holders, []andyx.Path{level}, left)
 			findings = append(findings, f)
 		}
 	}
 	return findings
 }
 
-func (p *pass) liveKeys() map[string]bool {
-	live := map[string]bool{}
-	for _, tokens := range p.liveTokens {
-		for _, token := range tokens {
-			live[token.Key] = true
+// readRevocations reads tokens only where a level needs one, and clients only where a live one is revoked there.
+func (r *reader) readRevocations(ctx context.Context, revoked []andyx.TokenID) error {
+	var levels, losing []andyx.Path
+	for _, id := range revoked {
+		levels = append(levels, id.Scope)
+	}
+	if err := r.readLineages(ctx, levels); err != nil {
+		return err
+	}
+	if err := r.readLiveTokens(ctx, slices.DeleteFunc(levels, func(level andyx.Path) bool { return !r.mayNeedToken(level) })); err != nil {
+		return err
+	}
+	live := r.liveByKey()
+	for _, id := range revoked {
+		if _, isLive := live[id.Key]; isLive && r.mayNeedToken(id.Scope) {
+			losing = append(losing, id.Scope)
 		}
 	}
-	return live
+	return r.readClientsIn(ctx, losing)
+}
+
+func describeUse(token andyx.Token, topics int) string {
+	if !token.Works() {
+		return "It " + token.WhyUnusable() + "."
+	}
+	return fmt.Sprintf("It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
+		"later, at its next restart or reconnection.", andyx.Grant{Roles: token.Opens()}.Purpose(), andyx.Count(topics, "topic"), token.Scope)
 }
 
 // mayNeedToken reports whether a level has authorization on in any mix.
-func (p *pass) mayNeedToken(path andyx.Path) bool {
-	lineage := p.lineage(path)
-	level := lineage[len(lineage)-1]
+func (f *facts) mayNeedToken(path andyx.Path) bool {
+	level := f.level(path)
 	return level.Before.Authorization || slices.ContainsFunc(level.Changes, func(change *harm.Change) bool {
 		return change.After.Authorization || slices.Contains(change.Unknown, andyx.SettingAuthorization)
 	})
@@ -69,10 +89,14 @@ func (c *TokenChange) cause(revoked andyx.TokenID) string {
 		return "It is the previous token of this resource, which an earlier rotation left valid."
 	case c.Action == Delete:
 		return "The plan destroys it."
-	case len(c.Forcing) == 0:
+	case c.rotates():
 		return "The plan replaces it."
 	}
-	return fmt.Sprintf("The plan replaces it, because of the change to its %s.", strings.Join(c.Forcing, " and "))
+	var arguments []string
+	for _, argument := range c.differences() {
+		arguments = append(arguments, string(argument))
+	}
+	return fmt.Sprintf("The plan replaces it, with a change to its %s.", strings.Join(arguments, " and "))
 }
 
 // grantIn is what two resources of one plan share if one is only the other under a new label.
@@ -105,7 +129,7 @@ func (c *TokenChange) howToMove(created map[grantIn]string) string {
 }
 
 func (c *TokenChange) howToKeepImported() string {
-	if !c.Prior.Imported || len(c.Forcing) == 0 {
+	if !c.Prior.Imported || c.Action != Replace || c.rotates() {
 		return ""
 	}
 	oldText := func(prior, planned string) string {
@@ -114,13 +138,13 @@ func (c *TokenChange) howToKeepImported() string {
 		}
 		return "the text that the plan shows as its old value"
 	}
-	values := map[string]string{
+	values := map[andyx.Setting]string{
 		"scope_id": hclString(c.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(c.Prior.Roles) + "]", "issued_for": oldText(c.Prior.IssuedFor, c.Planned.IssuedFor),
 		"expires_at": hclString(c.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": hclString(c.Prior.ValidFor.String()),
 		"description": oldText(c.Prior.Description, c.Planned.Description),
 	}
 	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
-	for _, argument := range c.Forcing {
+	for _, argument := range c.differences() {
 		text += fmt.Sprintf("\n  %s = %s", argument, values[argument])
 	}
 	return text

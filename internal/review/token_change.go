@@ -37,10 +37,6 @@ type TokenChange struct {
 	Prior, Planned Token
 	// Unknown and Sensitive name arguments. Only a plan file shows them.
 	Unknown, Sensitive []andyx.Setting
-	// Forcing is the arguments whose change forces a replacement.
-	Forcing []string
-	// Rotation says that the replacement is only the rotation that the configuration asks for.
-	Rotation bool
 }
 
 // revokes reports whether the apply revokes the prior token at once.
@@ -69,13 +65,29 @@ func (c *TokenChange) life(now time.Time) time.Duration {
 	return c.Planned.ExpiresAt.Sub(now)
 }
 
-// Explain sets Forcing and Rotation from the attributes that make Terraform replace a token. The provider names
-// "key" for a rotation that is due. A fixed expires_at has to move with a rotation.
-func (c *TokenChange) Explain(attributes []string) {
-	rotates := func(name string) bool { return name == "key" || name == "rotation_triggers" }
-	asked := slices.ContainsFunc(attributes, rotates)
-	c.Forcing = slices.DeleteFunc(slices.Sorted(slices.Values(attributes)), func(name string) bool { return rotates(name) || asked && name == "expires_at" })
-	c.Rotation = asked && len(c.Forcing) == 0
+// differences lists the arguments in which the planned token differs from the prior one.
+func (c *TokenChange) differences() (arguments []andyx.Setting) {
+	prior, planned := c.Prior, c.Planned
+	for name, same := range map[andyx.Setting]bool{
+		"scope_id": planned.Scope == prior.Scope, "roles": slices.Equal(planned.Roles, prior.Roles),
+		"description": planned.Description == prior.Description, "issued_for": planned.IssuedFor == prior.IssuedFor,
+		"valid_for":  planned.ValidFor == prior.ValidFor || planned.ValidFor == 0 || prior.ValidFor == 0,
+		"expires_at": planned.ExpiresAt.Equal(prior.ExpiresAt) || planned.ValidFor != 0,
+	} {
+		if !same {
+			arguments = append(arguments, name)
+		}
+	}
+	slices.Sort(arguments)
+	return arguments
+}
+
+// rotates reports whether a new token with the same arguments takes the prior one's place.
+func (c *TokenChange) rotates() bool { return c.Action == Replace && len(c.differences()) == 0 }
+
+// hidesClient reports whether the plan does not show whom the new token is issued for.
+func (c *TokenChange) hidesClient() bool {
+	return slices.Contains(c.Unknown, "issued_for") || slices.Contains(c.Sensitive, "issued_for") && c.Planned.IssuedFor != ""
 }
 
 func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prior.Scope) }

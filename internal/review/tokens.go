@@ -33,13 +33,15 @@ type TokenSet map[andyx.Role][]andyx.Token
 func NewTokenSet(tokens []andyx.Token) TokenSet {
 	set := TokenSet{}
 	for _, token := range tokens {
-		for _, role := range token.Roles {
-			if !token.Useless {
-				set[role] = append(set[role], token)
-			}
+		for _, role := range token.Opens() {
+			set[role] = append(set[role], token)
 		}
 	}
 	return set
+}
+
+func (s TokenSet) admits(client andyx.Path) bool {
+	return slices.ContainsFunc(s[andyx.RoleOf(client)], func(token andyx.Token) bool { return token.Admits(client) })
 }
 
 // tokensAfter is the tokens that each level whose tokens were read has once the changes are applied.
@@ -49,7 +51,7 @@ func (p *pass) tokensAfter() map[andyx.Path]TokenSet {
 		for _, id := range c.revoked() {
 			revoked[id.Key] = true
 		}
-		if c.issues() {
+		if c.issues() && !slices.Contains(c.Unknown, "issued_for") {
 			issued[c.Planned.Scope] = append(issued[c.Planned.Scope], andyx.Token{Grant: c.Planned.Grant})
 		}
 	}
@@ -99,4 +101,15 @@ func (s TokenSet) byRole(offline bool) string {
 		lines = append(lines, fmt.Sprintf("  %s: %s", role, cmp.Or(strings.Join(texts, "\n           "), none)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// liveByKey is the live tokens that were read.
+func (f *facts) liveByKey() map[string]andyx.Token {
+	live := map[string]andyx.Token{}
+	for _, tokens := range f.liveTokens {
+		for _, token := range tokens {
+			live[token.Key] = token
+		}
+	}
+	return live
 }

@@ -77,15 +77,27 @@ func Issue(scope string, life time.Duration) *review.TokenChange {
 	}}
 }
 
-// HeldChange changes the token Held. Terraform names the attributes as those that replace it.
-func HeldChange(action review.Action, attributes ...string) *review.TokenChange {
+// HeldChange changes the token Held, and in it the arguments that are named.
+func HeldChange(action review.Action, arguments ...string) *review.TokenChange {
 	c := &review.TokenChange{
 		Resource: finding.Resource{Address: "the.token", File: "plan"}, Action: action, Prior: review.Token{TokenID: Held.TokenID, Grant: Held.Grant},
 	}
 	if action != review.Delete {
 		c.Planned = Issue("t/p", 30*Day).Planned
+		c.Planned.Description, c.Prior.ValidFor = Held.Description, c.Planned.ValidFor
 	}
-	c.Explain(attributes)
+	for _, argument := range arguments {
+		switch argument {
+		case "description":
+			c.Planned.Description = "another"
+		case "roles":
+			c.Planned.Roles = []andyx.Role{andyx.Produce}
+		case "valid_for":
+			c.Planned.ValidFor *= 2
+		case "expires_at":
+			c.Planned.ValidFor, c.Planned.ExpiresAt = 0, Held.ExpiresAt.Add(Day)
+		}
+	}
 	return c
 }
 

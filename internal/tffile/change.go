@@ -56,15 +56,13 @@ func (r resource) failure(err error) error {
 type resourceChange struct {
 	resource
 	Change struct {
-		Actions         tfjson.Actions      `json:"actions"`
-		Before          json.RawMessage     `json:"before"`
-		After           json.RawMessage     `json:"after"`
-		AfterUnknown    json.RawMessage     `json:"after_unknown"`
-		BeforeSensitive json.RawMessage     `json:"before_sensitive"`
-		AfterSensitive  json.RawMessage     `json:"after_sensitive"`
-		ReplacePaths    [][]json.RawMessage `json:"replace_paths"`
+		Actions         tfjson.Actions  `json:"actions"`
+		Before          json.RawMessage `json:"before"`
+		After           json.RawMessage `json:"after"`
+		AfterUnknown    json.RawMessage `json:"after_unknown"`
+		BeforeSensitive json.RawMessage `json:"before_sensitive"`
+		AfterSensitive  json.RawMessage `json:"after_sensitive"`
 	} `json:"change"`
-	ActionReason string `json:"action_reason"`
 }
 
 // sensitive lists the arguments that Terraform hides, before or after.
@@ -171,24 +169,13 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 }
 
 func (r resourceChange) describeToken(c *review.TokenChange, before, after attributes) error {
-	var replacing []string
-	for _, steps := range r.Change.ReplacePaths {
-		if len(steps) > 0 {
-			name, _ := unmarshal[string](steps[0]) // the first step is an attribute
-			replacing = append(replacing, name)
-		}
+	if c.Action == review.Update && after.isUnknown("key") { // a rotation under keep_previous
+		c.Action = review.Replace
 	}
-	// The first is a rotation under keep_previous.
-	if c.Action == review.Update && after.isUnknown("key") || r.ActionReason == "replace_by_triggers" {
-		c.Action, replacing = review.Replace, append(replacing, "key")
-	}
-	c.Explain(replacing)
 	c.Sensitive, c.Unknown = r.sensitive(), marked(r.Change.AfterUnknown)
-	for _, name := range []string{"description", "issued_for"} { // no rule needs their text
-		for _, side := range []attributes{before, after} {
-			if slices.Contains(c.Sensitive, andyx.Setting(name)) && side.text(name) != "" {
-				side.values[name] = json.RawMessage(`"(sensitive)"`)
-			}
+	for _, name := range []string{"description", "issued_for"} {
+		if slices.Contains(c.Sensitive, andyx.Setting(name)) {
+			hide(name, before, after)
 		}
 	}
 	var priorErr, plannedErr error
@@ -199,4 +186,19 @@ func (r resourceChange) describeToken(c *review.TokenChange, before, after attri
 		c.Planned, plannedErr = after.token()
 	}
 	return cmp.Or(priorErr, plannedErr)
+}
+
+// hide replaces an argument's text, and keeps only whether it is set and whether it changes.
+func hide(name string, before, after attributes) {
+	old, planned := before.text(name), after.text(name)
+	if old != "" {
+		before.values[name] = json.RawMessage(`"(sensitive)"`)
+	}
+	switch {
+	case planned == "":
+	case old == "" || old == planned:
+		after.values[name] = json.RawMessage(`"(sensitive)"`)
+	default:
+		after.values[name] = json.RawMessage(`"(sensitive, changed)"`)
+	}
 }

@@ -33,6 +33,12 @@ type expression struct {
 	References    []string        `json:"references"`
 }
 
+// mayBeUnknown is false for a constant, and for the root module's variables.
+func (e expression) mayBeUnknown(inRoot bool) bool {
+	onlyVariables := e.References != nil && !slices.ContainsFunc(e.References, func(to string) bool { return !strings.HasPrefix(to, "var.") })
+	return e.ConstantValue == nil && (!inRoot || !onlyVariables)
+}
+
 // block is what a resource block says about all of its instances.
 type block struct {
 	provider string
@@ -77,14 +83,9 @@ func (b blocks) add(prefix string, module configModule) {
 		if !r.ours() {
 			continue
 		}
-		references := func(argument string) []string {
-			e, _ := unmarshal[expression](r.Expressions[argument]) // the argument may be left out
-			return e.References
-		}
 		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
-			// The root module's variables are always known.
-			if slices.ContainsFunc(references(string(argument)), func(to string) bool { return prefix != "" || !strings.HasPrefix(to, "var.") }) {
+			if e, err := unmarshal[expression](r.Expressions[string(argument)]); err == nil && e.mayBeUnknown(prefix == "") {
 				found.computed = append(found.computed, argument)
 			}
 		}

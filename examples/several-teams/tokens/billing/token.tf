@@ -4,7 +4,6 @@ resource "andyx_token" "billing" {
   description   = "billing"
   valid_for     = "90d"
   rotate_before = "14d"
-  keep_previous = true
 
   lifecycle {
     create_before_destroy = true

@@ -1,0 +1,89 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/policy"
+)
+
+type clientJSON struct {
+	ID            string     `json:"id"`
+	Kind          string     `json:"kind"`
+	Role          andyx.Role `json:"role"`
+	Owner         *string    `json:"owner"`
+	MissingTokens []string   `json:"missing_tokens"`
+}
+
+func clientsJSON(clients []finding.Client, rules *policy.Policy) []clientJSON {
+	list := make([]clientJSON, len(clients))
+	for i, c := range clients {
+		list[i] = clientJSON{c.Path.ID(), c.Path.Kind().String(), andyx.RoleOf(c.Path), orNull(rules.OwnerOf(c.Path)), andyx.IDs(c.MissingTokens)}
+	}
+	return list
+}
+
+// describeClients names the clients that a finding cuts off, unless it is about a client itself.
+func (e entry) describeClients() string {
+	if e.Path.Kind().IsLeaf() {
+		return ""
+	}
+	var lacking, others []string
+	for _, c := range e.Clients {
+		line := indent + c.Path.String()
+		if owner := e.Policy.OwnerOf(c.Path); owner != e.Policy.OwnerOf(c.Path.Parent()) {
+			line += " of " + andyx.Quote(owner)
+		}
+		if c.MissingTokens == nil {
+			others = append(others, line)
+		} else {
+			lacking = append(lacking, line+" "+describeMissing(c))
+		}
+	}
+	title := "Affected clients:"
+	if lacking != nil {
+		title = "Other affected clients:"
+	}
+	return andyx.Paragraphs(titled("Clients that are left with no token:", lacking), titled(title, others))
+}
+
+func describeMissing(c finding.Client) string {
+	return fmt.Sprintf("has no %s token of %s", andyx.RoleOf(c.Path), andyx.QuoteAll(andyx.IDs(c.MissingTokens)))
+}
+
+// titled is empty without lines.
+func titled(title string, lines []string) string {
+	if lines == nil {
+		return ""
+	}
+	return title + "\n" + strings.Join(lines, "\n")
+}
+
+// describeClientOwners is for a finding that lists no clients.
+func (e entry) describeClientOwners() string {
+	if e.ClientOwners == nil || e.Clients != nil {
+		return ""
+	}
+	return fmt.Sprintf("Clients of these topics belong to %s.", andyx.QuoteSome(e.ClientOwners))
+}
+
+// mergeClients lists each client once, with all that it lacks. Those that lack a token come first.
+func mergeClients(clients []finding.Client) []finding.Client {
+	var lacking, others []finding.Client
+	for _, same := range group.By(clients, func(c finding.Client) andyx.Path { return c.Path }) {
+		merged := finding.Client{Path: same[0].Path}
+		for _, c := range same {
+			merged.MissingTokens = append(merged.MissingTokens, c.MissingTokens...)
+		}
+		if merged.MissingTokens == nil {
+			others = append(others, merged)
+		} else {
+			merged.MissingTokens = group.Distinct(merged.MissingTokens)
+			lacking = append(lacking, merged)
+		}
+	}
+	return append(lacking, others...)
+}

@@ -1,0 +1,112 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
+)
+
+var accessGranted = &finding.Rule{
+	Name: "access-granted", Severity: finding.Danger, Approval: finding.ByTopicOwner, Arguments: []finding.Argument{finding.Token, finding.IssuedFor},
+	Doc: finding.Doc{
+		Meaning: "A plan adds a token, a role or a client on a level or topic that it does not manage, and whose `owner` has an accept file. A rotation grants nothing new.",
+		Example: "Shipping issues itself a token of billing's component, and subscribes to billing's topic.",
+		Fix:     "Ask the owner to add the printed block to their accept file. That records their consent; it keeps no other client out.",
+	},
+}
+
+const askTheOwner = "This plan does not manage %s, so its owner must agree."
+
+func findAccessGranted(p *pass) (findings []finding.Finding) {
+	foreign, live := p.foreignTo(), p.liveByKey()
+	for _, c := range p.objects {
+		topic := c.Parent
+		if c.creates() {
+			topic = c.To.Parent()
+		}
+		switch {
+		case !c.Kind.IsLeaf() || !c.creates() && c.UnknownID == "" || !foreign(c.File, topic):
+		case c.creates():
+			findings = append(findings, aboutObject(c, c.To, fmt.Sprintf("%s will get access to another team's topic", c.To), fmt.Sprintf(askTheOwner, topic)))
+		default:
+			findings = append(findings, aboutUnknownAccess(finding.Subject{Resource: c.Resource, Kind: c.Kind.String(), Path: topic}, c.UnknownID))
+		}
+	}
+	for _, c := range p.tokens {
+		level := c.Planned.Scope
+		switch {
+		case !c.issues() || !foreign(c.File, level) || p.keepsAccess(c, live):
+		case level.IsObject():
+			findings = append(findings, c.aboutNewAccess())
+		default:
+			findings = append(findings, aboutUnknownAccess(finding.TokenOf(c.Resource, andyx.TokenID{}), "scope_id"))
+		}
+	}
+	return findings
+}
+
+// foreignTo gives a test for whether a plan needs an owner's word for an object. One that is not known can be anybody's.
+func (p *pass) foreignTo() func(plan string, object andyx.Path) bool {
+	type managing struct {
+		plan   string
+		object andyx.Path
+	}
+	managed := map[managing]bool{}
+	for _, c := range p.objects {
+		if c.isNew || !c.creates() { // to adopt an object is not yet to manage it
+			managed[managing{c.File, c.To}] = true
+		}
+	}
+	return func(plan string, object andyx.Path) bool {
+		if !object.IsObject() {
+			return p.policy.HasAcceptFiles()
+		}
+		return !managed[managing{plan, object}] && p.policy.Approver(object).Scope.IsObject()
+	}
+}
+
+// keepsAccess reports whether a new token allows no more than the one that it replaces, which nobody has revoked.
+func (p *pass) keepsAccess(c *TokenChange, live map[string]andyx.Token) bool {
+	prior, planned := c.Prior, c.Planned
+	_, isLive := live[prior.Key]
+	switch {
+	case c.Action != Replace || planned.Scope != prior.Scope || !isLive && !prior.Expired(p.now):
+		return false
+	case slices.Contains(c.Unknown, "roles") || slices.ContainsFunc(planned.Roles, func(role andyx.Role) bool { return !slices.Contains(prior.Roles, role) }):
+		return false
+	}
+	return prior.IssuedFor == "" || prior.IssuedFor == planned.IssuedFor
+}
+
+// replacedOnForeign lists the levels whose live tokens keepsAccess needs.
+func (p *pass) replacedOnForeign() (levels []andyx.Path) {
+	foreign := p.foreignTo()
+	for _, c := range p.tokens {
+		if c.Action == Replace && foreign(c.File, c.Prior.Scope) {
+			levels = append(levels, c.Prior.Scope)
+		}
+	}
+	return levels
+}
+
+func (c *TokenChange) aboutNewAccess() finding.Finding {
+	level, purpose := c.Planned.Scope, c.Planned.Purpose()
+	if slices.Contains(c.Unknown, "roles") || slices.Contains(c.Sensitive, "roles") {
+		purpose = "roles not shown"
+	}
+	f := finding.New(c.newToken(), fmt.Sprintf("A new token will give access to another team's %s", level),
+		fmt.Sprintf("Its roles: %s. "+askTheOwner, purpose, level))
+	f.Harms = []harm.Harm{{TokenOf: level}}
+	if !c.hidesClient() {
+		f.Harms[0].IssuedFor = c.Planned.IssuedFor
+	}
+	return f
+}
+
+func aboutUnknownAccess(subject finding.Subject, argument string) finding.Finding {
+	return finding.New(subject, fmt.Sprintf("A new %s may get access to what another team owns", subject.Kind),
+		fmt.Sprintf("Its %s is not known until apply. First apply what that depends on, with -target.", argument))
+}
