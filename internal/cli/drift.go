@@ -75,6 +75,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	declared.CoverPolicy(loaded)
 	walk := client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true, Once: true, Unread: declared.NeedNotRead, Unlisted: declared.NeedNotList}
 	if cmd.Bool("quick") {
 		walk.List, walk.Read = []andyx.Kind{andyx.Topic}, andyx.Levels

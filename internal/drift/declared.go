@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -60,6 +61,15 @@ func NewDeclared(node andyx.NodeInfo, others review.OtherNodes, states []*State,
 func markLineage(marked map[andyx.Path]bool, p andyx.Path) {
 	for ; p.IsObject() && !marked[p]; p = p.Parent() {
 		marked[p] = true
+	}
+}
+
+// CoverPolicy makes drift read what a policy has require blocks for, also in the node's own tenant.
+func (d *Declared) CoverPolicy(rules *policy.Policy) {
+	for _, b := range rules.Blocks {
+		if b.Type == "require" && andyx.SystemTenant.Contains(b.Scope) {
+			d.covered[andyx.SystemTenant] = true
+		}
 	}
 }
 

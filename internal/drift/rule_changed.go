@@ -39,9 +39,13 @@ func findChanged(p *pass) (findings []finding.Finding) {
 		if o.source == resource {
 			advice += " To keep the change, edit the configuration first."
 		}
+		recreated := settings[len(settings)-1].Name == andyx.SettingCreatedAt
+		if recreated && len(settings) == 1 {
+			advice = "What it held is lost, its messages too, and no apply brings that back. The next apply records the new time."
+		}
 		f := aboutObject(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs(o)), "These settings differ:"+ListSettings(o.Resource, settings), reach, advice)
 		f.Settings, f.Topics = settings, append(f.Topics, topics...)
-		f.Lasting = len(dangers) == 0 // a block that never expires would silence an incident
+		f.Lasting = len(dangers) == 0 && !recreated // a block that never expires would silence an incident
 		for _, s := range settings {
 			f.Harms = append(f.Harms, harm.Harm{Setting: s.Name})
 		}

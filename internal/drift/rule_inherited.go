@@ -66,7 +66,6 @@ func (p *pass) findHarm(aspect finding.Aspect, pick review.CheckFor, describe fu
 		if found {
 			describe(&f)
 			f.Detail = andyx.Paragraphs(f.Detail, fmt.Sprintf("This %s %s. %s", o.path.Kind(), p.differs(o), p.repair(o)))
-			f.Lasting = o.source == defaults
 			if aspect == finding.Retention {
 				f.Recorded = finding.RecordedIn(p.found, o.path)
 			}

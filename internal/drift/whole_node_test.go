@@ -46,13 +46,13 @@ func TestAnAcceptedTTLOfALevelWithoutStateFailsAgainWhenItGetsShorter(t *testing
 		return Drift(t, node, node.Snapshot(), "fail_on = [\"warning\"]\n"+policyText, Objects{}.State())
 	}
 	blocks := BlocksOf(VerdictsOf(drifted("90d", ""))...)
-	if Holds(t, blocks, `"90d"`, "!expires"); drifted("90d", blocks).Fails() || !drifted("89d", blocks).Fails() {
+	if Holds(t, blocks, `"90d"`, "expires"); drifted("90d", blocks).Fails() || !drifted("89d", blocks).Fails() {
 		t.Errorf("these must accept 90d, and not 89d:\n%s", blocks)
 	}
 }
 
 func TestTheBlockForAChangeThatCausesADangerExpires(t *testing.T) {
-	for ttl, expires := range map[string]string{"1d": "expires", "9d": "!expires"} {
+	for ttl, expires := range map[string]string{"1d": "expires", "9d": "expires"} {
 		node := Objects{"t": "hard=" + ttl}.Node()
 		verdicts := VerdictsOf(Drift(t, node, node.Snapshot(), `fail_on = ["warning"]`, Objects{"t": "hard=5d"}.State()))
 		Holds(t, BlocksOf(verdicts[len(verdicts)-1]), `accept "changed"`, expires)
@@ -71,4 +71,22 @@ func TestAClientThatIsMarkedAsDeletedIsUndeclaredWhileItIsConnected(t *testing.T
 	Expect(t, VerdictsOf(Drift(t, node, node.Snapshot(), "", Objects{}.State())), "")
 	node.Connected = andyx.Connections{At("t/p/c/x"): {Subscriptions: []string{"s"}}}
 	Expect(t, VerdictsOf(Drift(t, node, node.Snapshot(), "", Objects{}.State())), "undeclared t/p/c/x/s", "marked as deleted")
+}
+
+func TestARequireBlockReachesTheNodesOwnTenant(t *testing.T) {
+	node := Objects{"system": "hard=1m", "system/logging/storage/x": ""}.Node()
+	result := Drift(t, node, node.Snapshot(), `require "system" { min_ttl = "7d" }`, Objects{}.State())
+	Expect(t, VerdictsOf(result), "min-ttl system/logging/storage, retention-shortened system")
+}
+
+func TestAPrintedBlockForASettingAcceptsItOnThatLevelOnly(t *testing.T) {
+	declared := Objects{"t": "", "t/p": "hard=1d"}.State()
+	node := Objects{"t": "hard=1d", "t/p": "hard=1d"}.Node()
+	block := WithReason(Drift(t, node, node.Snapshot(), `fail_on = ["warning"]`, declared).Verdicts[0].Proposals[0])
+	for words, fails := range map[string]bool{"hard=1d": false, "hard=2d": true} {
+		node := Objects{"t": "hard=1d", "t/p": words}.Node()
+		if got := Drift(t, node, node.Snapshot(), `fail_on = ["warning"]`+"\n"+block, declared).Fails(); got != fails {
+			t.Errorf("with %s on the product, fails is %t under:\n%s", words, got, block)
+		}
+	}
 }

@@ -26,6 +26,7 @@ type Proposal struct {
 	// Harm is what it accepts, for each of Settings if there are any.
 	Harm     harm.Harm
 	Settings []andyx.Setting
+	Kind     string // of the object whose Settings they are
 	Node     andyx.Fingerprint
 	Expires  string
 
@@ -49,6 +50,9 @@ func (p *Policy) propose(v *Verdict, all []harm.Harm, node andyx.Fingerprint, no
 	proposals = mergeSettings(proposals)
 	for i := range proposals {
 		proposals[i].Node = node
+		if proposals[i].Settings != nil { // the levels below have arguments with the same names
+			proposals[i].Kind = v.Kind
+		}
 		if !v.Lasting {
 			proposals[i].Expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
 		}
@@ -229,7 +233,7 @@ func WithoutRedundant(proposals []Proposal) (needed []Proposal) {
 }
 
 func (b Proposal) covers(other Proposal) bool {
-	return b.File == other.File && b.Node == other.Node && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings)
+	return b.File == other.File && b.Node == other.Node && b.Kind == other.Kind && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings)
 }
 
 // String is the block as HCL, with an empty reason.
@@ -251,7 +255,10 @@ func (b Proposal) String() string {
 	setText("issued_for", b.Harm.IssuedFor)
 	setList(body, "settings", b.Settings)
 	if kind := b.Harm.Scope.Kind(); kind.IsLeaf() { // the id alone names a producer and a subscription alike
-		setList(body, "kinds", []string{kind.String()})
+		b.Kind = kind.String()
+	}
+	if b.Kind != "" {
+		setList(body, "kinds", []string{b.Kind})
 	}
 	setText("node", string(b.Node))
 	setText("expires", b.Expires)

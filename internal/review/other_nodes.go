@@ -61,11 +61,7 @@ func inputsOf(plans []*Plan) []Input {
 		for _, c := range plan.Objects {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
 		}
-		if len(plan.Objects) == 0 { // a plan that only refreshes
-			for _, level := range plan.Refreshed {
-				inputs[i].Resources = append(inputs[i].Resources, level.Resource)
-			}
-		}
+		inputs[i].Resources = append(inputs[i].Resources, plan.Unplanned...)
 		for _, c := range plan.Tokens {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
 		}
@@ -80,6 +76,7 @@ func onlyFor(node andyx.Fingerprint, plans []*Plan) (parts []*Plan) {
 		part.Objects = slices.DeleteFunc(slices.Clone(plan.Objects), func(c *Change) bool { return c.IsElsewhere(node) })
 		part.Tokens = slices.DeleteFunc(slices.Clone(plan.Tokens), func(c *TokenChange) bool { return c.IsElsewhere(node) })
 		part.Refreshed = slices.DeleteFunc(slices.Clone(plan.Refreshed), func(r Refresh) bool { return r.IsElsewhere(node) })
+		part.Lost = slices.DeleteFunc(slices.Clone(plan.Lost), func(s finding.Subject) bool { return s.IsElsewhere(node) })
 		left, all := len(part.Objects)+len(part.Tokens), len(plan.Objects)+len(plan.Tokens)
 		if left < all {
 			part.Prior = func() ([]Stored[andyx.Object], error) { // a data source does not say which node it has read

@@ -152,3 +152,25 @@ func TestAReviewSaysWhatHarmARefreshTakesIntoTheState(t *testing.T) {
 		Expect(t, result.Verdicts, want)
 	}
 }
+
+func TestAPlanSaysWhatItsRefreshWouldMakeTheStateForget(t *testing.T) {
+	plans := PlanOf()
+	plans[0].Lost = []finding.Subject{finding.TokenOf(finding.Resource{Address: "the.token"}, Held.TokenID)}
+	for want, tokens := range map[string]tokenChanges{
+		"token-revoked t/p": nil, "": {With(Issue("t/p", Day), func(c *review.TokenChange) { c.Address = "the.token" })},
+	} {
+		plans[0].Tokens = tokens
+		result, err := review.Plans(t.Context(), Closed.Node(), Options(t, ""), plans)
+		if err != nil {
+			t.Fatal(err)
+		}
+		Expect(t, result.Verdicts, want)
+	}
+}
+
+func TestWhatATargetLeavesOutStillNamesTheStatesNode(t *testing.T) {
+	plans := PlanOf()
+	plans[0].Tokens, plans[0].Unplanned = tokenChanges{Issue("t/p", Day)}, []finding.Resource{{Address: "the.topic", Fingerprint: "staging"}}
+	_, err := review.Plans(t.Context(), Closed.Node().Named(), Options(t, ""), plans)
+	Holds(t, fmt.Sprint(err), "1 resource of another node", "the.topic")
+}

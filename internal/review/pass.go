@@ -18,6 +18,7 @@ type pass struct {
 	objects   []*Change // parents first
 	tokens    []*TokenChange
 	refreshed []Refresh
+	forgotten []finding.Subject
 	*facts
 	policy *policy.Policy
 	now    time.Time
@@ -59,9 +60,13 @@ var planChecks = slices.Concat(changeChecks, []check{
 	{Rule: Renamed, Find: findLikelyRenames},
 	{Rule: protected, Find: findProtectedContents},
 	{Rule: missingParent, Find: findMissingParents},
-	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, harm.DeletesSooner)},
-	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, harm.Opens)},
-	{Rule: ClientsLockedOut, Find: findRefreshed(ClientsLockedOut, finding.Access, harm.LocksOut)},
+	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner))},
+	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, OnTopics(harm.Opens))},
+	{Rule: ClientsLockedOut, Find: findRefreshed(ClientsLockedOut, finding.Access, OnTopics(harm.LocksOut))},
+	{Rule: HardTTLLost, Find: findRefreshed(HardTTLLost, finding.Retention, CheckHardTTL)},
+	{Rule: TokenDropped, Find: findRefreshed(TokenDropped, finding.Access, OnTopics(harm.DropsToken))},
+	{Rule: Destroyed, Find: findForgotten(func(s finding.Subject) bool { return s.Kind != andyx.TokenKind })},
+	{Rule: tokenRevoked, Find: findForgotten(func(s finding.Subject) bool { return s.Kind == andyx.TokenKind })},
 	{Rule: noToken, Find: findClientsWithoutToken},
 	{Rule: accessGranted, Find: findAccessGranted},
 	{Rule: unknownKey, Find: findUnknownKeys},

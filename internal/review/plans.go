@@ -19,9 +19,10 @@ type Plan struct {
 	Objects     []*Change
 	Tokens      []*TokenChange
 	Refreshed   []Refresh
-	NodeUnknown bool               // it was made without a node, and its state does not say which one it is for
+	Unplanned   []finding.Resource // in its state, and without a change
+	NodeUnknown bool               // it was made without a node, so its apply creates objects on any
 	Incomplete  bool               // the plan says that it leaves changes out, because of -target or a deferral
-	Lost        []finding.Resource // what its refresh has found gone
+	Lost        []finding.Subject  // what its refresh has found gone
 	StateMoved  bool               // its refresh has found another node than the state's
 	Providers   int                // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
@@ -96,7 +97,7 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	p := &pass{facts: r.facts, policy: o.Policy, now: r.now}
 	for _, plan := range plans {
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
-		p.refreshed = append(p.refreshed, plan.Refreshed...)
+		p.refreshed, p.forgotten = append(p.refreshed, plan.Refreshed...), append(p.forgotten, plan.forgotten()...)
 	}
 	for _, c := range p.objects {
 		if c.AdoptsByDefault {
@@ -153,7 +154,7 @@ func checkConflicts(changes []*Change) error {
 
 // restores reports whether the plan creates again, on this node, what its state had on another.
 func (plan *Plan) restores(node andyx.Fingerprint) bool {
-	return slices.ContainsFunc(plan.Lost, func(r finding.Resource) bool { return r.Fingerprint != node })
+	return slices.ContainsFunc(plan.Lost, func(s finding.Subject) bool { return s.Fingerprint != node })
 }
 
 // heldAndChanged lists the existing objects that the plans write to.
@@ -184,15 +185,17 @@ func (r *Result) add(p *pass, plans []*Plan) {
 }
 
 func (plan *Plan) notes(p *pass) (notes []string) {
-	if len(plan.Lost) > 0 || plan.StateMoved {
-		notes = append(notes, "A plan's state holds objects that this node has lost, or is from another node. If you are not restoring a node "+
+	if plan.StateMoved || plan.restores(p.fingerprint) {
+		notes = append(notes, "A plan's state is from another node, and allow_other_node moves it to this one. If you are not restoring a node "+
 			"or applying to a peer, check the endpoint.")
+	} else if len(plan.Lost) > 0 {
+		notes = append(notes, "A plan's state holds objects that this node has lost.")
 	}
 	if plan.restores(p.fingerprint) && p.policy.Blocks != nil {
 		notes = append(notes, "The policy's ids were not checked, because other teams may not have restored their objects yet.")
 	}
 	if plan.NodeUnknown {
-		notes = append(notes, fmt.Sprintf("Nothing in %q says which node it is for: its endpoint was not known, or that node had no tenant. "+
+		notes = append(notes, fmt.Sprintf("The plan %q is not tied to a node: its endpoint was not known, or that node had no tenant. "+
 			"Check that it will be applied to this one.", plan.File))
 	}
 	if plan.Incomplete {

@@ -104,7 +104,9 @@ func compare(t *testing.T, node *Node, found *andyx.Snapshot, policyText string,
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := drift.Compare(t.Context(), node, drift.Options{Policy: MustPolicy(t, policyText), Now: Now}, declared, found)
+	rules := MustPolicy(t, policyText)
+	declared.CoverPolicy(rules)
+	result, err := drift.Compare(t.Context(), node, drift.Options{Policy: rules, Now: Now}, declared, found)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -72,17 +72,25 @@ func (d *planDocument) check() error {
 func (d *planDocument) addDrift(plan *review.Plan) {
 	recorded := map[andyx.Path]*andyx.Settings{}
 	for _, r := range d.ResourceDrift {
-		if !r.ours() || r.kind() == andyx.Node {
+		if !r.ours() {
 			continue
 		}
 		before, _ := parseAttributes(r.Change.Before, nil)
 		after, _ := parseAttributes(r.Change.After, nil)
+		declaration := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: before.fingerprint()}
+		gone := r.Change.Actions.Delete()
+		plan.StateMoved = plan.StateMoved || !gone && before.fingerprint() != "" && before.fingerprint() != after.fingerprint()
+		if r.kind() == andyx.Node {
+			if token, err := before.token(); gone && err == nil {
+				plan.Lost = append(plan.Lost, finding.TokenOf(declaration, token.TokenID))
+			}
+			continue
+		}
 		switch o, err := before.object(r.kind()); {
-		case r.Change.Actions.Delete():
-			plan.Lost = append(plan.Lost, finding.Resource{Address: r.Address, File: plan.File, Fingerprint: before.fingerprint()})
-		case before.fingerprint() != "" && before.fingerprint() != after.fingerprint():
-			plan.StateMoved = true
-		case err == nil:
+		case err != nil:
+		case gone:
+			plan.Lost = append(plan.Lost, finding.Object(declaration, o.Path))
+		case before.fingerprint() == "" || before.fingerprint() == after.fingerprint():
 			recorded[o.Path] = &o.Settings
 			if now, err := after.object(r.kind()); err == nil && o.Path.Kind().IsLevel() {
 				resource := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: after.fingerprint()}
@@ -118,9 +126,23 @@ func (d *planDocument) inheritFingerprints(plan *review.Plan, b blocks) {
 	for _, r := range d.ResourceChanges {
 		if resource := lacking[r.Address]; resource != nil {
 			resource.Fingerprint = byProvider[b.of(r.resource).provider]
-			if resource.Fingerprint == "" && slices.Contains(marked(r.Change.AfterUnknown), "node_fingerprint") {
+			if slices.Contains(marked(r.Change.AfterUnknown), "node_fingerprint") {
 				plan.NodeUnknown = true
 			}
+		}
+	}
+}
+
+// addUnplanned adds the resources that -target or -refresh-only leaves out, which still say whose state this is.
+func (d *planDocument) addUnplanned(plan *review.Plan) {
+	planned := map[string]bool{}
+	for _, r := range d.ResourceChanges {
+		planned[r.Address] = true
+	}
+	for _, r := range d.PriorState.Values.RootModule.all() {
+		if r.ours() && !planned[r.Address] {
+			values, _ := parseAttributes(r.Values, nil) // what cannot be read has no fingerprint
+			plan.Unplanned = append(plan.Unplanned, finding.Resource{Address: r.Address, File: plan.File, Fingerprint: values.fingerprint()})
 		}
 	}
 }
@@ -143,6 +165,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	}
 	doc.addDrift(plan)
 	doc.inheritFingerprints(plan, blocks)
+	doc.addUnplanned(plan)
 	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
 	plan.Prior = func() ([]review.Stored[andyx.Object], error) {
