@@ -52,7 +52,7 @@ func TestAnAcceptedTTLOfALevelWithoutStateFailsAgainWhenItGetsShorter(t *testing
 }
 
 func TestTheBlockForAChangeThatCausesADangerExpires(t *testing.T) {
-	for ttl, expires := range map[string]string{"1d": "expires", "9d": "expires"} {
+	for ttl, expires := range map[string]string{"1d": "expires", "9d": "!expires"} {
 		node := Objects{"t": "hard=" + ttl}.Node()
 		verdicts := VerdictsOf(Drift(t, node, node.Snapshot(), `fail_on = ["warning"]`, Objects{"t": "hard=5d"}.State()))
 		Holds(t, BlocksOf(verdicts[len(verdicts)-1]), `accept "changed"`, expires)

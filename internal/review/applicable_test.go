@@ -147,3 +147,26 @@ func TestTwoUnknownAspectsOfOneLevelAreBothPrinted(t *testing.T) {
 	c := Unknown(Objects{}.Updates(Objects{"t/p/c": ""})[0], andyx.SettingRetention, andyx.SettingAuthorization)
 	Holds(t, string(format.Review(Review(t, Objects{}.Node(), "", c), format.Style{Width: 100})), "The retention of the topics", "The authorization of the topics")
 }
+
+func replacedInPlace(id string) *review.Change {
+	return With(Create(id, ""), func(c *review.Change) { c.Action, c.From = review.Replace, c.To })
+}
+
+func TestATopicThatGoesWithItsAncestorIsLostAlthoughThePlanCreatesIt(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeVersion = "v3.1.0"
+	for _, v := range Review(t, node, "", replacedInPlace("t/p"), replacedInPlace("t/p/c"), Create("t/p/c/x", "")).Verdicts {
+		if v.Rule == review.Destroyed && v.Fails && len(v.Topics) == 1 {
+			return
+		}
+	}
+	t.Error("no destroyed fails for the topic")
+}
+
+func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {
+	const limit = `require "t" { max_hard_ttl = "3d" }`
+	emptied := Objects{}.Node() // t/p/d is not there, as after its delete
+	emptied.NodeVersion = "v3.1.0"
+	Expect(t, NewGate(t, emptied, limit).Plan(t, Create("t/p/d", "")), "max-hard-ttl t/p/d")
+	Expect(t, NewGate(t, emptied, limit).Plan(t, Destroy("t/p/d"), Create("t/p/d", "")), "destroyed t/p/d")
+}

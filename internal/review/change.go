@@ -79,6 +79,7 @@ type onNode struct {
 	target        andyx.Path     // the object that gets the new settings; zero if there is none, or it is not known
 	before, after andyx.Settings // a new object has its defaults before
 	isNew         bool
+	wasListed     bool          // the node has an object with the new id. If this one is new, that one goes with an ancestor
 	conflicts     andyx.Changes // what the node has in place of the prior values that an update changes
 	caseTwin      string        // a sibling whose name differs from a new one only in letter case
 	level         *harm.Change  // set if the target is a level

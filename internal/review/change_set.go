@@ -40,7 +40,7 @@ func (s *changeSet) add(c *Change) {
 	if c.replacesInPlace() {
 		s.replaced[c.From] = true
 	}
-	if c.isNew {
+	if c.isNew && !c.wasListed {
 		s.addNew(c)
 	}
 	if c.target.Kind().IsLevel() && c.writes() {
@@ -65,6 +65,9 @@ func (s *changeSet) addLevel(c *Change) {
 	level, known := s.levels[c.target]
 	if !known {
 		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew}
+		if deleted := s.destroyedBy[c.target]; c.isNew && deleted != nil { // an apply sees a replacement as two changes
+			level.Before, level.New = deleted.Prior, false
+		}
 	}
 	c.level = &harm.Change{After: c.after, Unknown: c.unknownInherited()}
 	level.Changes = append(level.Changes, c.level)

@@ -67,7 +67,7 @@ func (c *Change) asksForToken() bool {
 }
 
 func (c *Change) mayLockOut() bool {
-	return c.touches(finding.Access) && !c.isNew && (c.after.Authorization || c.Kind == andyx.Tenant && !c.after.Active)
+	return c.touches(finding.Access) && (c.after.Authorization || c.Kind == andyx.Tenant && !c.after.Active)
 }
 
 // moves reports whether the resource gets another parent.

@@ -46,9 +46,7 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 			continue
 		}
 		c.isNew, c.before, c.after = true, andyx.Defaults(c.Kind), c.Patch.Apply(andyx.Defaults(c.Kind))
-		if !r.goesWithAncestor(c.To) {
-			lookUp, lists = append(lookUp, c), append(lists, listOf(c.To))
-		}
+		lookUp, lists = append(lookUp, c), append(lists, listOf(c.To))
 	}
 	if err := r.readLists(ctx, lists); err != nil {
 		return err
@@ -62,9 +60,12 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 	}
 	var taken []andyx.Path
 	for _, c := range lookUp {
-		if r.isListed(c.To) {
+		c.wasListed = r.isListed(c.To)
+		switch {
+		case r.goesWithAncestor(c.To):
+		case c.wasListed:
 			c.isNew, taken = false, append(taken, c.To)
-		} else {
+		default:
 			c.caseTwin = siblings[inLowerCase(c.To)]
 		}
 	}
