@@ -23,7 +23,7 @@ func (n *Node) FillAsClientsDo() []string {
 	n.OutOfBand(http.MethodPost, harness.Route(orders+"/zeros")+description, "{}")
 	n.OutOfBand(http.MethodPut, harness.Route("default/Shop")+description, "")
 	n.OutOfBand(http.MethodPut, harness.Route(orders)+"/settings", `{"isAuthorizationEnabled":true,"enforceSchemaValidation":true}`)
-	n.OutOfBand(http.MethodPost, harness.Route("default/shop/json")+"?description="+url.QueryEscape(`{"z": "<a>", "a": [1]}`), "{}")
+	n.OutOfBand(http.MethodPost, harness.Route("default/shop/json")+"?description="+url.QueryEscape(`{"z": "<a>", "a": [1.0, 2.50, 1e3]}`), "{}")
 	n.SetTTLs("default/shop", TTLs{Hard: 43200})
 	n.SetTTLs(orders, TTLs{Soft: 90})
 	return append(ids, orders+"/placed/both", orders+"/zeros", "default/shop/json")

@@ -1,6 +1,7 @@
 package andyx
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -64,7 +65,7 @@ func StoredDescription(text string) string {
 }
 
 // NormalizeJSON gives one form to text that is a JSON object or array. Terraform generates configuration for
-// such text as a call of jsonencode, which loses its spaces and the order of its keys.
+// such text as a call of jsonencode, which loses its spaces, the order of its keys and the spelling of its numbers.
 func NormalizeJSON(text string) string {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))
@@ -72,8 +73,42 @@ func NormalizeJSON(text string) string {
 	if !strings.ContainsAny(text, "{[") || !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
 		return text
 	}
-	plain, _ := json.Marshal(value) // it has just been decoded
+	plain, _ := json.Marshal(normalizeNumbers(value)) // it has just been decoded
 	return string(plain)
+}
+
+func normalizeNumbers(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		return normalizeNumber(v)
+	case []any:
+		for i := range v {
+			v[i] = normalizeNumbers(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = normalizeNumbers(v[key])
+		}
+	}
+	return value
+}
+
+// normalizeNumber writes the significant digits and a power of ten. A float would make two long numbers equal.
+func normalizeNumber(number json.Number) json.Number {
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(string(number)), "e")
+	power, err := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 32)
+	if err != nil {
+		return number
+	}
+	unsigned := strings.TrimPrefix(mantissa, "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return "0"
+	}
+	power += int64(len(digits) - len(significant) - len(fraction))
+	return json.Number(fmt.Sprintf("%s%se%d", strings.TrimSuffix(mantissa, unsigned), significant, power))
 }
 
 // Escape percent-encodes all but the unreserved characters, for a path segment or a query value.

@@ -28,14 +28,19 @@ const (
 )
 
 var (
-	ttlPart   = regexp.MustCompile(`([0-9]+)\s*([wdhmWDHM])\s*`)
-	ttlWhole  = regexp.MustCompile(`^-?(` + ttlPart.String() + `)+$`)
-	ttlNumber = regexp.MustCompile(`^-?[0-9]+$`)
-	ttlUnits  = map[string]TTL{"w": Week, "d": Day, "h": Hour, "m": Minute}
+	ttlPart    = regexp.MustCompile(`([0-9]+)\s*([wdhmWDHM])\s*`)
+	ttlWhole   = regexp.MustCompile(`^-?(` + ttlPart.String() + `)+$`)
+	ttlNumber  = regexp.MustCompile(`^-?[0-9]+$`)
+	ttlEndless = regexp.MustCompile(`(?i)^(-1[wdhm]?|never|none|inf|infinite|infinity|unlimited|for ?ever|[1-9][0-9]{2,} ?y(ears)?)$`)
+	ttlUnits   = map[string]TTL{"w": Week, "d": Day, "h": Hour, "m": Minute}
 )
 
 // ParseTTL reads a TTL that may be written to a node.
 func ParseTTL(text string) (TTL, error) {
+	if ttlEndless.MatchString(strings.TrimSpace(text)) {
+		return 0, fmt.Errorf(`%s is not a TTL; write "36500d" (100 years) for one that never ends in practice, `+
+			"as to keep messages under a parent that has a TTL", Quote(text))
+	}
 	ttl, err := ParseStoredTTL(text)
 	if err != nil {
 		return 0, err
@@ -81,7 +86,7 @@ func (t TTL) Validate() error {
 		return fmt.Errorf("a TTL of %s would make every message expire immediately; the shortest is 1m", t)
 	case t > MaxTTL:
 		return fmt.Errorf("a TTL of %s is over the limit of %s (100 years), and with a much longer TTL the node silently "+
-			"stops deleting expired messages; shorten it, or leave it out to set no limit", t, MaxTTL)
+			`stops deleting expired messages; write "36500d", or leave it out to set no limit`, t, MaxTTL)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ func TestABadTTLNamesTheCause(t *testing.T) {
 		"60": "no unit; write whole numbers with the units w, d, h and m", "": "not a TTL", "1.5d": "whole numbers",
 		"30s": "not a TTL", "1y": "not a TTL", "7 days": "not a TTL", "1d12": "not a TTL", "1M": "minutes or months",
 		"1d1d": "twice", "0m": "expire immediately", "-5m": "expire immediately", "36525d1m": "100 years",
+		"-1": `write "36500d"`, "never": `write "36500d"`, " Infinite ": `write "36500d"`, "100y": `write "36500d"`, "99999d": `write "36500d"`,
 		"99999999999999999999w": "100 years", strings.Repeat("1m", 1000): "not a TTL",
 	} {
 		_, err := ParseTTL(text)

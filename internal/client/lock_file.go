@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -28,6 +29,16 @@ func createShared(path string) error {
 		return err
 	}
 	return nil
+}
+
+// RemoveLock keeps the lock files of throwaway ports from piling up. It is only for a sandbox that is about to stop.
+func RemoveLock(endpoint string) {
+	if address, err := url.Parse(endpoint); err == nil {
+		files, _ := filepath.Glob(LockPath(address) + "*") // none if nothing was written
+		for _, file := range files {
+			_ = os.Remove(file)
+		}
+	}
 }
 
 // openTruncated opens a shared file for writing, and follows no link out of its directory.

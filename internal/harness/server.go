@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
-	"net/url"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"terraform-provider-andyx/internal/client"
@@ -17,18 +14,8 @@ import (
 
 // Stop closes a server that stood in for a node.
 func Stop(server *httptest.Server) {
-	removeLock(server.URL)
+	client.RemoveLock(server.URL)
 	server.Close()
-}
-
-// removeLock keeps the lock files of throwaway ports from piling up.
-func removeLock(endpoint string) {
-	if address, err := url.Parse(endpoint); err == nil {
-		files, _ := filepath.Glob(client.LockPath(address) + "*") // none if nothing was written
-		for _, file := range files {
-			_ = os.Remove(file)
-		}
-	}
 }
 
 // StartSandbox runs a binary's sandbox command on a free port.
@@ -47,7 +34,7 @@ func StartSandbox(ctx context.Context, binary string) (endpoint string, stop fun
 	}
 	endpoint = strings.TrimSpace(line)
 	return endpoint, func() {
-		removeLock(endpoint)
+		client.RemoveLock(endpoint)
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}, nil

@@ -22,12 +22,10 @@ func dataMesh(t *testing.T, n *acctest.Node) *acctest.CLI {
 	return cli
 }
 
-func TestTheDataMeshModulePassesItsOwnTestsTwice(t *testing.T) {
-	acctest.Needs(t, acctest.TestFiles)
-	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded)).Load(examples + "data-mesh")
-	cli.Run("get").OK()
-	for range 2 {
-		equal(t, "all eight runs passed", strings.Contains(cli.Run("test", "-no-color").OK().Output, "8 passed, 0 failed"), true)
+func TestTheDataMeshModulePassesItsOwnTests(t *testing.T) {
+	output := testInSandbox(t, "data-mesh", "product.tftest.hcl")
+	if !strings.Contains(output, "11 passed, 0 failed") || strings.Contains(output, "[destroyed]") || strings.Contains(output, "[token-revoked]") {
+		t.Error(output)
 	}
 }
 

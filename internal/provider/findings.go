@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -24,7 +25,7 @@ func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag
 		verdicts, err = d.gate.Check(ctx, c)
 		diags.Append(checkFailure(cmp.Or(c.To, c.From), err))
 	}
-	for _, v := range verdicts {
+	for _, v := range d.shown(c.Action, verdicts) {
 		var advice string
 		if v.Rule == review.AlreadyExists && c.NameIsTaken() {
 			advice = importAdvice(c.To)
@@ -38,8 +39,17 @@ func (d *providerData) reviewToken(ctx context.Context, c *review.TokenChange, d
 		return
 	}
 	verdicts, err := d.gate.CheckToken(ctx, c)
-	appendVerdicts(diags, cmp.Or(c.Planned.Scope, c.Prior.Scope), verdicts, err)
+	appendVerdicts(diags, cmp.Or(c.Planned.Scope, c.Prior.Scope), d.shown(c.Action, verdicts), err)
 }
+
+func (d *providerData) shown(action review.Action, verdicts []policy.Verdict) []policy.Verdict {
+	if d.quietDestroy && action == review.Delete {
+		return slices.DeleteFunc(verdicts, func(v policy.Verdict) bool { return !isError(v) })
+	}
+	return verdicts
+}
+
+func isError(v policy.Verdict) bool { return v.Fails || v.Severity == finding.Error }
 
 func appendVerdicts(diags *diag.Diagnostics, changed andyx.Path, verdicts []policy.Verdict, err error) {
 	diags.Append(checkFailure(changed, err))
@@ -113,7 +123,7 @@ func checkFailure(changed andyx.Path, err error) diag.Diagnostic {
 func diagnostic(v policy.Verdict, advice string) diag.Diagnostic {
 	summary, detail := format.Diagnostic(v, advice)
 	var d diag.Diagnostic = diag.NewWarningDiagnostic(summary, detail)
-	if v.Fails || v.Severity == finding.Error {
+	if isError(v) {
 		d = diag.NewErrorDiagnostic(summary, detail)
 	}
 	if v.Setting != "" {

@@ -39,6 +39,10 @@ const (
 	optionAllowOtherNode client.Option = "allow_other_node"
 )
 
+// OptionQuietDestroy drops a plan's warnings about what it destroys, and none of its errors. It is for the teardown
+// of a test, so it is no argument: only the environment sets it.
+const OptionQuietDestroy client.Option = "quiet_destroy"
+
 // Provider is the Andy X provider.
 type Provider struct {
 	Version  string
@@ -159,6 +163,7 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 	}
 	policies := m.policies(&resp.Diagnostics)
 	data.allowOtherNode = flag(optionAllowOtherNode, m.AllowOtherNode, &resp.Diagnostics)
+	data.quietDestroy = flag(OptionQuietDestroy, types.BoolNull(), &resp.Diagnostics)
 	var err error
 	data.client, err = client.New(client.Options{
 		Endpoint: m.Endpoint.ValueString(), Username: m.Username.ValueString(), Password: m.Password.ValueString(),

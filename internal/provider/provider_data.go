@@ -23,6 +23,7 @@ type providerData struct {
 	open   *openTokens
 
 	allowOtherNode bool
+	quietDestroy   bool
 	// comparedNodes has each fingerprint of the state that has been compared with the node's, so that it is reported once.
 	comparedNodes   syncmap.Map[andyx.Fingerprint, *atomic.Bool]
 	warnedUnchecked atomic.Bool

@@ -1,8 +1,3 @@
-# The endpoint and credentials come from the environment. A teardown does not free the names.
-provider "andyx" {
-  adopt_existing = true
-}
-
 variables {
   tenant = { id = "default", authorization_enabled = false }
   product = {

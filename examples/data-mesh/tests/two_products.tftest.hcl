@@ -1,6 +1,6 @@
-# The endpoint and credentials come from the environment. A teardown does not free the names.
+# The last run opens the topics again, which the provider refuses by default.
 provider "andyx" {
-  adopt_existing = true
+  warn_only = true
 }
 
 run "one_apply_creates_both_products" {
