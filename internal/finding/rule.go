@@ -49,6 +49,7 @@ const (
 	Active                      // active
 	Settings                    // settings
 	IssuedFor                   // issued_for
+	Role                        // role
 )
 
 // Doc is a rule's entry in the manual, in Markdown.

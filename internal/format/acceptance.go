@@ -85,7 +85,7 @@ func (f fileBlocks) intro() string {
 		return "To accept this, give --policy a file that holds the following, with your reason:"
 	}
 	if f.anyFile {
-		return fmt.Sprintf("To accept this, add the following to your own team's accept file, or to %q, with your reason:", f.file)
+		return fmt.Sprintf("To accept this, add the following to any of the policy's files, such as %q, with your reason:", f.file)
 	}
 	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", f.file)
 }

@@ -22,6 +22,7 @@ type Harm struct {
 	Deactivation bool              // the tenant refuses every client
 	TokenKey     string            // the one token that it is about
 	IssuedFor    string            // the one client that a new token is for
+	Role         andyx.Role        // the one role that a new token has
 	Setting      andyx.Setting     // the one argument that it is about
 }
 
@@ -42,7 +43,7 @@ func (h Harm) Covers(other Harm) bool {
 		return false
 	}
 	return anyOrSame(h.TokenOf, other.TokenOf) && anyOrSame(h.Deactivation, other.Deactivation) &&
-		anyOrSame(h.TokenKey, other.TokenKey) && anyOrSame(h.IssuedFor, other.IssuedFor)
+		anyOrSame(h.TokenKey, other.TokenKey) && anyOrSame(h.IssuedFor, other.IssuedFor) && anyOrSame(h.Role, other.Role)
 }
 
 func anyOrSame[T comparable](own, other T) bool {

@@ -50,6 +50,7 @@ type acceptBlock struct {
 	Active    *hcl.Attribute `hcl:"active"`
 	Settings  *hcl.Attribute `hcl:"settings"`
 	IssuedFor *hcl.Attribute `hcl:"issued_for"`
+	Role      *hcl.Attribute `hcl:"role"`
 	Node      *hcl.Attribute `hcl:"node"`
 	Kinds     *hcl.Attribute `hcl:"kinds"`
 	Expires   *hcl.Attribute `hcl:"expires"`
@@ -90,6 +91,7 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	p.checkTaken(a.Rule, b.Token, finding.Token)
 	p.checkTaken(a.Rule, b.Settings, finding.Settings)
 	p.checkTaken(a.Rule, b.IssuedFor, finding.IssuedFor)
+	p.checkTaken(a.Rule, b.Role, finding.Role)
 	if b.TTL == nil && slices.Contains(a.Rule.Arguments, finding.TTLRequired) {
 		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
 	}
@@ -113,6 +115,7 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	if !h.TokenOf.Contains(a.Scope) && !a.Scope.Contains(h.TokenOf) {
 		p.fail(b.Token.Range, fmt.Errorf("no topic in %s can need a token of %s; set token to the id of a level above or below the block's own", a.Scope, h.TokenOf))
 	}
+	h.Role = parseText(p, b.Role, andyx.Roles.Parse)
 	h.IssuedFor = parseText(p, b.IssuedFor, func(name string) (string, error) {
 		if name == "" {
 			return "", errors.New("the name is empty; name one producer or subscription, or leave the argument out to accept a token for any client")

@@ -49,19 +49,23 @@ func TestAccessNeedsTheOwnersWord(t *testing.T) {
 		changes []*review.Change
 		want    string
 	}{
-		"a token":                   {Held, issueFor("t/p", ""), nil, granted},
-		"on its own level":          {Held, issueFor("t/p", ""), []*review.Change{holds}, ""},
-		"another plan manages that": {Held, issueFor("t/p", ""), InFile("billing", new(*holds)), granted},
-		"a level with no owner":     {Held, issueFor("t", ""), nil, ""},
-		"a subscription":            {Held, nil, []*review.Change{Create("t/p/c/x/s", "latest")}, "access-granted t/p/c/x/s"},
-		"to its own new topic":      {Held, nil, []*review.Change{Create("t/p/c/y", ""), Create("t/p/c/y/s", "latest")}, ""},
-		"a rotation":                {Held, replace(func(*review.TokenChange) {}), nil, ""},
-		"one role fewer":            {Held, []*review.TokenChange{HeldChange(review.Replace, "roles")}, nil, ""},
-		"one role more":             {Held, replace(func(c *review.TokenChange) { c.Prior.Roles = andyx.Roles[:1] }), nil, granted},
-		"for any client":            {Held, replace(func(c *review.TokenChange) { c.Prior.IssuedFor = "s" }), nil, granted},
-		"roles that are not known":  {Held, replace(func(c *review.TokenChange) { c.Planned.Roles, c.Unknown = nil, []andyx.Setting{"roles"} }), nil, granted},
-		"the owner has revoked it":  {Revoked(Held), replace(func(*review.TokenChange) {}), nil, granted},
-		"a scope that is not known": {Held, []*review.TokenChange{With(Issue("t", Day), func(c *review.TokenChange) { c.Planned.Scope = andyx.Path{} })}, nil, "access-granted "},
+		"a token":                    {Held, issueFor("t/p", ""), nil, granted},
+		"on its own level":           {Held, issueFor("t/p", ""), []*review.Change{holds}, ""},
+		"another plan manages that":  {Held, issueFor("t/p", ""), InFile("billing", new(*holds)), granted},
+		"a level with no owner":      {Held, issueFor("t", ""), nil, ""},
+		"a subscription":             {Held, nil, []*review.Change{Create("t/p/c/x/s", "latest")}, "access-granted t/p/c/x/s"},
+		"to its own new topic":       {Held, nil, []*review.Change{Create("t/p/c/y", ""), Create("t/p/c/y/s", "latest")}, ""},
+		"a rotation":                 {Held, replace(func(*review.TokenChange) {}), nil, ""},
+		"one role fewer":             {Held, []*review.TokenChange{HeldChange(review.Replace, "roles")}, nil, ""},
+		"one role more":              {Held, replace(func(c *review.TokenChange) { c.Prior.Roles = andyx.Roles[:1] }), nil, granted},
+		"for any client":             {Held, replace(func(c *review.TokenChange) { c.Prior.IssuedFor = "s" }), nil, granted},
+		"roles that are not known":   {Held, replace(func(c *review.TokenChange) { c.Planned.Roles, c.Unknown = nil, []andyx.Setting{"roles"} }), nil, granted},
+		"the owner has revoked it":   {Revoked(Held), replace(func(*review.TokenChange) {}), nil, granted},
+		"it was imported":            {Held, replace(func(c *review.TokenChange) { c.Prior.Imported = true }), nil, granted},
+		"it has only expired":        {Token("t/p", 1, -Day), replace(func(c *review.TokenChange) { c.Prior.ExpiresAt = Now }), nil, ""},
+		"revoked, and then expired":  {Revoked(Token("t/p", 1, -Day)), replace(func(c *review.TokenChange) { c.Prior.ExpiresAt = Now }), nil, granted},
+		"the plan imports the level": {Held, issueFor("t/p", ""), []*review.Change{With(new(*holds), func(c *review.Change) { c.Imports = true })}, granted},
+		"a scope that is not known":  {Held, []*review.TokenChange{With(Issue("t", Day), func(c *review.TokenChange) { c.Planned.Scope = andyx.Path{} })}, nil, "access-granted "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			Expect(t, reviewUnder(t, files, Objects{"t/q": ""}.Node().Holding(c.held), c.tokens, c.changes...), c.want)
@@ -100,6 +104,16 @@ func TestAPrintedBlockGrantsOnlyThatToken(t *testing.T) {
 				t.Errorf("this accepts %q too:\n%s", v.Summary, files["billing.hcl"])
 			}
 		}
+	}
+}
+
+func TestABlockForConsumingGrantsNoProducing(t *testing.T) {
+	consume := issueFor("t/p", "")
+	consume[0].Planned.Roles = []andyx.Role{andyx.Consume}
+	node, files := Objects{"t/q": ""}.Node(), map[string]string{"policy.hcl": twoTeams, "billing.hcl": "", "shipping.hcl": ""}
+	files["billing.hcl"] = WithReason(reviewUnder(t, files, node, consume)[0].Proposals[0])
+	if policy.AnyFails(reviewUnder(t, files, node, consume)) || !policy.AnyFails(reviewUnder(t, files, node, issueFor("t/p", ""))) {
+		t.Errorf("this does not accept exactly a token to consume:\n%s", files["billing.hcl"])
 	}
 }
 

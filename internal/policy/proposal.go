@@ -89,6 +89,9 @@ func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
 			if takes(finding.IssuedFor) {
 				block.IssuedFor = h.IssuedFor
 			}
+			if takes(finding.Role) {
+				block.Role = h.Role
+			}
 			sameScope[i] = block
 		}
 		if sameScope[0].Scope.IsObject() { // no block can name an id that is not known
@@ -252,6 +255,7 @@ func (b Proposal) String() string {
 		body.SetAttributeValue("active", cty.False)
 	}
 	setText("token", b.Harm.TokenOf.ID())
+	setText("role", string(b.Harm.Role))
 	setText("issued_for", b.Harm.IssuedFor)
 	setList(body, "settings", b.Settings)
 	if kind := b.Harm.Scope.Kind(); kind.IsLeaf() { // the id alone names a producer and a subscription alike

@@ -44,10 +44,7 @@ func (c *TokenChange) describeOld(now time.Time) string {
 }
 
 func (c *TokenChange) describeNew(limits andyx.Limits, now time.Time) string {
-	purpose, until := c.Planned.Purpose(), "until "+now.Add(c.life(now)).UTC().Format(time.DateOnly)
-	if len(c.Planned.Roles) == 0 || slices.Contains(c.Sensitive, "roles") {
-		purpose = "roles not shown"
-	}
+	purpose, until := c.purpose(), "until "+now.Add(c.life(now)).UTC().Format(time.DateOnly)
 	if c.life(now) == 0 || slices.Contains(c.Sensitive, "valid_for") || slices.Contains(c.Sensitive, "expires_at") {
 		until = "expiry not shown"
 	}

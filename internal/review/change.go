@@ -58,6 +58,8 @@ type Change struct {
 	// Recorded is what the state held before the refresh, if the refresh changed it.
 	Recorded *andyx.Settings
 
+	Imports bool // the plan imports From
+
 	ProtectedBefore, ProtectedAfter bool // deletion_protection
 
 	// Adopts says that adopt_existing is on. With AdoptsByDefault, the provider's block leaves that to the environment.

@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -22,10 +21,10 @@ type facts struct {
 	fingerprint andyx.Fingerprint
 	connections andyx.Connections // only if a client is marked as deleted
 
-	stored     map[andyx.Path]andyx.Object // one that is missing has its defaults, and no Path
-	lists      map[list]listing
-	liveTokens map[andyx.Path][]andyx.Token
-	issuedAt   map[andyx.TokenID]time.Time
+	stored       map[andyx.Path]andyx.Object // one that is missing has its defaults, and no Path
+	lists        map[list]listing
+	liveTokens   map[andyx.Path][]andyx.Token
+	storedTokens map[andyx.TokenID]andyx.Token // one that is missing is zero
 	// unknownIDs is the policy's blocks that name nothing.
 	unknownIDs []policy.Block
 

@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -18,7 +17,7 @@ type needs struct {
 	tokens            []andyx.Path // of these levels
 	clients           []andyx.Path // in these levels
 	revoked           []andyx.TokenID
-	issueDates        []andyx.TokenID
+	tokenIDs          []andyx.TokenID
 }
 
 // needsOf is what changeChecks need for some changes that are resolved.
@@ -54,7 +53,7 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 		n.info = n.info || c.writes()
 		n.revoked = append(n.revoked, c.revoked()...)
 		if c.Action == Update && NeedsIssueDate(c.staying(), r.now) {
-			n.issueDates = append(n.issueDates, c.Prior.TokenID)
+			n.tokenIDs = append(n.tokenIDs, c.Prior.TokenID)
 		}
 	}
 	return n
@@ -110,8 +109,8 @@ func (r *reader) read(ctx context.Context, n needs) (err error) {
 	if err := r.readRevocations(ctx, n.revoked); err != nil {
 		return err
 	}
-	return readInto(ctx, r.issuedAt, n.issueDates, func(ctx context.Context, id andyx.TokenID) (time.Time, error) {
+	return readInto(ctx, r.storedTokens, n.tokenIDs, func(ctx context.Context, id andyx.TokenID) (andyx.Token, error) {
 		token, err := r.node.Token(ctx, id)
-		return token.IssuedAt, andyx.UnlessMissing(err)
+		return token, andyx.UnlessMissing(err)
 	})
 }

@@ -111,7 +111,7 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	needs := r.needsOf(p.objects, p.tokens)
 	needs.addAccount(p.objects)
 	needs.addDependents(p.objects)
-	needs.tokens = append(needs.tokens, p.replacedOnForeign()...)
+	needs.tokenIDs = append(needs.tokenIDs, p.replacedOnForeign()...)
 	for _, level := range p.refreshed {
 		needs.inheritors = append(needs.inheritors, level.Path)
 	}

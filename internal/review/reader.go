@@ -35,7 +35,7 @@ type reader struct {
 func newReader(node Node, changes *changeSet, now time.Time) *reader {
 	return &reader{node, now, &facts{
 		changeSet: changes, stored: map[andyx.Path]andyx.Object{}, lists: map[list]listing{},
-		liveTokens: map[andyx.Path][]andyx.Token{}, issuedAt: map[andyx.TokenID]time.Time{},
+		liveTokens: map[andyx.Path][]andyx.Token{}, storedTokens: map[andyx.TokenID]andyx.Token{},
 	}}
 }
 

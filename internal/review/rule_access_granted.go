@@ -10,7 +10,7 @@ import (
 )
 
 var accessGranted = &finding.Rule{
-	Name: "access-granted", Severity: finding.Danger, Approval: finding.ByTopicOwner, Arguments: []finding.Argument{finding.Token, finding.IssuedFor},
+	Name: "access-granted", Severity: finding.Danger, Approval: finding.ByTopicOwner, Arguments: []finding.Argument{finding.Token, finding.IssuedFor, finding.Role},
 	Doc: finding.Doc{
 		Meaning: "A plan adds a token, a role or a client on a level or topic that it does not manage, and whose `owner` has an accept file. A rotation grants nothing new.",
 		Example: "Shipping issues itself a token of billing's component, and subscribes to billing's topic.",
@@ -21,7 +21,7 @@ var accessGranted = &finding.Rule{
 const askTheOwner = "This plan does not manage %s, so its owner must agree."
 
 func findAccessGranted(p *pass) (findings []finding.Finding) {
-	foreign, live := p.foreignTo(), p.liveByKey()
+	foreign := p.foreignTo()
 	for _, c := range p.objects {
 		topic := c.Parent
 		if c.creates() {
@@ -38,7 +38,7 @@ func findAccessGranted(p *pass) (findings []finding.Finding) {
 	for _, c := range p.tokens {
 		level := c.Planned.Scope
 		switch {
-		case !c.issues() || !foreign(c.File, level) || p.keepsAccess(c, live):
+		case !c.issues() || !foreign(c.File, level) || p.keepsAccess(c):
 		case level.IsObject():
 			findings = append(findings, c.aboutNewAccess())
 		default:
@@ -56,7 +56,7 @@ func (p *pass) foreignTo() func(plan string, object andyx.Path) bool {
 	}
 	managed := map[managing]bool{}
 	for _, c := range p.objects {
-		if c.isNew || !c.creates() { // to adopt an object is not yet to manage it
+		if c.isNew || !c.creates() && !c.Imports { // to adopt or import an object is not yet to manage it
 			managed[managing{c.File, c.To}] = true
 		}
 	}
@@ -68,12 +68,12 @@ func (p *pass) foreignTo() func(plan string, object andyx.Path) bool {
 	}
 }
 
-// keepsAccess reports whether a new token allows no more than the one that it replaces, which nobody has revoked.
-func (p *pass) keepsAccess(c *TokenChange, live map[string]andyx.Token) bool {
+// keepsAccess reports whether a new token allows no more than the one that it replaces, whose secret this state has,
+// and which the node shows as not revoked.
+func (p *pass) keepsAccess(c *TokenChange) bool {
 	prior, planned := c.Prior, c.Planned
-	_, isLive := live[prior.Key]
 	switch {
-	case c.Action != Replace || planned.Scope != prior.Scope || !isLive && !prior.Expired(p.now):
+	case c.Action != Replace || planned.Scope != prior.Scope || prior.Imported || !mustHave(p.storedTokens, prior.TokenID).Active:
 		return false
 	case slices.Contains(c.Unknown, "roles") || slices.ContainsFunc(planned.Roles, func(role andyx.Role) bool { return !slices.Contains(prior.Roles, role) }):
 		return false
@@ -81,28 +81,31 @@ func (p *pass) keepsAccess(c *TokenChange, live map[string]andyx.Token) bool {
 	return prior.IssuedFor == "" || prior.IssuedFor == planned.IssuedFor
 }
 
-// replacedOnForeign lists the levels whose live tokens keepsAccess needs.
-func (p *pass) replacedOnForeign() (levels []andyx.Path) {
+// replacedOnForeign lists the tokens that keepsAccess needs.
+func (p *pass) replacedOnForeign() (ids []andyx.TokenID) {
 	foreign := p.foreignTo()
 	for _, c := range p.tokens {
 		if c.Action == Replace && foreign(c.File, c.Prior.Scope) {
-			levels = append(levels, c.Prior.Scope)
+			ids = append(ids, c.Prior.TokenID)
 		}
 	}
-	return levels
+	return ids
 }
 
 func (c *TokenChange) aboutNewAccess() finding.Finding {
-	level, purpose := c.Planned.Scope, c.Planned.Purpose()
-	if slices.Contains(c.Unknown, "roles") || slices.Contains(c.Sensitive, "roles") {
-		purpose = "roles not shown"
+	level := c.Planned.Scope
+	granted, caveat := harm.Harm{TokenOf: level}, ""
+	if c.hides("issued_for") {
+		caveat = "The plan does not show whom it is issued for, so it counts as a token for any client."
+	} else {
+		granted.IssuedFor = c.Planned.IssuedFor
+	}
+	if len(c.Planned.Roles) == 1 && !c.hides("roles") {
+		granted.Role = c.Planned.Roles[0]
 	}
 	f := finding.New(c.newToken(), fmt.Sprintf("A new token will give access to another team's %s", level),
-		fmt.Sprintf("Its roles: %s. "+askTheOwner, purpose, level))
-	f.Harms = []harm.Harm{{TokenOf: level}}
-	if !c.hidesClient() {
-		f.Harms[0].IssuedFor = c.Planned.IssuedFor
-	}
+		fmt.Sprintf("Its roles: %s. "+askTheOwner, c.purpose(), level), caveat)
+	f.Harms = []harm.Harm{granted}
 	return f
 }
 

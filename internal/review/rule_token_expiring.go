@@ -28,7 +28,7 @@ func findTokenExpiring(p *pass) (findings []finding.Finding) {
 	for _, c := range p.tokens {
 		// A provider plans every token that stays as an update. In a saved plan, only those that the apply checks again are.
 		if c.Action == Update {
-			findings = append(findings, Expiring(c.Resource, c.staying(), p.issuedAt[c.Prior.TokenID], p.now)...)
+			findings = append(findings, Expiring(c.Resource, c.staying(), p.storedTokens[c.Prior.TokenID].IssuedAt, p.now)...)
 		}
 	}
 	return findings

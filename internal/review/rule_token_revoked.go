@@ -132,16 +132,16 @@ func (c *TokenChange) howToKeepImported() string {
 	if !c.Prior.Imported || c.Action != Replace || c.rotates() {
 		return ""
 	}
-	oldText := func(prior, planned string) string {
-		if planned == "" { // the configuration leaves it out, so nothing has marked it as sensitive
+	oldText := func(argument andyx.Setting, prior, planned string) string {
+		if planned == "" && !c.hides(argument) { // the configuration leaves it out, so nothing has marked it as sensitive
 			return hclString(prior)
 		}
 		return "the text that the plan shows as its old value"
 	}
 	values := map[andyx.Setting]string{
-		"scope_id": hclString(c.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(c.Prior.Roles) + "]", "issued_for": oldText(c.Prior.IssuedFor, c.Planned.IssuedFor),
+		"scope_id": hclString(c.Prior.Scope.ID()), "roles": "[" + andyx.QuoteAll(c.Prior.Roles) + "]", "issued_for": oldText("issued_for", c.Prior.IssuedFor, c.Planned.IssuedFor),
 		"expires_at": hclString(c.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": hclString(c.Prior.ValidFor.String()),
-		"description": oldText(c.Prior.Description, c.Planned.Description),
+		"description": oldText("description", c.Prior.Description, c.Planned.Description),
 	}
 	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
 	for _, argument := range c.differences() {

@@ -23,7 +23,7 @@ func findCannotChange(p *pass) (findings []finding.Finding) {
 		}
 		for _, dropped := range p.limits.Drops(c.Kind, c.Patch.Apply(andyx.Defaults(c.Kind))) {
 			findings = append(findings, aboutSetting(c, dropped.Setting, fmt.Sprintf("%s = %s cannot work on Andy X %s", dropped.Setting, dropped.To, p.version),
-				fmt.Sprintf("That node accepts the setting and ignores it, so it would stay %s. Remove the argument. To keep unknown clients out, turn "+
+				fmt.Sprintf("That node accepts the setting and ignores it, so it would stay %s. Remove the argument. To make clients bring a token, turn "+
 					"authorization_enabled on instead.", dropped.From)))
 		}
 		if c.To.IsTokensTopic() && (c.isNew || c.replacesInPlace() && !p.limits.KeepsDeleted) {

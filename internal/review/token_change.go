@@ -85,9 +85,21 @@ func (c *TokenChange) differences() (arguments []andyx.Setting) {
 // rotates reports whether a new token with the same arguments takes the prior one's place.
 func (c *TokenChange) rotates() bool { return c.Action == Replace && len(c.differences()) == 0 }
 
-// hidesClient reports whether the plan does not show whom the new token is issued for.
-func (c *TokenChange) hidesClient() bool {
-	return slices.Contains(c.Unknown, "issued_for") || slices.Contains(c.Sensitive, "issued_for") && c.Planned.IssuedFor != ""
+// hides reports whether an argument's planned value is unknown, or must not be printed.
+func (c *TokenChange) hides(argument andyx.Setting) bool {
+	return slices.Contains(c.Unknown, argument) || slices.Contains(c.Sensitive, argument)
+}
+
+// purpose is the planned token's, as far as it can be shown.
+func (c *TokenChange) purpose() string {
+	grant := c.Planned.Grant
+	if grant.IssuedFor != "" && c.hides("issued_for") {
+		grant.IssuedFor = "(sensitive)"
+	}
+	if c.hides("roles") {
+		return "roles not shown"
+	}
+	return grant.Purpose()
 }
 
 func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prior.Scope) }

@@ -62,6 +62,7 @@ type resourceChange struct {
 		AfterUnknown    json.RawMessage `json:"after_unknown"`
 		BeforeSensitive json.RawMessage `json:"before_sensitive"`
 		AfterSensitive  json.RawMessage `json:"after_sensitive"`
+		Importing       present         `json:"importing"`
 	} `json:"change"`
 }
 
@@ -124,7 +125,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	c := &review.Change{
 		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
 		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
-		ProtectedAfter: isTrue(after.values["deletion_protection"]),
+		Imports: bool(r.Change.Importing), ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}
 	plan.Objects = append(plan.Objects, c)
 	return describeObject(c, before, after, b)
@@ -173,11 +174,6 @@ func (r resourceChange) describeToken(c *review.TokenChange, before, after attri
 		c.Action = review.Replace
 	}
 	c.Sensitive, c.Unknown = r.sensitive(), marked(r.Change.AfterUnknown)
-	for _, name := range []string{"description", "issued_for"} {
-		if slices.Contains(c.Sensitive, andyx.Setting(name)) {
-			hide(name, before, after)
-		}
-	}
 	var priorErr, plannedErr error
 	if c.Action != review.Create {
 		c.Prior, priorErr = before.token()
@@ -186,19 +182,4 @@ func (r resourceChange) describeToken(c *review.TokenChange, before, after attri
 		c.Planned, plannedErr = after.token()
 	}
 	return cmp.Or(priorErr, plannedErr)
-}
-
-// hide replaces an argument's text, and keeps only whether it is set and whether it changes.
-func hide(name string, before, after attributes) {
-	old, planned := before.text(name), after.text(name)
-	if old != "" {
-		before.values[name] = json.RawMessage(`"(sensitive)"`)
-	}
-	switch {
-	case planned == "":
-	case old == "" || old == planned:
-		after.values[name] = json.RawMessage(`"(sensitive)"`)
-	default:
-		after.values[name] = json.RawMessage(`"(sensitive, changed)"`)
-	}
 }
