@@ -250,7 +250,7 @@ func TestThePreviousTokenOfARotationCountsAsDeclared(t *testing.T) {
 	cli.Apply().OK()
 	cli.SetClock(time.Now())
 	plan, _ := savePlan(cli)
-	printed(t, 0, "review "+plan, "no findings", "rotate ", "the previous one works until")
+	printed(t, 0, "review "+plan, "no findings", "rotate ", "the current token works until")
 	if cli.Apply("saved").OK(); len(n.ActiveKeys("default")) != 2 {
 		t.Fatalf("the live keys are %v", n.ActiveKeys("default"))
 	}

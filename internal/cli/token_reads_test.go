@@ -27,14 +27,14 @@ func TestReportListsTheLiveTokensThatOpenItsTopics(t *testing.T) {
 	g.run(1, "report --table tokens", "only to CSV")
 }
 
-func TestReviewReadsOnlyTheTokensThatAChangeConcerns(t *testing.T) {
+func TestReviewReadsOnlyTheTokensThatAFindingConcerns(t *testing.T) {
 	g := newGolden(t)
 	orders, billing := g.token("prod/orders", farAway), g.token("prod/billing", farAway)
 	g.token("prod/orders", farAway)
 	g.write("plan.json", plan(true, destroy(orders), destroy(billing), edit(g.token("prod/search", farAway)), edit(resource("component", "prod/billing/refunds"), auth(true))))
 	g.tokenReads()
 	g.run(2, "review plan.json", "2 dangers", "on 3 topics", `Connected now: 1 producer ("web")`, "!never-printed")
-	if got, want := g.tokenReads(), (map[string]int{"prod/orders": 3, "prod/billing": 2, "prod/billing/refunds": 1}); !maps.Equal(got, want) {
+	if got, want := g.tokenReads(), (map[string]int{"prod/orders": 3, "prod/billing/refunds": 1}); !maps.Equal(got, want) {
 		t.Errorf("read %v, want %v", got, want)
 	}
 }

@@ -37,7 +37,7 @@ func TestEveryReplacementOfALiveTokenIsARevocation(t *testing.T) {
 	if len(found) != 4 || slices.ContainsFunc(found, func(f findingJSON) bool { return f.Rule != "token-revoked" }) {
 		t.Errorf("found %+v", found)
 	}
-	printed(t, 2, "review "+plan, "!hush", "and 2 more like it")
+	printed(t, 2, "review "+plan, "!hush", "the current token is revoked at once")
 	cli.Setenv("ANDYX_POLICY_FILE", writeFile(t, ""))
 	cli.Plan().Fails("[token-revoked]", `"triggered"`)
 }

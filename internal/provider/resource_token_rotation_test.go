@@ -3,11 +3,13 @@ package provider_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
 
 	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
@@ -92,7 +94,26 @@ func TestNoFaultInARotationLeavesALiveTokenUnknown(t *testing.T) {
 func TestARotationSaysWhenThePreviousTokenCannotBeKept(t *testing.T) {
 	cli, _ := rotated(t, acctest.Sandbox(t, sandbox.Recorded))
 	cli.SetClock(newYear.AddDate(1, 0, 0))
-	cli.Plan().Plans(acctest.Changes{token: "update"}).Warns("It expired", "clients are refused")
+	cli.Plan().Plans(acctest.Changes{token: "update"}).Warns("It expired", "clients fail until")
 	cli.Configure(unknown("true"), defaultToken(`valid_for = "30d"`, `rotate_before = "20d"`, "keep_previous = terraform_data.later.output"))
 	cli.Plan().Fails("keep_previous must be known")
+}
+
+func TestAScheduledRotationOfAnOldStateKeepsThePreviousTokenUnlessToldOtherwise(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	config := func(arguments ...string) string {
+		return stack{andyx.Tenant: closed}.downTo(n, andyx.Topic) + tokenFor(tenant+".id", append(arguments, produce, `valid_for = "30d"`, `rotate_before = "7d"`)...)
+	}
+	cli := enforce(acctest.NewCLI(t, n), "").Configure(config())
+	cli.SetClock(newYear)
+	cli.Apply().OK()
+	first := stateText(t, cli, "key")
+	// Version 0.3.0 stored null for an argument that was left out.
+	cli.Write("terraform.tfstate", regexp.MustCompile(`("keep_previous": *)\w+`).ReplaceAllString(cli.ReadFile("terraform.tfstate"), "${1}null"))
+	cli.Plan().Empty()
+
+	cli.SetClock(newYear.AddDate(0, 0, 24))
+	cli.Configure(config("keep_previous = false")).Plan().Fails("[token-revoked]")
+	cli.Configure(config()).Apply().Plans(acctest.Changes{token: "update"}).Warns("The old token stays valid")
+	equal(t, "live keys", fmt.Sprint(n.ActiveKeys(n.Tenant)), fmt.Sprint([]string{first, stateText(t, cli, "key")}))
 }

@@ -123,7 +123,7 @@ func TestOnlyAChangeToWhatWasIssuedReplacesAToken(t *testing.T) {
 
 func TestATokenRotatesAsTimePasses(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
-	cli := acctest.NewCLI(t, n).Configure(defaultToken(`valid_for = "30d"`, `rotate_before = "7d"`, createFirst))
+	cli := acctest.NewCLI(t, n).Configure(defaultToken(`valid_for = "30d"`, `rotate_before = "7d"`, "keep_previous = false", createFirst))
 	const day = 24 * time.Hour
 	cli.SetClock(newYear)
 	cli.Apply().OK()
@@ -154,7 +154,7 @@ func TestASavedUpdateStillAppliesOnceRotationIsDue(t *testing.T) {
 	cli := acctest.NewCLI(t, n)
 	cli.SetClock(newYear)
 	cli.Configure(defaultToken(`valid_for = "2d"`)).Apply().OK()
-	cli.Configure(defaultToken(`valid_for = "2d"`, `rotate_before = "1d"`)).Plan("-out=saved").Plans(acctest.Changes{token: "update"})
+	cli.Configure(defaultToken(`valid_for = "2d"`, `rotate_before = "1d"`, "keep_previous = false")).Plan("-out=saved").Plans(acctest.Changes{token: "update"})
 	cli.SetClock(newYear.Add(25 * time.Hour))
 	cli.Plan().Plans(acctest.Changes{token: "replace"})
 	cli.Apply("saved").OK()
