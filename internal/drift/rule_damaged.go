@@ -12,7 +12,7 @@ var damaged = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "The node lists the object twice, or has lost its settings. A node with a damaged topic does not start again.",
 		Example: "Two machines applied at the same moment.",
-		Fix:     "Do not restart the node before you have followed [the repair](node-limits.md#repairing-a-damaged-topic).",
+		Fix:     "Do not restart the node before you have followed [the repair](faults.md#repair-a-damaged-topic).",
 	},
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/report"
@@ -16,19 +17,17 @@ import (
 
 const opening = `---
 page_title: "Rules"
+subcategory: "Reference"
 description: |-
   What each finding means, and how to fix or accept it.
 ---
 
 # Rules
 
-Every finding names its rule, such as ` + "`[retention-shortened]`" + `. Look it up here to see what it means and what to do.
+You need not learn these. Every finding names its rule, such as ` + "`[retention-shortened]`" + `. Look it up here to see what it means and what to do.
 To accept a danger or a warning, use the [` + "`accept`" + ` block](policy-file.md#accept-allow-a-finding) that it prints.
 
 An **error** cannot work. A **danger** loses messages, opens topics or cuts clients off. A **warning** is worth knowing.
-
-| Rule | Severity | Checked by |
-|---|---|---|
 `
 
 // checkedBy names the callers that check a rule.
@@ -46,13 +45,12 @@ func checkedBy(rule *finding.Rule) string {
 }
 
 func page() string {
-	var index, sections strings.Builder
+	var sections strings.Builder
 	for _, rule := range rules.All() {
-		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s | %s |\n", rule.Name, rule.Severity, checkedBy(rule))
-		fmt.Fprintf(&sections, "\n## %s\n\n%s\n\n- **Example:** %s\n- **Fix:** %s\n",
-			rule.Name, rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix)
+		fmt.Fprintf(&sections, "\n## %s\n\n**%s** in %s. %s\n\n- **Example:** %s\n- **Fix:** %s\n",
+			rule.Name, andyx.Sentence(rule.Severity.String()), checkedBy(rule), rule.Doc.Meaning, rule.Doc.Example, rule.Doc.Fix)
 	}
-	return opening + index.String() + sections.String()
+	return opening + sections.String()
 }
 
 func main() {
