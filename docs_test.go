@@ -40,7 +40,7 @@ func hasAnchor(page, anchor string) bool {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(page, `<a id="`+anchor+`">`)
 }
 
 func TestEveryLinkHasItsTarget(t *testing.T) {
