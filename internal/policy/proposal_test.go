@@ -60,9 +60,9 @@ func TestAProposedBlockAcceptsNothingWorse(t *testing.T) {
 			return Review(t, node.Node(), limits+blocks, node.Updates(Objects{"t": words})...).Verdicts
 		}
 	}
-	token := func(days time.Duration) func(string) []policy.Verdict {
+	token := func(days int) func(string) []policy.Verdict {
 		return func(blocks string) []policy.Verdict {
-			return ReviewTokens(t, node.Node(), limits+blocks, []*review.TokenChange{Issue("t", days*Day)}).Verdicts
+			return ReviewTokens(t, node.Node(), limits+blocks, []*review.TokenChange{Issue("t", time.Duration(days)*Day)}).Verdicts
 		}
 	}
 	for name, c := range map[string]struct{ printed, worse func(string) []policy.Verdict }{
