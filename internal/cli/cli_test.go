@@ -61,7 +61,7 @@ func TestEveryReleasedSpellingWorks(t *testing.T) {
 func TestAUsageErrorIsOneLineAndAPointerToHelp(t *testing.T) {
 	for command, cases := range map[string]map[string]string{
 		"":        {"sandbx": `unknown command "sandbx"`, "--all": "-all"},
-		" export": {"default/my shop": "takes one id", "default --all": "-all", "/default": "a name is empty"},
+		" export": {"--module module.a": "add --format imports", "--format imports --module catalog": "not the address of a module", "default --all": "-all", "/default": "a name is empty"},
 		" sandbox --listen 0": {
 			"--port 1": "-port", "help": `unexpected argument "help"`, "--behavior v2": "v3.0.0 or documented", "--debug": "-debug",
 			"--latency -1s": "negative", "--latency soon": "-latency", "--listen nowhere": "host:port", "--listen 70000": "host:port",

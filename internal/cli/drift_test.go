@@ -118,8 +118,8 @@ func TestDriftFindsWhatNoStateHoldsAndWhatTwoHold(t *testing.T) {
 	n.SetTTLs("prod/old/c", acctest.TTLs{acctest.Hard: 60})
 	printed(t, 2, "drift "+stateOf(orders), `Tenant "prod" is in no state`, "none by default, 90d on the node")
 	printed(t, 2, "drift --scope prod/orders "+stateOf(orders), `No state manages tenant "prod"`, "Its retention: hard 90d")
-	printed(t, 2, "drift --scope prod "+states, "No state holds 1 product, 1 topic, 1 producer", "!No state manages", "export -- 'prod/old'", `"a test"`, `"produce"`, "DELETE FROM Topics")
-	printed(t, 2, "drift --format json "+states, `prod/old/c\" has its own retention: hard 1h`, "It holds 1 component, 1 topic, 1 producer.", "a client created automatically")
+	printed(t, 2, "drift --scope prod "+states, `Undeclared in tenant "prod": 1 product, 1 topic, 1 producer`, "!No state manages", "export 'prod/old' 'prod/orders/c/extra'", `"a test"`, `"produce"`, "DELETE FROM Topics")
+	printed(t, 2, "drift --format json "+states, `prod/old/c\" has its own retention: hard 1h, which the node recorded at 20`, "It holds 1 component, 1 topic, 1 producer.", "a client created automatically")
 	policy := writeFile(t, `accept "undeclared" "prod/orders" { kinds = ["producer"] }`)
 	printed(t, 2, "drift --policy "+policy+" "+states, "The policy accepts 1 finding", `accept "undeclared" "prod/orders/c/extra"`)
 

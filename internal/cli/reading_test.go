@@ -32,7 +32,7 @@ func TestEachHarmIsOneEntryWhoseBlocksPassOnceTheyHaveAReason(t *testing.T) {
 	g.write("state.json", rawState(resource("tenant", "prod", hard("200d")), resource("product", "prod/billing"), resource("product", "prod/lost"), resource("component", "prod/lost/c")))
 	for command, fragments := range map[string][]string{
 		"review --fail-on warning plan.json": {"1 danger and 1 warning block", "with 1 component, 1 topic in it", "andyx_tenant.prod, andyx_product.orders", `"prod/search": with 1 component`},
-		"drift state.json":                   {`These settings of tenant "prod" differ`, `is missing, with 1 component in it`, "No state holds 2 products", "!Warning: Tenant"},
+		"drift state.json":                   {`These settings of tenant "prod" differ`, `is missing, with 1 component in it`, `Undeclared in tenant "prod": 2 products`, "!Warning: Tenant"},
 	} {
 		command += " --policy policy.hcl"
 		for reason, status := range map[string]int{"": 1, "Agreed.": 0} {

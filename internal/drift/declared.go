@@ -3,6 +3,7 @@ package drift
 import (
 	"errors"
 	"strings"
+	"sync"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/policy"
@@ -18,6 +19,7 @@ type Declared struct {
 	// held has each object of a state. covered also has each level that has a declared token, and their ancestors.
 	held, covered       map[andyx.Path]bool
 	isScope, aboveScope map[andyx.Path]bool
+	holders             func() map[string][]string // built only if something is undeclared
 }
 
 // NewDeclared indexes what the states hold of a node. Without scopes, it covers the whole node.
@@ -34,6 +36,7 @@ func NewDeclared(node andyx.NodeInfo, others review.OtherNodes, states []*State,
 		states: states, notes: append(copies, notes...), others: others,
 		held: map[andyx.Path]bool{}, covered: map[andyx.Path]bool{}, isScope: map[andyx.Path]bool{}, aboveScope: map[andyx.Path]bool{},
 	}
+	d.holders = sync.OnceValue(d.indexHolders)
 	for _, state := range states {
 		for _, o := range state.Objects {
 			d.held[o.Value.Path] = true

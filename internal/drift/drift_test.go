@@ -34,7 +34,7 @@ var drifts = map[string]struct {
 		`require "t/p" { max_token_life = "90d" }`, "max-token-life t/p", Says{"00000001", "until 2030-04-02"}},
 	"a lost topic": {Objects{"t/p/c/y": ""}.State(), Objects{}.Node(), "", "missing t/p/c/y", nil},
 	"only the topmost is undeclared": {Objects{}.State(), Objects{"t/q": "hard=1d", "t/q/c/x": ""}.Node(), "", "undeclared t/q",
-		Says{"1 component, 1 topic", "its own retention", "export -- 't/q'"}},
+		Says{"1 component, 1 topic", "its own retention", "export 't/q'"}},
 	"a revoked token":            {Objects{}.State(Token("t", 1, Day)), Objects{}.Node().Holding(Revoked(Token("t", 1, Day))), "", "missing t", Says{"was revoked"}},
 	"an expired token":           {Objects{}.State(Token("t", 1, -Day)), Objects{}.Node().Holding(Token("t", 1, -Day)), "", "missing t", Says{"has expired"}},
 	"an expiring token":          {Objects{}.State(Token("t", 1, Day)), Objects{}.Node().Holding(Token("t", 1, Day)), "", "token-expiring t", Says{"in 1d"}},

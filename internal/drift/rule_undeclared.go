@@ -43,7 +43,7 @@ func (p *pass) aboutUndeclared(path andyx.Path) finding.Finding {
 	if p.found.Objects[path].Deleted {
 		summary += ", and it is connected, although it is marked as deleted"
 	}
-	f := finding.New(finding.Object(finding.Resource{}, path), summary, strings.TrimSpace(p.describeContents(path)+" "+p.origins(path)), ExportAdvice("it", path))
+	f := finding.New(finding.Object(finding.Resource{}, path), summary, strings.TrimSpace(p.describeContents(path)+" "+p.origins(path)), p.exportAdvice(path))
 	f.Topics = p.topicsIn(path)
 	for _, component := range andyx.OfKind(p.found.Below(path), andyx.Component) {
 		if chain := p.found.Chain(component); chain != nil {
@@ -61,11 +61,6 @@ func (r *Result) IsUndeclaredObject(f finding.Finding) bool {
 
 // Origins says where undeclared objects can come from.
 func (r *Result) Origins(paths []andyx.Path) string { return r.pass.origins(paths...) }
-
-// ExportAdvice gives the command that takes an object over.
-func ExportAdvice(what string, path andyx.Path) string {
-	return "To manage " + what + ", generate its configuration and import blocks:\n  terraform-provider-andyx export -- " + andyx.ShellQuote(path.ID())
-}
 
 func (p *pass) isAutomatic(path andyx.Path) bool {
 	return path.Kind() == andyx.Producer && p.found.Objects[path].Description == "Created automatically with the client request"
@@ -105,7 +100,11 @@ func (p *pass) describeContents(top andyx.Path) string {
 	}
 	for _, path := range all {
 		if own := p.found.Objects[path].Retention; own.IsSet() {
-			sentences = append(sentences, fmt.Sprintf("%s has its own retention: %s.", andyx.Sentence(path.String()), own))
+			sentence := fmt.Sprintf("%s has its own retention: %s", andyx.Sentence(path.String()), own)
+			if at := p.found.RetentionRecordedAt(path); !at.IsZero() {
+				sentence += ", which the node recorded at " + andyx.FormatInstant(at)
+			}
+			sentences = append(sentences, sentence+".")
 		}
 	}
 	return strings.Join(sentences, " ")

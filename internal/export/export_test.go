@@ -40,19 +40,23 @@ func start(t *testing.T) *acctest.Node {
 // run exports the given id, or the whole node.
 func run(t *testing.T, stdout, stderr io.Writer, id ...string) error {
 	t.Helper()
-	var scope andyx.Path
 	node, err := client.New(client.Options{})
-	if err == nil && len(id) > 0 {
-		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, id[0])
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := Read(t.Context(), node, scope)
+	var scopes []andyx.Path
+	for _, id := range id {
+		scope, err := andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scopes = append(scopes, scope)
+	}
+	found, err := Read(t.Context(), node, scopes, nil)
 	if err != nil {
 		return err
 	}
-	return Write(found, stdout, stderr)
+	return WriteHCL(found, stdout, stderr)
 }
 
 func export(t *testing.T, id ...string) (stdout, stderr string) {

@@ -2,66 +2,34 @@ package export
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/client"
 )
 
-// Write prints one object at a time, each before those in it.
-func Write(found *andyx.Snapshot, stdout, stderr io.Writer) error {
-	out := bufio.NewWriter(stdout)
-	separator := ""
-	emit := func(text string) {
-		fmt.Fprint(out, separator, text)
-		separator = "\n"
-	}
-	declared := map[andyx.Path]bool{}
-	for _, p := range found.Paths {
-		o, whole := found.Objects[p]
-		if o.Deleted {
-			reason := fmt.Sprintf("%s is left out: it is marked as deleted, and is not connected\n", p)
-			fmt.Fprint(stderr, "Note: ", reason)
-			emit(comment(reason))
-			continue
+// WriteHCL prints a resource and an import block for each object, before those in it.
+func WriteHCL(found *andyx.Snapshot, stdout, stderr io.Writer) error {
+	all, declared := entries(found, stderr), map[andyx.Path]bool{}
+	for _, e := range all {
+		if e.reason == "" {
+			declared[e.object.Path] = true
 		}
-		if !whole {
-			o = andyx.Object{Path: p, Settings: andyx.Defaults(p.Kind())}
-		}
-		text := blocks(o, declared[p.Parent()])
-		if err := errors.Join(found.Damaged[p], found.Unsupported[p], o.Validate()); err != nil {
-			reason := fmt.Sprintf("%s is commented out: %s", p, strings.ReplaceAll(err.Error(), "\n", "; "))
-			fmt.Fprintln(stderr, "Warning:", reason)
-			text = comment(reason + "\n" + text)
-		} else {
-			declared[p] = true
-		}
-		emit(text)
 	}
-	for _, skipped := range found.Skipped {
-		reason := fmt.Sprintf("%s is left out: %s\n", skipped, skipped.Reason())
-		fmt.Fprint(stderr, "Warning: ", reason)
-		emit(comment(reason))
-	}
-	if len(found.Damaged) > 0 {
-		fmt.Fprintf(stderr, "\nAbout the damage: %s\n", client.Advice(andyx.ErrDamaged))
-	}
-	return out.Flush()
+	return writeBlocks(all, stdout, func(o andyx.Object) string { return blocks(o, declared[o.Path.Parent()]) })
 }
 
-func comment(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(strings.TrimSpace("# "+line) + "\n")
+func writeBlocks(all []entry, stdout io.Writer, render func(andyx.Object) string) error {
+	out, separator := bufio.NewWriter(stdout), ""
+	for _, e := range all {
+		fmt.Fprint(out, separator, e.text(render))
+		separator = "\n"
 	}
-	return out.String()
+	return out.Flush()
 }
 
 func address(p andyx.Path) hcl.Traversal {
@@ -82,16 +50,13 @@ func blocks(o andyx.Object, parentDeclared bool) string {
 	setArguments(body, o)
 
 	file.Body().AppendNewline()
-	body = file.Body().AppendNewBlock("import", nil).Body()
-	body.SetAttributeTraversal("to", address(o.Path))
-	body.SetAttributeValue("id", cty.StringVal(o.Path.ID()))
+	appendImport(file, o.Path, address(o.Path))
 	return string(file.Bytes())
 }
 
-// setArguments writes what differs from the defaults.
 func setArguments(body *hclwrite.Body, o andyx.Object) {
 	var nested []hclwrite.ObjectAttrTokens // a kind has at most one nested argument
-	for _, change := range andyx.Diff(o.Path.Kind(), andyx.Defaults(o.Path.Kind()), o.Settings) {
+	for _, change := range arguments(o) {
 		outer, inner := change.Setting.Split()
 		tokens := hclwrite.TokensForValue(value(change.To))
 		if inner != "" {

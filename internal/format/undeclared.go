@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/group"
 )
 
@@ -36,7 +35,7 @@ func (o *output) allUndeclared(entries []entry) entry {
 		blocks = "To accept them instead, --verbose prints a block for each. A block with kinds also accepts those that appear later."
 		e.Proposals = nil
 	}
-	e.Describe(fmt.Sprintf("No state holds %s in %s", andyx.CountKinds(paths), andyx.CommonAncestor(paths)), strings.Join(lines, "\n"),
-		drift.ExportAdvice("one", paths[0]), blocks)
+	e.Describe(fmt.Sprintf("Undeclared in %s: %s", andyx.CommonAncestor(paths), andyx.CountKinds(paths)), strings.Join(lines, "\n"),
+		o.drift.ExportAdvice(paths), blocks)
 	return e
 }

@@ -83,6 +83,9 @@ func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
 				cli.Write("terraform.tfvars", `tenant = { id = "default", authorization_enabled = true }
 					product = { name = "p", components = { c = { topics = { t = { producers = { a = {} }, subscriptions = { a = {} } } } } } }`)
 			}
+			if path.Dir(name) == "catalog" {
+				cli.Write("terraform.tfvars", `directory = "sample"`)
+			}
 			if path.Base(name) == "main.tf" {
 				cli.Apply().OK()
 				cli.ReadOnlyPlan().Plans(nil)

@@ -1,0 +1,79 @@
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"terraform-provider-andyx/internal/andyx"
+)
+
+// WriteCatalog prints a section for each kind. An object is one line, so that a diff of two catalogs names its id.
+func WriteCatalog(found *andyx.Snapshot, stdout, stderr io.Writer) error {
+	sections := map[andyx.Kind][]entry{}
+	for _, e := range entries(found, stderr) {
+		sections[e.kind] = append(sections[e.kind], e)
+	}
+	out := bufio.NewWriter(stdout)
+	for _, kind := range andyx.Kinds {
+		if len(sections[kind]) > 0 {
+			fmt.Fprintf(out, "%ss:\n", kind)
+		}
+		for _, e := range sections[kind] {
+			for line := range strings.Lines(e.text(catalogEntry)) {
+				fmt.Fprint(out, "  ", line)
+			}
+		}
+	}
+	return out.Flush()
+}
+
+func catalogEntry(o andyx.Object) string {
+	body := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
+	nested := &yaml.Node{Kind: yaml.MappingNode} // a kind has at most one nested argument
+	for _, change := range arguments(o) {
+		outer, inner := change.Setting.Split()
+		if inner == "" {
+			body.Content = append(body.Content, yamlText(string(outer)), yamlValue(change.To))
+			continue
+		}
+		if nested.Content == nil {
+			body.Content = append(body.Content, yamlText(string(outer)), nested)
+		}
+		nested.Content = append(nested.Content, yamlText(inner), yamlValue(change.To))
+	}
+	if body.Content == nil {
+		body = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	}
+	id := o.Path.ID()
+	if id == "<<" { // Terraform reads that key as a merge, even in quotes
+		id = o.Path.URI()
+	}
+	text, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{yamlText(id), body}}) // it holds only valid nodes
+	return string(text)
+}
+
+func yamlValue(v andyx.Value) *yaml.Node {
+	if text, ok := v.(andyx.Text); ok {
+		return yamlText(string(text))
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: v.String()}
+}
+
+// The library quotes by YAML 1.2, and Terraform also reads older forms as flags, numbers and times.
+var (
+	plainText = regexp.MustCompile(`^\pL[\pL\d_./-]*$`)
+	keyword   = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+)
+
+func yamlText(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	if !plainText.MatchString(text) || keyword.MatchString(text) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
+}
