@@ -26,5 +26,8 @@ func (h *history) last(path andyx.Path) action {
 	return a
 }
 
+// Disown lets Delete remove an object that this client has created.
+func (c *Client) Disown(path andyx.Path) { c.history.record(path, actionNone) }
+
 // JustDeleted reports whether this run has deleted the object, which Create will then reuse.
 func (c *Client) JustDeleted(path andyx.Path) bool { return c.history.last(path) == actionDeleted }

@@ -23,8 +23,8 @@ func dataMesh(t *testing.T, n *acctest.Node) *acctest.CLI {
 }
 
 func TestTheDataMeshModulePassesItsOwnTests(t *testing.T) {
-	output := testInSandbox(t, "data-mesh", "product.tftest.hcl")
-	if !strings.Contains(output, "11 passed, 0 failed") || strings.Contains(output, "[destroyed]") || strings.Contains(output, "[token-revoked]") {
+	output := testInSandbox(t, "data-mesh", "product.tftest.hcl", "")
+	if !strings.Contains(output, "13 passed, 0 failed") || strings.Contains(output, "[destroyed]") || strings.Contains(output, "[token-revoked]") {
 		t.Error(output)
 	}
 }

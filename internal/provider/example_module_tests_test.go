@@ -11,14 +11,14 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// testInSandbox runs an example's tests as its README says, with a second copy of one file. The environment names
+// testInSandbox runs an example's tests as its README says, after a longer copy of one file. The environment names
 // another node, which must stay untouched.
-func testInSandbox(t *testing.T, example, file string) string {
+func testInSandbox(t *testing.T, example, file, addition string) string {
 	t.Helper()
 	acctest.Needs(t, acctest.TestFiles)
 	other := acctest.Sandbox(t, sandbox.Recorded)
 	cli := acctest.NewCLI(t, other).Load(examples + example)
-	cli.Write("tests/again.tftest.hcl", cli.ReadFile("tests/"+file))
+	cli.Write("tests/again.tftest.hcl", cli.ReadFile("tests/"+file)+addition)
 	cli.Run("get").OK()
 	cmd := exec.CommandContext(t.Context(), acctest.NewRelease(t).Binary, "sandbox", "--", cli.CLI, "test", "-no-color")
 	cmd.Dir, cmd.Env = cli.Dir, cli.Env
@@ -28,8 +28,15 @@ func testInSandbox(t *testing.T, example, file string) string {
 }
 
 func TestTwoTestFilesWithTheSameNamesPassQuietlyInTheSandbox(t *testing.T) {
-	output := testInSandbox(t, "module-tests", "sandbox.tftest.hcl")
+	output := testInSandbox(t, "module-tests", "sandbox.tftest.hcl", "")
 	if !strings.Contains(output, "3 passed, 0 failed") || strings.Count(output, "\n") > 15 {
+		t.Error(output)
+	}
+}
+
+func TestTheTeardownOfATestFileWithAProviderBlockFreesItsNames(t *testing.T) {
+	output := testInSandbox(t, "module-tests", "sandbox.tftest.hcl", "provider \"andyx\" {}\nrun \"second\" {}\n")
+	if !strings.Contains(output, "4 passed, 0 failed") || strings.Contains(output, "was not deleted") {
 		t.Error(output)
 	}
 }

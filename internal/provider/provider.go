@@ -3,9 +3,11 @@ package provider
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -142,7 +144,7 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	data := &providerData{now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
+	data := &providerData{mark: []byte(strconv.Quote(rand.Text())), now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
 		if req.ClientCapabilities.DeferralAllowed {

@@ -21,6 +21,7 @@ type providerData struct {
 	gate   *review.Gate
 	now    func() time.Time
 	open   *openTokens
+	mark   []byte // random; see creatorKey
 
 	allowOtherNode bool
 	quietDestroy   bool

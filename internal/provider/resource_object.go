@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -60,6 +61,10 @@ func (r *objectResource) ValidateConfig(ctx context.Context, req resource.Valida
 	}
 }
 
+// creatorKey holds in private state the mark of the provider that created the resource. Where a test file has a provider
+// block, Terraform 1.15 keeps one provider for all its runs, and the teardown must delete what they created.
+const creatorKey = "creator"
+
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
 	if !ok || !r.connected(&resp.Diagnostics) {
@@ -79,6 +84,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	}
 	if created.Origin != client.NotCreated {
 		resp.Diagnostics.Append(m.save(ctx, created.Object, &resp.State)...)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, creatorKey, r.mark)...)
 	}
 }
 
@@ -164,6 +170,9 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	}
 	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(func(diags *diag.Diagnostics) { r.review(ctx, c, diags) }, &resp.Diagnostics) {
 		return
+	}
+	if creator, _ := req.Private.GetKey(ctx, creatorKey); bytes.Equal(creator, r.mark) { // only a reserved key fails
+		r.client.Disown(p)
 	}
 	result, err := r.client.Delete(ctx, p)
 	switch {

@@ -1,8 +1,3 @@
-# The last run opens the topics again, which the provider refuses by default.
-provider "andyx" {
-  warn_only = true
-}
-
 run "one_apply_creates_both_products" {
   module {
     source = "./tests/two-products"
@@ -50,6 +45,33 @@ run "tokens_are_issued_while_authorization_is_off" {
   }
 }
 
+run "tokens_that_no_level_needs_are_removed" {
+  module {
+    source = "./tests/two-products"
+  }
+
+  variables {
+    authorization_enabled = false
+    always_issue          = []
+  }
+
+  assert {
+    condition     = [for tokens in output.token_keys : length(tokens)] == [0, 0]
+    error_message = "A client kept a token that always_issue no longer asks for."
+  }
+}
+
+run "tokens_are_issued_again" {
+  module {
+    source = "./tests/two-products"
+  }
+
+  variables {
+    authorization_enabled = false
+    always_issue          = ["product", "component"]
+  }
+}
+
 run "turning_authorization_on_keeps_the_tokens" {
   module {
     source = "./tests/two-products"
@@ -58,7 +80,7 @@ run "turning_authorization_on_keeps_the_tokens" {
   variables {
     authorization_enabled = true
     always_issue          = []
-    earlier_token_keys    = run.tokens_are_issued_while_authorization_is_off.token_keys
+    earlier_token_keys    = run.tokens_are_issued_again.token_keys
   }
 
   assert {
@@ -88,18 +110,18 @@ run "the_subscribers_tokens_belong_to_the_topics_product" {
 }
 
 # Keep this run last: OpenTofu 1.11 skips the teardown of a module whose last run refers to another run.
-run "tokens_that_no_level_needs_are_removed" {
+run "always_issue_adds_nothing_where_authorization_is_on" {
   module {
     source = "./tests/two-products"
   }
 
   variables {
-    authorization_enabled = false
-    always_issue          = []
+    authorization_enabled = true
+    always_issue          = ["product", "component"]
   }
 
   assert {
-    condition     = [for tokens in output.token_keys : length(tokens)] == [0, 0]
-    error_message = "A client kept a token although authorization is off again."
+    condition     = [for tokens in output.token_keys : length(tokens)] == [2, 2]
+    error_message = "Each client must still have two tokens."
   }
 }
