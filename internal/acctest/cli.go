@@ -23,9 +23,24 @@ type CLI struct {
 	t testing.TB
 }
 
+// RequireCLI returns the path of the CLI under test, or skips the test under -short.
+// CI finds the tests to repeat with each CLI by this skip.
+func RequireCLI(t testing.TB) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the real CLI")
+	}
+	cli, err := harness.FindCLI()
+	if err != nil {
+		t.Fatalf("%v\nOr run the tests that need neither: go test -short ./...", err)
+	}
+	return cli
+}
+
 // NewCLI gives the provider the node through the environment.
 func NewCLI(t testing.TB, n *Node) *CLI {
 	t.Helper()
+	RequireCLI(t)
 	if !servesProvider {
 		t.Fatal("call acctest.Main from TestMain: without it, the CLI starts this test binary as the provider, which runs the tests again without end")
 	}
@@ -42,6 +57,8 @@ func NewCLI(t testing.TB, n *Node) *CLI {
 	}
 	w.Connect(n.Endpoint, n.Username, n.Password)
 	c := &CLI{w, t}
+	// Making keys for each start of the provider is half of a small run's work. The tests of installing keep TLS on.
+	c.Setenv("TF_DISABLE_PLUGIN_TLS", "1")
 	c.Write("versions.tf", harness.Requirements)
 	return c
 }
@@ -190,6 +207,7 @@ var (
 // Needs skips a test whose CLI lacks a feature, and says which.
 func Needs(t testing.TB, f Feature) {
 	t.Helper()
+	RequireCLI(t)
 	have, err := cliVersion()
 	if err != nil {
 		t.Fatal(err)

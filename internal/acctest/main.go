@@ -68,10 +68,6 @@ func Main(m *testing.M) {
 }
 
 func prepareEnvironment() error {
-	cli, err := harness.FindCLI()
-	if err != nil {
-		return err
-	}
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "ANDYX_") && !Live() {
 			if err := os.Unsetenv(name); err != nil {
@@ -80,8 +76,13 @@ func prepareEnvironment() error {
 		}
 	}
 	settings := map[string]string{
-		"TF_ACC": "1", "TF_ACC_TERRAFORM_PATH": cli, "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.DevNull,
+		"TF_ACC": "", "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.DevNull,
 		"GORACE": "halt_on_error=1 atexit_sleep_ms=0",
+		"GOGC":   "400", // the CLI and the provider end too soon to need their memory back
+	}
+	// Without TF_ACC, terraform-plugin-testing skips its tests instead of downloading a CLI.
+	if cli, err := harness.FindCLI(); err == nil {
+		settings["TF_ACC"], settings["TF_ACC_TERRAFORM_PATH"] = "1", cli
 	}
 	if IsOpenTofu() {
 		settings["TF_ACC_PROVIDER_HOST"], settings["TF_ACC_PROVIDER_NAMESPACE"] = "registry.opentofu.org", "hashicorp"
@@ -103,6 +104,9 @@ func IsOpenTofu() bool {
 // SeedProperties makes a package's property tests quick and repeatable, unless the command line says otherwise.
 // Call it from init, once rapid has declared its flags.
 func SeedProperties(checks int) {
+	if checks < 5 {
+		panic("rapid runs a fifth of the checks under -short, and would pass with none")
+	}
 	if err := errors.Join(flag.Set("rapid.checks", strconv.Itoa(checks)), flag.Set("rapid.seed", "1")); err != nil {
 		panic(err)
 	}

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"terraform-provider-andyx/internal/harness"
 )
 
 // Runner runs the shell steps of a GitHub Actions workflow. It stands in for actions/checkout, actions/cache
@@ -140,8 +138,7 @@ func (j *jobRun) action(step workflowStep) {
 		if inputs["terraform_wrapper"] != "false" {
 			j.t.Fatal("set terraform_wrapper to false: the wrapper copies the CLI's output, secrets included")
 		}
-		cli, err := harness.FindCLI()
-		j.check(err)
+		cli := RequireCLI(j.t)
 		bin := j.t.TempDir()
 		j.check(os.Symlink(cli, filepath.Join(bin, "terraform")))
 		j.prependPath(bin)

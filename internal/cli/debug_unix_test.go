@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/harness"
 )
 
@@ -18,6 +19,7 @@ func TestDebugOutlivesItsReaderAndEachCLIAndStopsOnASignal(t *testing.T) {
 	if os.Getenv("TEST_SERVE_DEBUG") != "" {
 		os.Exit(Run(context.Background(), "test", []string{"-debug"}, os.Stdin, os.Stdout, os.Stderr))
 	}
+	acctest.RequireCLI(t)
 	must := func(err error) {
 		t.Helper()
 		if err != nil {

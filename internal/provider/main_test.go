@@ -138,6 +138,7 @@ func applied(t *testing.T, n *acctest.Node, config ...string) *acctest.CLI {
 
 func runSteps(t *testing.T, steps ...resource.TestStep) {
 	t.Helper()
+	acctest.RequireCLI(t)
 	resource.Test(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
 			"andyx": providerserver.NewProtocol6WithError(acctest.NewProvider()),

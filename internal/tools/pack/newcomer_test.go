@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/harness"
 )
 
@@ -51,13 +52,11 @@ func runMake(t *testing.T, args ...string) string {
 }
 
 // applyQuickstart has only a home to go on: no CLI configuration, and no checkout.
-func applyQuickstart(t *testing.T, binary, config string) {
+func applyQuickstart(t *testing.T, cli, binary, config string) {
 	t.Helper()
 	endpoint, stop, err := harness.StartSandbox(t.Context(), binary)
 	check(t, err)
 	defer stop()
-	cli, err := harness.FindCLI()
-	check(t, err)
 	w := harness.Workspace{CLI: cli, Dir: t.TempDir(), Env: []string{"CHECKPOINT_DISABLE=1"}}
 	for _, name := range append([]string{"HOME", "PATH"}, xdgVariables...) {
 		if value := os.Getenv(name); value != "" {
@@ -90,6 +89,7 @@ func newHome(t *testing.T, xdg ...string) string {
 }
 
 func TestInstallIsAllThatANewUserNeedsAndChangesNoSearchPath(t *testing.T) {
+	cli := acctest.RequireCLI(t)
 	for name, user := range map[string]struct {
 		xdg          []string
 		earlierBuild bool // in ~/.terraform.d, where 0.1.0 put it
@@ -118,12 +118,13 @@ func TestInstallIsAllThatANewUserNeedsAndChangesNoSearchPath(t *testing.T) {
 			quickstart, err := os.ReadFile(filepath.Join(repository, "examples/quickstart/main.tf"))
 			check(t, err)
 			config := strings.Replace(string(quickstart), find(t, `(?s)terraform \{.*?\n\}\n`, string(quickstart)), block, 1)
-			applyQuickstart(t, filepath.Join(home, "bin", "terraform-provider-andyx"), config)
+			applyQuickstart(t, cli, filepath.Join(home, "bin", "terraform-provider-andyx"), config)
 		})
 	}
 }
 
 func TestThePackageExplainsItselfAndWorksAsItSays(t *testing.T) {
+	cli := acctest.RequireCLI(t)
 	archive, err := zip.OpenReader(strings.TrimSpace(runMake(t, "package", "DIST="+t.TempDir())))
 	check(t, err)
 	defer func() { check(t, archive.Close()) }()
@@ -144,7 +145,7 @@ func TestThePackageExplainsItselfAndWorksAsItSays(t *testing.T) {
 	check(t, os.Link(binary, filepath.Join(directory, name)))
 	quickstart, err := os.ReadFile(filepath.Join(unpacked, "examples/quickstart/main.tf"))
 	check(t, err)
-	applyQuickstart(t, binary, string(quickstart))
+	applyQuickstart(t, cli, binary, string(quickstart))
 
 	if text, err := exec.Command(binary, "sandbx").CombinedOutput(); err == nil || !strings.Contains(string(text), `unknown command "sandbx"`) {
 		t.Errorf("an unknown command gave %v: %s", err, text)
