@@ -175,6 +175,7 @@ func TestThreeTeamsRestoreALostNodeWithNoAcceptBlockAndNoOpenTenant(t *testing.T
 	r.drift(1, "--allow-missing "+since, "delete this one if the node was rebuilt")
 
 	// In the wrong order, review and the node refuse. The failed apply empties the state.
+	allowingOtherNode(orders, orders.Plan).Warns(`tenant "prod", which is not on the node`)
 	r.review(orders, 2, "missing-parent", `no tenant "prod"`)
 	r.review(billing, 2, "missing-parent", idsUnchecked)
 	billing.Apply("saved").Fails(`tenant "prod" does not exist`)

@@ -127,7 +127,7 @@ func TestReviewShowsWhoseTopicsLoseWhat(t *testing.T) {
 	}
 
 	printed(t, 0, "review --fail-on none "+plan, "nothing blocks this change", "1 danger does not fail")
-	printed(t, 2, "review --offline "+plan, "offline", "retention-shortened", "may hold topics")
+	printed(t, 2, "review --offline "+plan, "offline", "retention-shortened", "may hold topics", "!for 0 topics")
 	t.Setenv("ANDYX_POLICY_FILE", writeFile(t, "accept \"retention-shortened\" \"prod/billing\" {\nttl = \"7d\"\nreason = \"Archived.\"\n}"))
 	printed(t, 0, "review "+plan, "Accepted:", "Archived.")
 	partly := "--policy " + writeFile(t, `accept "retention-shortened" "prod/billing/ledger" { ttl = "7d" }`) + " " + plan
