@@ -2,8 +2,10 @@ package promise
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -36,13 +38,38 @@ type result struct {
 }
 
 type finding struct {
-	Rule, ID string
-	Fails    bool
-	Topics   []string      `json:"topic_ids"`
-	Blocks   []acceptBlock `json:"accept_blocks"`
+	Rule, ID, Severity string
+	Fails              bool
+	Topics             []string            `json:"topic_ids"`
+	Blocks             map[string][]string `json:"accept_blocks_by_file"`
 }
 
 func (r result) String() string { return fmt.Sprintf("status %d\n%s%s", r.status, r.stdout, r.stderr) }
+
+func (r result) has(match func(finding) bool) bool { return slices.ContainsFunc(r.Findings, match) }
+
+// blocks is all that the command printed for pasting.
+func (r result) blocks() (blocks []acceptBlock) {
+	for _, f := range r.Findings {
+		for _, file := range slices.Sorted(maps.Keys(f.Blocks)) {
+			for _, text := range f.Blocks[file] {
+				blocks = append(blocks, acceptBlock{filepath.Base(cmp.Or(file, mainFile)), text})
+			}
+		}
+	}
+	return blocks
+}
+
+// usePolicy writes the policy's files, for the commands and the applies that follow.
+func (r *run) usePolicy(p policy) {
+	if r.policy = p; p.absent {
+		return
+	}
+	for name, text := range p.files() {
+		r.file(name, []byte(text))
+	}
+	r.policyFile = filepath.Join(r.site.dir, mainFile)
+}
 
 func (r *run) file(name string, content []byte) string {
 	name = filepath.Join(r.site.dir, name)
@@ -51,9 +78,13 @@ func (r *run) file(name string, content []byte) string {
 	return name
 }
 
-func (r *run) execute(command, policyFile string, inputs []string) (out result) {
+func (r *run) execute(command string, inputs []string) (out result) {
 	var stdout, stderr bytes.Buffer
-	args := append([]string{command, "--format", "json", "--policy", policyFile}, inputs...)
+	args := []string{command, "--format", "json"}
+	if r.policyFile != "" {
+		args = append(args, "--policy", r.policyFile)
+	}
+	args = append(args, inputs...)
 	status := cli.Run(r.t.Context(), "test", args, strings.NewReader(""), &stdout, &stderr)
 	if strings.Contains(stdout.String()+stderr.String(), secret) {
 		r.t.Fatalf("%s printed a secret:\n%s%s", command, &stdout, &stderr)
@@ -66,9 +97,9 @@ func (r *run) execute(command, policyFile string, inputs []string) (out result) 
 }
 
 // command runs a command. If the case fails one of its reads, it runs it again with that failure.
-func (r *run) command(name, policyFile string, inputs ...string) result {
+func (r *run) command(name string, inputs ...string) result {
 	r.node.ResetRequests()
-	want := r.execute(name, policyFile, inputs)
+	want := r.execute(name, inputs)
 	if want.status == 1 {
 		r.t.Fatalf("%s could not run: %s", name, want)
 	}
@@ -87,7 +118,7 @@ func (r *run) command(name, policyFile string, inputs ...string) result {
 	route, fault := routes[r.failure.read%len(routes)], readFaults[r.failure.fault]
 	fault.Path, fault.Times = "^"+regexp.QuoteMeta(route)+"$", 1
 	r.node.Inject(fault)
-	got := r.execute(name, policyFile, inputs)
+	got := r.execute(name, inputs)
 	r.node.ClearFaults()
 	switch {
 	case got.status == 1, r.same(got, want):
@@ -116,7 +147,7 @@ func sameVerdict(a, b result) bool {
 // must then fail on that, and report may know less, but may say nothing that is wrong.
 func showsDamage(command string, got, want result) bool {
 	if command == "drift" {
-		return got.status == 2 && slices.ContainsFunc(got.Findings, func(f finding) bool { return f.Rule == "damaged" })
+		return got.status == 2 && got.has(func(f finding) bool { return f.Rule == "damaged" })
 	}
 	if command != "report" || len(got.Topics) != len(want.Topics) || !reflect.DeepEqual(got.Tokens, want.Tokens) {
 		return false
@@ -126,7 +157,7 @@ func showsDamage(command string, got, want result) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(got.Findings, func(f finding) bool {
-		return f.Rule != "damaged" && !slices.ContainsFunc(want.Findings, func(w finding) bool { return w.Rule == f.Rule && w.ID == f.ID })
+	return !got.has(func(f finding) bool {
+		return f.Rule != "damaged" && !want.has(func(w finding) bool { return w.Rule == f.Rule && w.ID == f.ID })
 	})
 }

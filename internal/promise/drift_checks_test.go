@@ -5,55 +5,41 @@ import (
 	"slices"
 )
 
-func (r *run) checkDrift(policyFile string, teams []workspace) {
-	var states []string
-	for i, team := range teams {
-		states = append(states, r.file(fmt.Sprintf("state%d.json", i), team.state()))
-	}
+// checkDrift wants a finding for each difference and each broken limit.
+func (r *run) checkDrift(teams []workspace) {
 	end := r.node.readWorld()
-	ring, held := r.node.readKeyring(end), r.held(teams)
-	r.checkFindings("drift", r.command("drift", policyFile, states...),
-		slices.Concat(end.breaches(r.policy), end.undeclared(held), ring.tooLong(r.policy, root), ring.drift(held)))
-}
-
-// heldValues is a resource in a state. Only a token has more than an ID.
-type heldValues struct {
-	ID, Key     string
-	PreviousKey string `json:"previous_key"`
-	Level       string `json:"scope_id"`
-}
-
-func (r *run) held(teams []workspace) (all []heldValues) {
-	type state struct {
-		Values struct {
-			Module struct {
-				Resources []struct{ Values heldValues }
-			} `json:"root_module"`
+	ring := r.node.readKeyring(end)
+	var flags, states []string
+	var held []heldValues
+	for i, team := range teams {
+		state := team.state()
+		own := readState(r.t, state)
+		if own != nil && !slices.ContainsFunc(own, func(h heldValues) bool { return end.has(h.ID) || h.Key != "" && ring.has(h.Key) }) {
+			flags = []string{"--allow-missing"}
+		}
+		held, states = append(held, own...), append(states, r.file(fmt.Sprintf("state%d.json", i), state))
+	}
+	if held == nil {
+		return
+	}
+	got := r.command("drift", append(flags, states...)...)
+	differences := r.node.differences(end, ring, held)
+	breaches := slices.Concat(end.breaches(r.policy), ring.tooLong(r.policy, root), r.policy.absentScopes(end, held))
+	for _, h := range slices.Concat(differences, breaches) {
+		if !got.has(func(f finding) bool { return f.states(h) }) {
+			r.t.Fatalf("drift missed %+v: %s", h, got)
+		}
+		warning := h.rule == "undeclared" || h.rule == "changed"
+		if got.status == 0 && !r.policy.accepts(h) && (!warning || r.policy.failOn != "danger") {
+			r.t.Fatalf("drift passes despite %+v: %s", h, got)
 		}
 	}
-	for _, team := range teams {
-		for _, held := range decode[state](r.t, team.state()).Values.Module.Resources {
-			all = append(all, held.Values)
-		}
+	if got.status != 0 && !got.has(func(f finding) bool { return f.Fails }) {
+		r.t.Fatalf("drift has the wrong status: %s", got)
 	}
-	return all
 }
 
-func (r *run) checkFindings(command string, got result, harms []harm) {
-	var found, want []string
-	for _, f := range got.Findings {
-		found = append(found, f.Rule+" "+f.ID)
-	}
-	for _, h := range harms {
-		want = append(want, h.rule+" "+h.id)
-	}
-	if found, want := joinSorted(found, ", "), joinSorted(want, ", "); found != want {
-		r.t.Fatalf("%s finds [%s], and the oracle [%s]: %s", command, found, want, got)
-	}
-	fails := command == "drift" && slices.ContainsFunc(harms, func(h harm) bool {
-		return (h.rule != "undeclared" || r.policy.failOn == "warning") && !h.namedIn(r.policy.accepts)
-	})
-	if fails != (got.status == 2) {
-		r.t.Fatalf("%s has the wrong status: %s", command, got)
-	}
+// states allows that what is missing or undeclared is only counted under the topmost such object.
+func (f finding) states(h harm) bool {
+	return f.Rule == h.rule && (f.ID == h.id || (h.rule == "missing" || h.rule == "undeclared") && within(h.id, f.ID))
 }

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"testing"
-
-	"terraform-provider-andyx/internal/harness"
 )
 
 const (
@@ -14,22 +11,34 @@ const (
 	product
 	component
 	topic
+	producer
+	subscription
 	token // a resource below any level; its oldID and newID are those of the level
 )
 
-var kinds = []string{"tenant", "product", "component", "topic", "token"}
+var kinds = []string{"tenant", "product", "component", "topic", "producer", "subscription", "token"}
 
-func kindOf(id string) int { return strings.Count(id, "/") }
+// kindOf tells a producer from a subscription by its name.
+func kindOf(id string) int {
+	depth := strings.Count(id, "/")
+	if depth > topic && !strings.HasPrefix(path.Base(id), "writer") {
+		return subscription
+	}
+	return depth
+}
+
+func isClient(kind int) bool { return kind == producer || kind == subscription }
 
 // within reports whether id is scope or lies below it.
 func within(id, scope string) bool { return strings.HasPrefix(id+"/", scope+"/") }
 
 func onOnePath(a, b string) bool { return within(a, b) || within(b, a) }
 
-// settings is what a level passes down. A TTL is in days, and 0 is none.
+// settings is what the node stores of an object. A TTL is in days, and 0 is none.
 type settings struct {
 	soft, hard     int
 	auth, inactive bool
+	variant        bool // a setting that nothing inherits is not what a client would create
 }
 
 // block is a resource block. The value of the argument named by unknown is not known until apply.
@@ -38,19 +47,31 @@ type block struct {
 	grant
 	renewal
 	name, unknown string
+	protected     bool
 }
 
 // nobody is the team of an object that no state holds.
 const nobody = -1
+
+// standing is what a team's state knows of an object that the node has.
+type standing string
+
+const (
+	inState  standing = ""
+	tainted  standing = "tainted"
+	imported standing = "imported" // by a block in this plan
+	taken    standing = "taken"    // nothing, so the plan creates it
+)
 
 // resource is an object of the estate, and the edit to it.
 type resource struct {
 	label         string
 	kind, team    int
 	parent        *resource
-	literal       bool   // the parent's id is written out, so Terraform does not order the two
+	literal       bool   // the parent's id is written out, so nothing orders the two
 	before, after *block // nil for a create and a destroy
 	replace       bool   // as with -replace
+	standing      standing
 
 	condition   condition // of a token
 	key, expiry string    // of a token, once it is seeded
@@ -64,7 +85,7 @@ func (r *resource) parentArgument() string {
 	if r.kind == token {
 		return "scope_id"
 	}
-	return kinds[r.kind-1] + "_id"
+	return kinds[r.parent.kind] + "_id"
 }
 
 func (r *resource) importID() string {
@@ -74,8 +95,14 @@ func (r *resource) importID() string {
 	return r.oldID()
 }
 
-func (r *resource) dependsOn(other *resource) bool {
-	return r.refersToParent() && (r.parent == other || r.parent.dependsOn(other))
+// wasHeld reports whether a state holds the object before the edit.
+func (r *resource) wasHeld() bool {
+	return r.before != nil && r.team != nobody && r.standing != imported && r.standing != taken
+}
+
+// mayBeDestroyed reports whether the resource's own edit can destroy its object.
+func (r *resource) mayBeDestroyed() bool {
+	return r.wasHeld() && (r.after == nil || r.after.name != r.before.name || r.replace || r.standing == tainted)
 }
 
 func (r *resource) oldID() string {
@@ -92,12 +119,29 @@ func (r *resource) newID() string {
 	return path.Join(r.parent.oldID(), r.after.name)
 }
 
+// ids is the old id and the new one, where the resource has them.
+func (r *resource) ids() (ids []string) {
+	if r.before != nil {
+		ids = append(ids, r.oldID())
+	}
+	if r.after != nil {
+		ids = append(ids, r.newID())
+	}
+	return ids
+}
+
 // arguments is the block's constants, without its parent. A TTL stands for its place in retention.
 func (r *resource) arguments(b *block) map[string]any {
 	if r.kind == token {
 		return b.tokenArguments()
 	}
-	arguments := map[string]any{"name": b.name}
+	arguments := map[string]any{"name": b.name, "deletion_protection": b.protected}
+	if r.kind == producer {
+		arguments["access_mode"] = map[bool]string{false: "multiple", true: "single"}[b.variant]
+	}
+	if r.kind == subscription {
+		arguments["type"], arguments["initial_position"] = map[bool]string{false: "unique", true: "shared"}[b.variant], "earliest"
+	}
 	if r.kind < topic {
 		arguments["authorization_enabled"] = b.auth
 	}
@@ -110,57 +154,4 @@ func (r *resource) arguments(b *block) map[string]any {
 		}
 	}
 	return arguments
-}
-
-func isTTL(argument string) bool { return strings.HasSuffix(argument, "_ttl") }
-
-// hcl writes one of the resource's two blocks.
-func (r *resource) hcl(t testing.TB, b *block) string {
-	var lines, ttls []string
-	var source string
-	for name, value := range r.arguments(b) {
-		text := string(encode(t, value))
-		if name == b.unknown {
-			source = fmt.Sprintf("resource \"terraform_data\" %q { input = %s }\n", r.label, text)
-			text = "terraform_data." + r.label + ".output"
-		}
-		if isTTL(name) {
-			ttls = append(ttls, name+" = "+text)
-		} else {
-			lines = append(lines, name+" = "+text)
-		}
-	}
-	if ttls != nil {
-		lines = append(lines, "retention = { "+joinSorted(ttls, ", ")+" }")
-	}
-	if r.refersToParent() {
-		lines = append(lines, r.parentArgument()+" = "+r.parent.address()+".id")
-	} else if r.literal {
-		lines = append(lines, fmt.Sprintf("%s = %q", r.parentArgument(), r.parent.oldID()))
-	}
-	return fmt.Sprintf("%sresource %q %q {\n  %s\n}\n", source, r.resourceType(), r.label, joinSorted(lines, "\n  "))
-}
-
-// seed puts the object on the node as it is before the edit.
-func (r *resource) seed(n *node) {
-	n.t.Helper()
-	if r.kind == token {
-		r.key, r.expiry = n.issue(r.oldID(), r.before.grant, r.condition)
-		return
-	}
-	check(n.t, n.Connect(sandboxKinds[r.kind], r.parent.oldID(), r.before.name))
-	route := harness.Route(r.oldID())
-	if r.before.auth {
-		stored := ask[map[string]bool](n, route+"/settings")
-		stored["isAuthorizationEnabled"] = true
-		n.call("PUT", route+"/settings", encode(n.t, stored))
-	}
-	if r.before.inactive {
-		n.call("PUT", route+"/deactivate", nil)
-	}
-	for ttlType, days := range map[string]int{"SOFT_TTL": r.before.soft, "HARD_TTL": r.before.hard} {
-		if days > 0 {
-			n.call("POST", route+"/retentions", encode(n.t, storedTTL{ttlType, days * day}))
-		}
-	}
 }

@@ -5,17 +5,26 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-var sandboxKinds = []sandbox.Kind{sandbox.Tenant, sandbox.Product, sandbox.Component, sandbox.Topic}
+var sandboxKinds = []sandbox.Kind{sandbox.Tenant, sandbox.Product, sandbox.Component, sandbox.Topic, sandbox.Producer, sandbox.Subscription}
+
+func route(id string) string {
+	if kind := kindOf(id); isClient(kind) {
+		return harness.Route(path.Dir(id)) + "/" + kinds[kind] + "s/" + path.Base(id)
+	}
+	return harness.Route(id)
+}
 
 // site is one address and one directory for all the cases of a test, so that neither ports nor files pile up.
 type site struct {
@@ -47,6 +56,7 @@ func newSite(t *testing.T) *site {
 type node struct {
 	*sandbox.Node
 	t            testing.TB
+	deletes      bool // whether it carries a delete out
 	firstKeyring keyring
 	failures     atomic.Int32 // the requests that the outage has hit
 
@@ -55,7 +65,7 @@ type node struct {
 }
 
 func (s *site) start(t testing.TB, c scenario) *node {
-	n := &node{Node: sandbox.New(sandbox.Options{Behavior: c.behavior}), t: t}
+	n := &node{Node: sandbox.New(sandbox.Options{Behavior: c.behavior}), t: t, deletes: c.behavior == sandbox.Documented}
 	for _, r := range c.resources {
 		if r.before != nil {
 			r.seed(n)
@@ -82,12 +92,19 @@ func (n *node) serve(w http.ResponseWriter, r *http.Request) {
 func (n *node) look(written string) {
 	var names []string
 	segments := strings.Split(strings.TrimPrefix(written, "/api/v3/"), "/")
-	for kind := 0; kind <= topic && 2*kind+1 < len(segments) && segments[2*kind] == kinds[kind]+"s"; kind++ {
-		names = append(names, segments[2*kind+1])
+	for ; len(segments) > 1 && segments[0] != "tokens" && segments[0] != "retentions"; segments = segments[2:] {
+		names = append(names, segments[1])
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.history = append(n.history, n.reread(n.history[len(n.history)-1], strings.Join(names, "/")))
+}
+
+// awaitDeletes returns once the node no longer serves what the oracle knows to be deleted.
+func (n *node) awaitDeletes() {
+	for len(n.readWorld()) > len(n.now()) {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func (n *node) worlds() []world {
@@ -119,4 +136,10 @@ func (n *node) call(method, route string, body []byte) []byte {
 	return w.Body.Bytes()
 }
 
-func ask[T any](n *node, route string) T { return decode[T](n.t, n.call(http.MethodGet, route, nil)) }
+// ask gives the zero value for an object that is not there, such as one whose delete has just taken effect.
+func ask[T any](n *node, route string) (value T) {
+	if body := n.call(http.MethodGet, route, nil); body != nil {
+		value = decode[T](n.t, body)
+	}
+	return value
+}

@@ -8,7 +8,7 @@ import (
 )
 
 func (g *generator) drawPolicy() {
-	g.policy.failOn = pick(g, "danger", "danger", "danger", "hard-ttl-lost", "warning")
+	g.policy.failOn = pick(g, "", "", "danger", "hard-ttl-lost", "warning")
 	scopes := append(g.existing(tenant, product, component), root, root)
 	count := g.number(2)
 	if g.theme == newcomers {
@@ -29,9 +29,26 @@ func (g *generator) drawPolicy() {
 			g.policy.requires = append(g.policy.requires, requirement{scope: pick(g, scopes...), maxTokenLife: pick(g, 30, 40, 60)})
 		}
 	}
-	for range pick(g, 0, 0, 1, 2, 4) {
-		g.policy.accepts = append(g.policy.accepts, g.drawBlock())
+	if g.oneIn(2) {
+		g.drawOwners()
 	}
+	for range pick(g, 0, 0, 1, 2, 4) {
+		g.accept(g.drawBlock())
+	}
+}
+
+func (g *generator) drawOwners() {
+	for _, id := range g.existing(tenant, product, component) {
+		if g.oneIn(3) {
+			g.policy.owners = append(g.policy.owners, owner{id, !g.oneIn(4)})
+		}
+	}
+}
+
+// accept puts a block into its owner's file, or into one above that, where it must not count.
+func (g *generator) accept(b acceptBlock) {
+	b.file = g.policy.fileFor(pick(g, b.id(), b.id(), path.Dir(b.id()), ""))
+	g.policy.blocks = append(g.policy.blocks, b)
 }
 
 // drawBlock knows nothing of the edits, so its block often covers only some topics of a harm, or a milder one.
@@ -42,11 +59,14 @@ func (g *generator) drawBlock() acceptBlock {
 	case 0, 1, 2:
 		return newBlock("retention-shortened", id, fmt.Sprintf(`ttl = "%dd"`, 1+g.number(longest)))
 	case 3:
-		return newBlock("clients-locked-out", level, pick(g, "", fmt.Sprintf("token = %q", level), fmt.Sprintf("token = %q", root)))
+		return newBlock("clients-locked-out", level, pick(g, "", "active = false", fmt.Sprintf("token = %q", level), fmt.Sprintf("token = %q", root)))
 	case 4:
 		return newBlock(pick(g, "topics-opened", "topics-opened", "token-revoked"), id)
 	}
-	return newBlock(pick(g, "hard-ttl-lost", "min-ttl", "max-hard-ttl", "token-required"), level)
+	if g.oneIn(2) {
+		return newBlock(pick(g, "min-ttl", "max-hard-ttl"), level, pick(g, "", fmt.Sprintf(`ttl = "%dd"`, 1+g.number(longest))))
+	}
+	return newBlock(pick(g, "hard-ttl-lost", "token-required", "destroyed"), level)
 }
 
 func (g *generator) drawHoldout() {
@@ -55,14 +75,15 @@ func (g *generator) drawHoldout() {
 		return
 	}
 	unwilling := pick(g, components...)
-	g.policy = policy{failOn: "danger"}
+	g.policy = policy{}
 	for _, id := range components {
 		if id != unwilling {
-			g.policy.accepts = append(g.policy.accepts,
-				newBlock("retention-shortened", id, `ttl = "1d"`), newBlock("topics-opened", id), newBlock("clients-locked-out", id))
+			g.accept(newBlock("retention-shortened", id, `ttl = "1d"`))
+			g.accept(newBlock("topics-opened", id))
+			g.accept(newBlock("clients-locked-out", id))
 		}
 	}
-	g.paste, g.gated = false, true
+	g.paste, g.gate = false, withPolicy
 	g.outage = outage{
 		method: http.MethodGet, fault: g.readFault(), level: pick(g, unwilling, path.Dir(unwilling)),
 		routes: pick(g, listRoute, listRoute, settingRoute), times: g.number(2),

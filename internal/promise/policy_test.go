@@ -1,6 +1,11 @@
 package promise
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // requirement is a require block. A limit is in days, and 0 is none.
 type requirement struct {
@@ -9,19 +14,76 @@ type requirement struct {
 	token                         bool
 }
 
+// owner is an owner block.
+type owner struct {
+	scope   string
+	hasFile bool
+}
+
+const mainFile = "policy.hcl"
+
+func (o owner) file() string { return "accept-" + strings.ReplaceAll(o.scope, "/", "-") + ".hcl" }
+
 type policy struct {
-	failOn   string // what fails besides the dangers
+	absent   bool   // there is no file at all
+	failOn   string // a severity, a rule that fails besides the default, or nothing
 	requires []requirement
-	accepts  []acceptBlock // written before anyone saw the plans
+	owners   []owner // from the top down
+	blocks   []acceptBlock
 }
 
+func (p policy) with(blocks []acceptBlock) policy {
+	p.blocks = slices.Concat(p.blocks, blocks)
+	return p
+}
+
+// fails is for a plan and an apply.
 func (p policy) fails(rule string) bool {
-	warning := rule == "hard-ttl-lost" || rule == "token-dropped"
-	return !warning || p.failOn == rule || p.failOn == "warning"
+	return rule != "hard-ttl-lost" || p.failOn == rule || p.failOn == "warning"
 }
 
-func (p policy) hcl() string {
-	text := fmt.Sprintf("fail_on = [\"danger\", %q]\n", p.failOn)
+// fileFor is the one file whose blocks count for an object.
+func (p policy) fileFor(id string) string {
+	for _, o := range slices.Backward(p.owners) {
+		if o.hasFile && within(id, o.scope) {
+			return o.file()
+		}
+	}
+	return mainFile
+}
+
+// files is the text of each file, by its name.
+func (p policy) files() map[string]string {
+	files := map[string]string{mainFile: p.limits()}
+	for _, o := range p.owners {
+		files[mainFile] += fmt.Sprintf("owner %q {\n  name = %q\n", o.scope, "@"+o.scope)
+		if o.hasFile {
+			files[mainFile] += fmt.Sprintf("  accept_file = %q\n", o.file())
+			files[o.file()] = ""
+		}
+		files[mainFile] += "}\n"
+	}
+	for _, b := range p.blocks {
+		files[b.file] += b.withReason()
+	}
+	return files
+}
+
+func (p policy) String() (text string) {
+	if p.absent {
+		return "no policy\n"
+	}
+	files := p.files()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text += "# " + name + "\n" + files[name]
+	}
+	return text
+}
+
+func (p policy) limits() (text string) {
+	if p.failOn != "" {
+		text = fmt.Sprintf("fail_on = [%q]\n", p.failOn)
+	}
 	for _, r := range p.requires {
 		text += fmt.Sprintf("require %q {\n", r.scope)
 		if r.maxHard > 0 {
@@ -35,8 +97,22 @@ func (p policy) hcl() string {
 		}
 		text += fmt.Sprintf("  token = %t\n}\n", r.token)
 	}
-	for _, b := range p.accepts {
-		text += b.withReason()
-	}
 	return text
+}
+
+// absentScopes lists the require and owner blocks that protect nothing: neither the node nor a state has their id.
+func (p policy) absentScopes(w world, held []heldValues) (harms []harm) {
+	var scopes []string
+	for _, r := range p.requires {
+		scopes = append(scopes, r.scope)
+	}
+	for _, o := range p.owners {
+		scopes = append(scopes, o.scope)
+	}
+	for _, scope := range scopes {
+		if !w.has(scope) && !slices.ContainsFunc(held, func(h heldValues) bool { return within(h.object(), scope) }) {
+			harms = append(harms, harm{rule: "unknown-policy-id", id: scope})
+		}
+	}
+	return harms
 }

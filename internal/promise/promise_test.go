@@ -36,7 +36,7 @@ func TestAPassMeansSafeWithTheRealCLI(t *testing.T) {
 	cases := scenarios.Filter(func(c scenario) bool {
 		// The CLI gets its first state from an import, which does not keep a dead token.
 		dead := slices.ContainsFunc(c.oldTokens(), func(r *resource) bool { return r.team != nobody && !r.condition.live() })
-		return c.paste && c.gated && c.outage.fault == "" && len(c.teams) == 2 && !dead
+		return c.paste && c.gate == withPolicy && c.outage.fault == "" && len(c.teams) == 2 && !dead
 	})
 	for seed := range 3 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAPassMeansSafeWithTheRealCLI(t *testing.T) {
 			site.run(t, c, func(team int) workspace {
 				w := acctest.NewCLI(t, acctest.StartSandbox(t, c.behavior))
 				w.Connect(site.server.URL, "admin", "admin") // the node that the oracle watches
-				return terraform{w, t, c.of(team)}
+				return terraform{w, t, c.of(team), c.adopts}
 			})
 		})
 	}

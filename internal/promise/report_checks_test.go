@@ -4,18 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"terraform-provider-andyx/internal/sandbox"
 )
 
-func (r *run) checkReport(policyFile string) {
+func (r *run) checkReport() {
 	end := r.node.readWorld()
 	ring := r.node.readKeyring(end)
-	levels := slices.Concat(end.ids(tenant), end.ids(product), end.ids(component))
+	levels := end.ids(tenant, product, component)
 	scope := levels[r.reported%len(levels)]
-	report := r.command("report", policyFile, scope)
+	report := r.command("report", scope)
 	breaches := slices.DeleteFunc(end.breaches(r.policy), func(h harm) bool { return !within(h.id, scope) })
-	r.checkFindings("report", report, append(breaches, ring.tooLong(r.policy, scope)...))
+	r.checkReportedFindings(report, append(breaches, ring.tooLong(r.policy, scope)...))
 	r.checkReportedTokens(report, scope, end, ring)
 	var found, want []string
 	for _, shown := range report.Topics {
@@ -33,6 +31,19 @@ func (r *run) checkReport(policyFile string) {
 	}
 }
 
+func (r *run) checkReportedFindings(report result, harms []harm) {
+	var found, want []string
+	for _, f := range report.Findings {
+		found = append(found, f.Rule+" "+f.ID)
+	}
+	for _, h := range harms {
+		want = append(want, h.rule+" "+h.id)
+	}
+	if found, want := joinSorted(found, ", "), joinSorted(want, ", "); found != want || report.status != 0 {
+		r.t.Fatalf("report finds [%s], and the oracle [%s]: %s", found, want, report)
+	}
+}
+
 type shownToken struct {
 	Key, Description string
 	Level            string `json:"scope_id"`
@@ -45,7 +56,7 @@ func (r *run) checkReportedTokens(report result, scope string, end world, ring k
 	for _, t := range ring {
 		if onOnePath(t.level, scope) {
 			own = append(own, t.String())
-		} else if slices.ContainsFunc(end.ids(topic), func(id string) bool { return within(id, scope) && end.opens(t, id, r.behavior == sandbox.Documented) }) {
+		} else if slices.ContainsFunc(end.ids(topic), func(id string) bool { return within(id, scope) && end.opens(t, id, r.node.deletes) }) {
 			elsewhere = append(elsewhere, t.String())
 		}
 	}

@@ -2,16 +2,24 @@ package promise
 
 import (
 	"fmt"
-	"slices"
+	"regexp"
+	"strings"
 	"testing"
 )
 
 // workspace is one team's Terraform. A plan and a state are the output of `show -json`.
 type workspace interface {
-	plan() []byte
+	// plan only warns, so that review gets a plan to explain.
+	plan() ([]byte, []refusal)
 	// apply calls settled at moments when no resource is half written.
-	apply(policyFile string, settled func()) []refusal
+	apply(p providerBlock, settled func()) []refusal
 	state() []byte
+}
+
+// providerBlock is what decides how strict a run of the provider is.
+type providerBlock struct {
+	policyFile string
+	warnOnly   bool
 }
 
 // refusal is an error of the provider.
@@ -20,51 +28,52 @@ type refusal struct {
 	summary, detail string
 }
 
+var namedRule = regexp.MustCompile(`\[([a-z-]+)\]$`)
+
+// rule is empty for an error that is no finding.
+func (r refusal) rule() string { return strings.Trim(namedRule.FindString(r.summary), "[]") }
+
 // run is one case on its way from the plans to the last report.
 type run struct {
 	scenario
-	t      testing.TB
-	site   *site
-	node   *node
-	review result
-	blocks []acceptBlock // those in the policy of the applies
-	passed bool          // whether review exits with 0 under that policy
+	t          testing.TB
+	site       *site
+	node       *node
+	policyFile string
+	review     result // before any block was pasted
+	foretold   policy // the policy with every block that review printed
+	passed     bool   // whether review exits with 0 under the policy as the applies find it
 }
 
-// run follows the pipeline of the guides: plan without the policy, review, apply, and watch for drift.
+// run follows the pipeline of the guides: plan, review, apply, and watch for drift.
 func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
-	r := &run{scenario: c, t: t, site: s, node: s.start(t, c), blocks: slices.Clone(c.policy.accepts)}
+	r := &run{scenario: c, t: t, site: s, node: s.start(t, c)}
+	r.usePolicy(c.policy)
 	var teams []workspace
 	var plans []string
 	for i, team := range c.teams {
 		teams = append(teams, open(team))
-		plans = append(plans, r.file(fmt.Sprintf("plan%d.json", i), teams[i].plan()))
+		plan, refused := teams[i].plan()
+		if refused != nil {
+			r.checkImpossible(refused)
+			return
+		}
+		plans = append(plans, r.file(fmt.Sprintf("plan%d.json", i), plan))
 	}
-	policyFile := r.file("policy.hcl", []byte(c.policy.hcl()))
-	r.review = r.command("review", policyFile, plans...)
-	r.passed = r.review.status == 0
+	r.reviewPlans(plans)
 	r.checkNoFalseRevocation()
-	gateFile := policyFile
-	if c.paste && !r.passed {
-		gateFile = r.pasteBlocks(plans)
-	}
-	r.checkPlannedRevocations(gateFile)
-	if !c.gated {
-		gateFile = ""
-	}
+	r.checkStrictPlans()
 
 	c.outage.begin(r.node)
-	for i, team := range teams {
-		r.apply(team, c.of(c.teams[i]), gateFile)
-		r.checkTokens()
+	var refused []refusal
+	for _, team := range teams {
+		refused = append(refused, r.apply(team)...)
 	}
 	r.node.ClearFaults()
-	r.checkDestroys()
+	r.checkErrorsCameTrue(refused)
 
-	if !r.disturbed() { // a write whose answer was lost can leave a state behind the node
-		r.checkDrift(policyFile, teams)
-	}
-	r.checkReport(policyFile)
+	r.checkDrift(teams)
+	r.checkReport()
 	for _, harm := range r.node.Harm() {
 		t.Errorf("the node was harmed: %s", harm)
 	}
@@ -73,19 +82,58 @@ func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
 // disturbed reports whether the outage has hit a request.
 func (r *run) disturbed() bool { return r.node.failures.Load() > 0 }
 
-func (r *run) pasteBlocks(plans []string) (policyFile string) {
-	for _, f := range r.review.Findings {
-		r.blocks = append(r.blocks, f.Blocks...)
+func (r *run) reviewPlans(plans []string) {
+	if r.offline {
+		plans = append([]string{"--offline"}, plans...)
 	}
-	pasted := r.policy
-	pasted.accepts = r.blocks
-	text := pasted.hcl()
-	policyFile = r.file("accepted.hcl", []byte(text))
-	// No block can name an object whose id is unknown.
-	again := r.execute("review", policyFile, plans)
-	if again.status == 1 || slices.ContainsFunc(again.Findings, func(f finding) bool { return f.Fails && f.ID != "" }) {
-		r.t.Fatalf("review does not pass with its own blocks:\n%s\n%s", text, again)
+	r.review = r.command("review", plans...)
+	r.foretold, r.passed = r.policy.with(r.review.blocks()), r.review.status == 0
+	if r.passed || !r.paste {
+		return
+	}
+	r.usePolicy(r.foretold)
+	again := r.execute("review", plans)
+	// No block accepts an error, or names an object whose id is unknown.
+	if again.status == 1 || again.has(func(f finding) bool { return f.Fails && f.Severity != "error" && f.ID != "" }) {
+		r.t.Fatalf("review does not pass with its own blocks:\n%s\n%s", r.policy, again)
 	}
 	r.passed = again.status == 0
-	return policyFile
+}
+
+// apply applies one team's plan, and judges every moment of it.
+func (r *run) apply(team workspace) []refusal {
+	start := len(r.node.worlds()) - 1
+	var settled []world
+	refused := team.apply(r.providerBlock(), func() { settled = append(settled, r.node.now()) })
+	r.node.awaitDeletes()
+	worlds := r.node.worlds()
+	if settled = append(settled, r.node.now()); r.disturbed() {
+		settled = nil // a resource may have stayed half written
+	}
+	r.checkReview(r.harms(worlds, settled))
+	r.checkGate(r.harms(worlds[start:], settled))
+	r.checkTokens()
+	if !r.disturbed() {
+		r.checkRefusals(refused, worlds[start])
+	}
+	return refused
+}
+
+// harms is all that has happened since the first of these moments.
+func (r *run) harms(moments, settled []world) []harm {
+	harms, lasting := suffered(moments[0], moments), moments[0].survivors(moments).ids(topic)
+	for _, w := range settled {
+		harms = append(harms, w.lapses(moments[0], lasting, r.policy)...)
+	}
+	return harms
+}
+
+func (r *run) providerBlock() providerBlock {
+	switch r.gate {
+	case withPolicy:
+		return providerBlock{policyFile: r.policyFile}
+	case warnOnly:
+		return providerBlock{warnOnly: true}
+	}
+	return providerBlock{}
 }

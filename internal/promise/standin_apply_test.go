@@ -37,12 +37,13 @@ func (s *standIn) waits(a, b step) bool {
 	if a.resource == b.resource {
 		return a.phase > b.phase
 	}
-	return a.phase != destroying && a.refersToParent() && a.parent == b.resource && s.changes[b.resource].does("create")
+	needsParent := a.phase != destroying && (a.refersToParent() || s.changes[a.resource].does("create"))
+	return needsParent && a.parent == b.resource && s.changes[b.resource].does("create")
 }
 
 // apply takes the steps in a random order, as many at once as the case allows.
-func (s *standIn) apply(policyFile string, settled func()) (all []refusal) {
-	s.start(policyFile)
+func (s *standIn) apply(p providerBlock, settled func()) (all []refusal) {
+	s.start(p)
 	type outcome struct {
 		step
 		refused []refusal
@@ -99,6 +100,7 @@ func (s *standIn) write(r *resource, planned instance, config tftypes.Value) []r
 	check(s.t, err)
 	refused := refusals(r, resp.Diagnostics)
 	if value := s.value(r, resp.NewState); !value.IsNull() {
+		c.tainted = refused != nil && (c.tainted || c.held.value.IsNull())
 		c.held = instance{value, resp.Private, resp.NewIdentity}
 	} else if refused == nil {
 		c.held = s.none(r)

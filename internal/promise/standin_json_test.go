@@ -17,7 +17,9 @@ func (s *standIn) values(of func(*resource) instance) object {
 	resources := []object{}
 	for _, r := range s.resources {
 		if values, _ := shown(s.t, of(r).value); values != nil {
-			resources = append(resources, entry(r, object{"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values}))
+			resources = append(resources, entry(r, object{
+				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "tainted": s.changes[r].tainted,
+			}))
 		}
 	}
 	return module(resources)
@@ -39,26 +41,49 @@ func (s *standIn) planJSON() []byte {
 		if c.replacePaths != nil {
 			fields["replace_paths"] = c.replacePaths
 		}
-		changes = append(changes, entry(r, object{"provider_name": providerName, "change": fields}))
+		if r.standing == imported {
+			fields["importing"] = object{"id": r.importID()}
+		}
+		planned := entry(r, object{"provider_name": providerName, "change": fields})
+		if reason := c.reason(); reason != "" {
+			planned["action_reason"] = reason
+		}
+		changes = append(changes, planned)
 		if r.after != nil {
 			blocks = append(blocks, entry(r, object{"provider_config_key": "andyx", "expressions": s.expressions(r)}))
 		}
 	}
 	configuration := module(blocks)
-	configuration["provider_config"] = object{"andyx": object{"name": "andyx", "full_name": providerName}}
+	configuration["provider_config"] = object{"andyx": object{
+		"name": "andyx", "full_name": providerName, "expressions": object{"adopt_existing": object{"constant_value": s.adopts}},
+	}}
 	return encode(s.t, object{
 		"format_version": "1.2", "terraform_version": "1.15.5", "complete": true, "errored": false, "resource_changes": changes, "configuration": configuration,
 		"prior_state": s.stateDocument(), "planned_values": s.values(func(r *resource) instance { return s.changes[r].planned }),
 	})
 }
 
-// expressions has only the constants: nothing in the plan says which resource waits for which.
+func (c *change) reason() string {
+	switch {
+	case len(c.actions) == 1:
+		return ""
+	case c.tainted:
+		return "replace_because_tainted"
+	case c.replacePaths != nil:
+		return "replace_because_cannot_update"
+	}
+	return "replace_by_request"
+}
+
+// expressions has no reference to a parent: nothing in the plan says which resource waits for which.
 func (s *standIn) expressions(r *resource) object {
 	expressions := object{}
 	for name, v := range attributes(s.t, s.config(r, false)) {
 		switch value, _ := shown(s.t, v); {
-		case !v.IsFullyKnown(), r.refersToParent() && name == r.parentArgument():
+		case r.refersToParent() && name == r.parentArgument():
 			expressions[name] = object{}
+		case !v.IsFullyKnown():
+			expressions[name] = object{"references": []string{"terraform_data." + r.label}}
 		case value != nil:
 			expressions[name] = object{"constant_value": value}
 		}

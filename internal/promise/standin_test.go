@@ -31,6 +31,7 @@ type change struct {
 	held, planned instance
 	actions       []string
 	replacePaths  [][]string
+	tainted       bool
 }
 
 func (c *change) does(action string) bool { return slices.Contains(c.actions, action) }
@@ -41,6 +42,7 @@ type standIn struct {
 	resources   []*resource
 	random      *rand.Rand
 	parallelism int
+	adopts      bool
 	schemas     *tfprotov6.GetProviderSchemaResponse
 	provider    tfprotov6.ProviderServer
 	changes     map[*resource]*change
@@ -51,16 +53,16 @@ func newStandIn(t testing.TB, c scenario, team int) *standIn {
 	check(t, err)
 	return &standIn{
 		t: t, resources: c.of(team), random: rand.New(rand.NewPCG(c.order, uint64(team))), parallelism: c.parallelism,
-		schemas: all, changes: map[*resource]*change{},
+		adopts: c.adopts, schemas: all, changes: map[*resource]*change{},
 	}
 }
 
 // start begins a run, which has a provider of its own.
-func (s *standIn) start(policyFile string) {
+func (s *standIn) start(p providerBlock) {
 	provider := acctest.NewProvider()
 	provider.Timeouts.PendingWrite = provider.Timeouts.ReadBack // no write here outlasts its connection
 	s.provider = providerserver.NewProtocol6(provider)()
-	config := newObject(s.schemas.Provider.ValueType(), object{"policy_file": policyFile})
+	config := newObject(s.schemas.Provider.ValueType(), object{"policy_file": p.policyFile, "warn_only": p.warnOnly, "adopt_existing": s.adopts})
 	resp, err := s.provider.ConfigureProvider(s.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: wire(s.t, config)})
 	check(s.t, err)
 	s.succeed("the provider", refusals(nil, resp.Diagnostics))
@@ -120,7 +122,7 @@ func (s *standIn) config(r *resource, applying bool) tftypes.Value {
 
 // importPrior gets the state from before the edit.
 func (s *standIn) importPrior(r *resource) instance {
-	if r.before == nil {
+	if r.before == nil || r.standing == taken {
 		return s.none(r)
 	}
 	if r.kind == token {
@@ -129,8 +131,10 @@ func (s *standIn) importPrior(r *resource) instance {
 	resp, err := s.provider.ImportResourceState(s.t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: r.resourceType(), ID: r.oldID()})
 	check(s.t, err)
 	s.succeed("the import of "+r.address(), refusals(r, resp.Diagnostics))
-	imported := resp.ImportedResources[0]
-	return s.refresh(r, instance{s.value(r, imported.State), imported.Private, imported.Identity})
+	found := resp.ImportedResources[0]
+	values := attributes(s.t, s.value(r, found.State))
+	values["deletion_protection"] = tftypes.NewValue(tftypes.Bool, r.before.protected && r.wasHeld())
+	return s.refresh(r, instance{tftypes.NewValue(s.schema(r).ValueType(), values), found.Private, found.Identity})
 }
 
 const secret = "the-secret-in-a-state"
@@ -180,35 +184,49 @@ func (s *standIn) planOnce(r *resource, prior instance, config tftypes.Value) (_
 	return instance{planned, resp.PlannedPrivate, resp.PlannedIdentity}, replacePaths, nil
 }
 
-func (s *standIn) plan() []byte {
-	s.succeed("the plan", s.planUnder(""))
-	return s.planJSON()
+func (s *standIn) plan() ([]byte, []refusal) {
+	if refused := s.planUnder(providerBlock{warnOnly: true}); refused != nil {
+		return nil, refused
+	}
+	return s.planJSON(), nil
 }
 
-// planUnder plans each resource, but none that depends on a refused one.
-func (s *standIn) planUnder(policyFile string) (all []refusal) {
-	s.start(policyFile)
-	for _, r := range s.resources {
-		if slices.ContainsFunc(all, func(stop refusal) bool { return r.dependsOn(stop.resource) }) {
-			continue
+// planUnder plans each resource after the one that it refers to, in a random order. It stops at the first refusal.
+func (s *standIn) planUnder(p providerBlock) []refusal {
+	s.start(p)
+	for len(s.changes) < len(s.resources) {
+		ready := slices.DeleteFunc(slices.Clone(s.resources), func(r *resource) bool {
+			return s.changes[r] != nil || r.refersToParent() && s.changes[r.parent] == nil
+		})
+		if refused := s.planResource(ready[s.random.IntN(len(ready))]); refused != nil {
+			return refused
 		}
-		prior, config := s.importPrior(r), s.config(r, false)
-		planned, replacePaths, refused := s.planOnce(r, prior, config)
-		c := &change{held: prior, planned: planned, actions: []string{"update"}}
-		switch {
-		case refused != nil:
-		case prior.value.IsNull():
-			c.actions = []string{"create"}
-		case r.after == nil:
-			c.actions = []string{"delete"}
-		case r.replace || replacePaths != nil: // planned again as a create, with the first call's private state
-			c.actions, c.replacePaths = []string{"delete", "create"}, replacePaths
-			c.planned, _, refused = s.planOnce(r, instance{value: s.none(r).value, private: planned.private}, config)
-		case planned.value.Equal(prior.value):
-			c.actions = []string{"no-op"}
-		}
-		all = append(all, refused...)
-		s.changes[r] = c
 	}
-	return all
+	return nil
+}
+
+func (s *standIn) planResource(r *resource) (refused []refusal) {
+	c := &change{held: s.importPrior(r), tainted: r.standing == tainted, actions: []string{"update"}}
+	s.changes[r] = c
+	prior, config := c.held, s.config(r, false)
+	if c.tainted && r.after != nil { // the provider sees a plain create
+		prior = s.none(r)
+	}
+	var replacePaths [][]string
+	c.planned, replacePaths, refused = s.planOnce(r, prior, config)
+	switch {
+	case refused != nil:
+	case c.held.value.IsNull():
+		c.actions = []string{"create"}
+	case r.after == nil:
+		c.actions = []string{"delete"}
+	case c.tainted:
+		c.actions = []string{"delete", "create"}
+	case r.replace || replacePaths != nil: // planned again as a create, with the first call's private state
+		c.actions, c.replacePaths = []string{"delete", "create"}, replacePaths
+		c.planned, _, refused = s.planOnce(r, instance{value: s.none(r).value, private: c.planned.private}, config)
+	case c.planned.value.Equal(prior.value):
+		c.actions = []string{"no-op"}
+	}
+	return refused
 }

@@ -1,9 +1,6 @@
 package promise
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // oldTokens is the tokens that the estate has before the edits.
 func (s scenario) oldTokens() []*resource {
@@ -21,45 +18,19 @@ func (r *run) revocation(old *resource) (finding, bool) {
 // checkNoFalseRevocation holds each token-revoked finding against the reasons for which there must be none.
 func (r *run) checkNoFalseRevocation() {
 	for _, old := range r.oldTokens() {
-		if _, found := r.revocation(old); !found {
+		if _, found := r.revocation(old); !found || r.offline {
 			continue
 		}
 		level := old.parent
 		unknown := level.after != nil && level.after.unknown == "authorization_enabled"
 		neverOn := !level.before.auth && (level.after == nil || !level.after.auth)
 		for reason, holds := range map[string]bool{
-			"its level has authorization off": !unknown && (neverOn || level.opensFor(old.team)),
+			"its level has authorization off": !unknown && neverOn,
 			"it is not live":                  !old.condition.live(),
-			"it is rotated":                   old.rotates(),
-			"its whole level is destroyed":    old.goesWithLevel(r.behavior),
-			"nothing changes it":              old.team == nobody || old.after != nil && *old.after == *old.before && !old.replace,
+			"nothing changes it":              old.team == nobody || old.after != nil && *old.after == *old.before && !old.replace && old.newID() == old.oldID() && old.condition == fresh,
 		} {
 			if holds {
 				r.t.Fatalf("review reports %s as revoked, but %s: %s", old.label, reason, r.review)
-			}
-		}
-	}
-}
-
-// checkPlannedRevocations plans again, with the policy. An apply would not ask the gate about a replaced token, because
-// it destroys the old one before it plans the new one.
-func (r *run) checkPlannedRevocations(policyFile string) {
-	for _, team := range r.teams {
-		replaced := slices.DeleteFunc(r.oldTokens(), func(old *resource) bool { return old.team != team || old.after == nil || *old.after == *old.before })
-		if len(replaced) == 0 {
-			continue
-		}
-		refused := newStandIn(r.t, r.scenario, team).planUnder(policyFile)
-		for _, old := range replaced {
-			stopped := slices.ContainsFunc(refused, func(stop refusal) bool {
-				return stop.resource == old && strings.HasSuffix(stop.summary, "[token-revoked]")
-			})
-			if stopped && r.passed {
-				r.t.Fatalf("the gate stopped the plan of %s, which review had passed: %s", old.label, r.review)
-			}
-			f, _ := r.revocation(old)
-			if f.Fails && !r.paste && old.parent.before.auth && old.after.grant != old.before.grant && len(refused) == 0 {
-				r.t.Fatalf("the gate let the plan of %s through: %s", old.label, r.review)
 			}
 		}
 	}
@@ -70,27 +41,23 @@ func (r *run) checkPlannedRevocations(policyFile string) {
 func (r *run) checkTokens() {
 	w := r.node.now()
 	ring := r.node.readKeyring(w)
+	var harms []harm
 	for _, old := range r.oldTokens() {
 		was, wasLive := r.node.firstKeyring[old.key]
-		if _, live := ring[old.key]; live || !wasLive || !w[was.level].auth || old.rotates() || old.goesWithLevel(r.behavior) || old.parent.opensFor(old.team) {
+		if _, live := ring[old.key]; live || !wasLive || !w[was.level].auth || !old.parent.before.auth || old.rotates() || old.goesWithLevel(r.behavior) || old.parent.opensFor(old.team) {
 			continue
 		}
-		f, found := r.revocation(old)
-		if !found || !(harm{rule: f.Rule, id: was.id()}).namedIn(slices.Concat(f.Blocks, r.policy.accepts)) {
-			r.t.Fatalf("review missed that the clients of %s are cut off: %s", old.label, r.review)
-		}
-		for _, id := range r.node.worlds()[0].ids(topic) {
-			if _, exists := w[id]; exists && w.opens(was, id, true) && !slices.Contains(f.Topics, id) {
-				r.t.Fatalf("review missed that %s opens %s: %s", old.label, id, r.review)
+		for _, id := range r.node.worlds()[0].survivors(r.node.worlds()).ids(topic) {
+			if within(id, was.level) {
+				harms = append(harms, harm{rule: "token-revoked", id: id, token: was.id()})
 			}
 		}
 	}
 	for key, t := range ring {
-		if _, old := r.node.firstKeyring[key]; old || !r.policy.outlivedBy(t) {
-			continue
-		}
-		if h := (harm{rule: "max-token-life", id: t.level}); !r.foretold(h) || r.gated && !h.namedIn(r.blocks) {
-			r.t.Fatalf("the token %s lives too long, with the blocks %s: %s", t, r.blocks, r.review)
+		if _, old := r.node.firstKeyring[key]; !old && r.policy.outlivedBy(t) {
+			harms = append(harms, harm{rule: "max-token-life", id: t.level, ttl: t.daysLeft()})
 		}
 	}
+	r.checkReview(harms)
+	r.checkGate(harms)
 }

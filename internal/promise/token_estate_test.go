@@ -3,9 +3,7 @@ package promise
 import (
 	"fmt"
 	"strings"
-	"time"
 
-	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -50,20 +48,6 @@ func (b *block) tokenArguments() object {
 		arguments["rotate_before"], arguments["keep_previous"] = fmt.Sprintf("%dd", rotateBefore), b.keepPrevious
 	}
 	return arguments
-}
-
-// issue puts a token on the node, as someone does by hand.
-func (n *node) issue(level string, g grant, c condition) (key, expiry string) {
-	left := map[condition]int{fresh: g.validFor, revoked: g.validFor, due: leftWhenDue, expired: -1}[c]
-	expiry = time.Now().UTC().AddDate(0, 0, left).Format(time.RFC3339)
-	roles := strings.Split(strings.NewReplacer("produce", "Produce", "consume", "Consume").Replace(g.roles), ",")
-	route := harness.Route(level) + "/tokens"
-	body := encode(n.t, object{"description": g.description, "roles": roles, "expireDate": expiry, "issuedFor": ""})
-	key = decode[struct{ Key string }](n.t, n.call("POST", route, body)).Key
-	if c == revoked {
-		n.call("PUT", route+"/"+key+"/revoke", nil)
-	}
-	return key, expiry
 }
 
 // rotates reports whether the author of a token's block asks for a new token, and changes nothing else.

@@ -33,17 +33,9 @@ func (g *generator) drawTokens() {
 func (g *generator) addToken(level *resource, label string) {
 	r := &resource{label: label, kind: token, parent: level, team: level.team}
 	b := block{grant: g.grant(), renewal: renewal{"1", g.oneIn(2), g.oneIn(2)}}
-	if level.before != nil {
-		if r.team == nobody || g.oneIn(3) {
-			r.team = g.number(g.teamCount)
-		}
-		if !g.oneIn(6) {
-			r.before, r.condition = &b, pick(g, fresh, fresh, fresh, fresh, due, due, expired, revoked)
-			if g.oneIn(6) {
-				r.team = nobody
-			}
-		}
-		r.literal = r.team != level.team || r.team == nobody || g.oneIn(3)
+	isNew := level.before == nil || g.oneIn(6)
+	if g.assign(r, isNew, g.oneIn(3)); !isNew {
+		r.before, r.condition = &b, pick(g, fresh, fresh, fresh, fresh, due, due, expired, revoked)
 	}
 	if r.team != nobody && (r.literal || level.after != nil) {
 		g.editToken(r, b)

@@ -17,6 +17,8 @@ type liveToken struct {
 
 func (t liveToken) id() string { return tokenID(t.level, t.key) }
 
+func (t liveToken) daysLeft() int { return int(time.Until(t.expiry).Hours()/24) + 1 }
+
 func (t liveToken) String() string {
 	return fmt.Sprint(t.id(), []string{t.level, t.key, t.description, t.roles}, t.expiry.Unix())
 }
@@ -24,9 +26,14 @@ func (t liveToken) String() string {
 // keyring is the live tokens at one moment, by key.
 type keyring map[string]liveToken
 
+func (k keyring) has(key string) bool {
+	_, live := k[key]
+	return live
+}
+
 func (n *node) readKeyring(w world) keyring {
 	ring := keyring{}
-	for _, level := range slices.Concat([]string{public}, w.ids(tenant), w.ids(product), w.ids(component)) {
+	for _, level := range append(w.ids(tenant, product, component), public) {
 		route := harness.Route(level) + "/tokens"
 		for _, listed := range ask[[]struct{ Key string }](n, route) {
 			stored := ask[struct {
@@ -62,22 +69,7 @@ func (p policy) outlivedBy(t liveToken) bool {
 func (k keyring) tooLong(p policy, scope string) (harms []harm) {
 	for _, t := range k {
 		if onOnePath(t.level, scope) && p.outlivedBy(t) {
-			harms = append(harms, harm{rule: "max-token-life", id: t.id()})
-		}
-	}
-	return harms
-}
-
-// drift lists the estate's live tokens that no state holds, and the held ones that are dead.
-func (k keyring) drift(held []heldValues) (harms []harm) {
-	for key, t := range k {
-		if within(t.level, root) && !slices.ContainsFunc(held, func(h heldValues) bool { return h.Key == key || h.PreviousKey == key }) {
-			harms = append(harms, harm{rule: "undeclared-token", id: t.id()})
-		}
-	}
-	for _, h := range held {
-		if _, live := k[h.Key]; h.Key != "" && !live {
-			harms = append(harms, harm{rule: "missing", id: h.ID})
+			harms = append(harms, harm{rule: "max-token-life", id: t.id(), ttl: t.daysLeft()})
 		}
 	}
 	return harms

@@ -1,0 +1,79 @@
+package promise
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// heldValues is a resource in a state.
+type heldValues struct {
+	ID        string
+	Auth      bool `json:"authorization_enabled"`
+	Active    *bool
+	Retention struct {
+		Soft string `json:"soft_ttl"`
+		Hard string `json:"hard_ttl"`
+	}
+	AccessMode string `json:"access_mode"`
+	Type       string
+
+	Key         string // only a token has these
+	PreviousKey string `json:"previous_key"`
+	Level       string `json:"scope_id"`
+}
+
+func readState(t testing.TB, state []byte) (all []heldValues) {
+	type document struct {
+		Values struct {
+			Module struct {
+				Resources []struct {
+					Type   string
+					Values heldValues
+				}
+			} `json:"root_module"`
+		}
+	}
+	for _, held := range decode[document](t, state).Values.Module.Resources {
+		if strings.HasPrefix(held.Type, "andyx_") {
+			all = append(all, held.Values)
+		}
+	}
+	return all
+}
+
+// object is the id of the object, or of a token's level.
+func (h heldValues) object() string { return cmp.Or(h.Level, h.ID) }
+
+func (h heldValues) settings() settings {
+	return settings{
+		soft: days(h.Retention.Soft), hard: days(h.Retention.Hard), auth: h.Auth, inactive: h.Active != nil && !*h.Active,
+		variant: h.AccessMode == "single" || h.Type == "shared",
+	}
+}
+
+// differences is every way in which the node disagrees with the states.
+func (n *node) differences(w world, ring keyring, held []heldValues) (found []harm) {
+	differs := func(rule, id string) { found = append(found, harm{rule: rule, id: id}) }
+	for _, h := range held {
+		switch {
+		case h.Key != "" && !ring.has(h.Key), h.Key == "" && !w.has(h.ID):
+			differs("missing", h.ID)
+		case h.Key == "" && w[h.ID] != h.settings():
+			differs("changed", h.ID)
+		}
+	}
+	for id := range w {
+		destroyed := isClient(kindOf(id)) && n.marked(id) // the only kinds whose delete shows
+		if !destroyed && !slices.ContainsFunc(held, func(h heldValues) bool { return within(h.object(), id) }) {
+			differs("undeclared", id)
+		}
+	}
+	for key, t := range ring {
+		if within(t.level, root) && !slices.ContainsFunc(held, func(h heldValues) bool { return h.Key == key || h.PreviousKey == key }) {
+			differs("undeclared-token", t.id())
+		}
+	}
+	return found
+}
