@@ -40,6 +40,14 @@ func (b acceptBlock) withReason() string {
 	return blankReason.ReplaceAllString(b.text, `reason = "The owners agree."`) + "\n"
 }
 
+// otherNode is the fingerprint of a node that no case has.
+const otherNode = "0123456789ab"
+
+func (b acceptBlock) forOtherNode() acceptBlock {
+	b.text = strings.Replace(b.text, "{\n", fmt.Sprintf("{\n  node = %q\n", otherNode), 1)
+	return b
+}
+
 // reports is whether a rule is one that can report the harm.
 func reports(rule string, h harm) bool {
 	return rule == h.rule || h.rule == "destroyed" && (rule == "renamed" || rule == "already-exists" && isClient(kindOf(h.id)))
@@ -47,7 +55,7 @@ func reports(rule string, h harm) bool {
 
 // names reports whether the block is for a harm as bad as this one, in whichever file it stands.
 func (b acceptBlock) names(h harm) bool {
-	if !reports(b.rule(), h) || !within(h.id, b.id()) && !b.namesToken(h) {
+	if b.argument("node") == otherNode || !reports(b.rule(), h) || !within(h.id, b.id()) && !b.namesToken(h) {
 		return false
 	}
 	if level := b.argument("token"); level != "" && level != h.token || b.argument("active") == "false" && h.token != "" {

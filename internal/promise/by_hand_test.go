@@ -1,6 +1,7 @@
 package promise
 
 import (
+	"fmt"
 	"strings"
 	"time"
 )
@@ -13,14 +14,25 @@ func (r *resource) seed(n *node) {
 	}
 	check(n.t, n.Connect(sandboxKinds[r.kind], r.parent.oldID(), r.before.name))
 	if r.before.auth {
-		n.setFlag(r.oldID(), "isAuthorizationEnabled", true)
+		n.setFlag(r.oldID(), authFlag, true)
 	}
 	if r.before.inactive {
 		n.call("PUT", route(r.oldID())+"/deactivate", nil)
 	}
-	for ttlType, days := range map[string]int{"SOFT_TTL": r.before.soft, "HARD_TTL": r.before.hard} {
-		if days > 0 {
-			n.call("POST", route(r.oldID())+"/retentions", encode(n.t, storedTTL{ttlType, days * day}))
+	n.addTTL(r.oldID(), "SOFT_TTL", r.before.soft)
+	n.addTTL(r.oldID(), "HARD_TTL", r.before.hard)
+}
+
+func (n *node) addTTL(level, ttlType string, days int) {
+	if days > 0 {
+		n.call("POST", route(level)+"/retentions", encode(n.t, storedTTL{Type: ttlType, Minutes: days * day}))
+	}
+}
+
+func (n *node) removeTTL(level, ttlType string) {
+	for _, ttl := range ask[[]storedTTL](n, route(level)+"/retentions") {
+		if ttl.Type == ttlType {
+			n.call("DELETE", fmt.Sprintf("%s/retentions/%d", route(level), ttl.ID), nil)
 		}
 	}
 }
@@ -40,7 +52,8 @@ func (n *node) issue(level string, g grant, c condition) (key, expiry string) {
 	body := encode(n.t, object{"description": g.description, "roles": roles, "expireDate": expiry, "issuedFor": ""})
 	key = decode[struct{ Key string }](n.t, n.call("POST", tokens, body)).Key
 	if c == revoked {
-		n.call("PUT", tokens+"/"+key+"/revoke", nil)
+		n.revoke(level, key)
 	}
 	return key, expiry
 }
+func (n *node) revoke(level, key string) { n.call("PUT", route(level)+"/tokens/"+key+"/revoke", nil) }

@@ -62,7 +62,7 @@ func (r result) blocks() (blocks []acceptBlock) {
 
 // usePolicy writes the policy's files, for the commands and the applies that follow.
 func (r *run) usePolicy(p policy) {
-	if r.policy = p; p.absent {
+	if r.policy, r.policyFile = p, ""; p.absent {
 		return
 	}
 	for name, text := range p.files() {

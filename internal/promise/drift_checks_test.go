@@ -5,9 +5,10 @@ import (
 	"slices"
 )
 
-// checkDrift wants a finding for each difference and each broken limit.
+// checkDrift is the fourth part of the promise. It wants a finding for each difference and each broken limit,
+// and none where the oracle sees neither.
 func (r *run) checkDrift(teams []workspace) {
-	end := r.node.readWorld()
+	end := r.node.readAll()
 	ring := r.node.readKeyring(end)
 	var flags, states []string
 	var held []heldValues
@@ -29,9 +30,15 @@ func (r *run) checkDrift(teams []workspace) {
 		if !got.has(func(f finding) bool { return f.states(h) }) {
 			r.t.Fatalf("drift missed %+v: %s", h, got)
 		}
-		warning := h.rule == "undeclared" || h.rule == "changed"
-		if got.status == 0 && !r.policy.accepts(h) && (!warning || r.policy.failOn != "danger") {
+		if got.status == 0 && r.policy.failsDrift(h) {
 			r.t.Fatalf("drift passes despite %+v: %s", h, got)
+		}
+	}
+	for _, f := range got.Findings {
+		// A changed setting also gives a finding for each harm that it does.
+		follows := slices.ContainsFunc(differences, func(h harm) bool { return (h.rule == "changed" || h.rule == notDefault) && onOnePath(h.id, f.ID) })
+		if !follows && !slices.ContainsFunc(slices.Concat(differences, breaches), f.states) {
+			r.t.Fatalf("the oracle does not see %s %s: %s", f.Rule, f.ID, got)
 		}
 	}
 	if got.status != 0 && !got.has(func(f finding) bool { return f.Fails }) {
@@ -39,7 +46,17 @@ func (r *run) checkDrift(teams []workspace) {
 	}
 }
 
+func (p policy) failsDrift(h harm) bool {
+	switch h.rule {
+	case notDefault:
+		return p.blocks == nil && p.failOn != "danger"
+	case "undeclared", "changed":
+		return !p.accepts(h) && p.failOn != "danger"
+	}
+	return !p.accepts(h)
+}
+
 // states allows that what is missing or undeclared is only counted under the topmost such object.
 func (f finding) states(h harm) bool {
-	return f.Rule == h.rule && (f.ID == h.id || (h.rule == "missing" || h.rule == "undeclared") && within(h.id, f.ID))
+	return (f.Rule == h.rule || h.rule == notDefault) && (f.ID == h.id || (h.rule == "missing" || h.rule == "undeclared") && within(h.id, f.ID))
 }

@@ -18,6 +18,8 @@ type heldValues struct {
 	}
 	AccessMode string `json:"access_mode"`
 	Type       string
+	Encrypts   bool `json:"encryption_enabled"`
+	Validates  bool `json:"enforce_schema_validation"`
 
 	Key         string // only a token has these
 	PreviousKey string `json:"previous_key"`
@@ -49,9 +51,12 @@ func (h heldValues) object() string { return cmp.Or(h.Level, h.ID) }
 func (h heldValues) settings() settings {
 	return settings{
 		soft: days(h.Retention.Soft), hard: days(h.Retention.Hard), auth: h.Auth, inactive: h.Active != nil && !*h.Active,
-		variant: h.AccessMode == "single" || h.Type == "shared",
+		variant: h.AccessMode == "single" || h.Type == "shared" || h.Encrypts || h.Validates,
 	}
 }
+
+// notDefault stands for any rule: which one reports a setting of a level that no state holds depends on what it does.
+const notDefault = "not the default"
 
 // differences is every way in which the node disagrees with the states.
 func (n *node) differences(w world, ring keyring, held []heldValues) (found []harm) {
@@ -63,17 +68,31 @@ func (n *node) differences(w world, ring keyring, held []heldValues) (found []ha
 		case h.Key == "" && w[h.ID] != h.settings():
 			differs("changed", h.ID)
 		}
+		if n.firstKeyring.has(h.PreviousKey) && !ring.has(h.PreviousKey) {
+			differs("missing", tokenID(h.Level, h.PreviousKey))
+		}
 	}
-	for id := range w {
-		destroyed := isClient(kindOf(id)) && n.marked(id) // the only kinds whose delete shows
-		if !destroyed && !slices.ContainsFunc(held, func(h heldValues) bool { return within(h.object(), id) }) {
+	for id, stored := range w {
+		switch {
+		case slices.ContainsFunc(held, func(h heldValues) bool { return h.ID == id }):
+		case within(id, system): // the node's own
+		case isClient(kindOf(id)) && n.marked(id): // destroyed, and of the only kinds that show it
+		case !implied(id, held):
 			differs("undeclared", id)
+		case stored != settings{}:
+			differs(notDefault, id)
 		}
 	}
 	for key, t := range ring {
-		if within(t.level, root) && !slices.ContainsFunc(held, func(h heldValues) bool { return h.Key == key || h.PreviousKey == key }) {
+		if !slices.ContainsFunc(held, func(h heldValues) bool { return h.Key == key || h.PreviousKey == key }) {
 			differs("undeclared-token", t.id())
 		}
 	}
 	return found
+}
+
+// implied reports whether a level has to exist although no state holds it.
+func implied(id string, held []heldValues) bool {
+	return id == defaultTenant || id == public ||
+		kindOf(id) < topic && slices.ContainsFunc(held, func(h heldValues) bool { return within(h.object(), id) })
 }

@@ -16,6 +16,14 @@ const (
 	token // a resource below any level; its oldID and newID are those of the level
 )
 
+// root is the estate's tenant. Every node has the others.
+const (
+	root          = "t"
+	defaultTenant = "default"
+	public        = "public"
+	system        = "system"
+)
+
 var kinds = []string{"tenant", "product", "component", "topic", "producer", "subscription", "token"}
 
 // kindOf tells a producer from a subscription by its name.

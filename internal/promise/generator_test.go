@@ -1,6 +1,7 @@
 package promise
 
 import (
+	"maps"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -8,11 +9,7 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-const (
-	root    = "t"      // the estate's tenant
-	public  = "public" // a tenant that every node has
-	longest = 6        // days
-)
+const longest = 6 // days
 
 // A theme makes the edits of a case meet. Edits that are drawn alone seldom change one value on three levels.
 type theme int
@@ -89,6 +86,12 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	}
 	if g.oneIn(2) {
 		g.reported = g.number(8)
+	}
+	for range pick(g, 0, 1, 1, 1, 3) {
+		g.meddlings = append(g.meddlings, meddling{
+			act: pick(g, slices.Sorted(maps.Keys(acts))...), tenant: pick(g, root, root, root, root, defaultTenant, public, system),
+			target: g.number(16), days: g.number(longest),
+		})
 	}
 	return g.scenario
 })

@@ -74,7 +74,7 @@ func (s *site) start(t testing.TB, c scenario) *node {
 	if c.publicToken != "" {
 		n.issue(public, grant{"by hand", "consume", 80}, c.publicToken)
 	}
-	n.history = []world{n.readWorld()}
+	n.history = []world{n.readWorld(root)}
 	n.firstKeyring = n.readKeyring(n.history[0])
 	s.current.Store(n)
 	t.Cleanup(s.server.CloseClientConnections)
@@ -102,7 +102,7 @@ func (n *node) look(written string) {
 
 // awaitDeletes returns once the node no longer serves what the oracle knows to be deleted.
 func (n *node) awaitDeletes() {
-	for len(n.readWorld()) > len(n.now()) {
+	for n.deletes && len(n.readWorld(root)) > len(n.now()) {
 		time.Sleep(10 * time.Millisecond)
 	}
 }

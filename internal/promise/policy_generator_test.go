@@ -33,7 +33,8 @@ func (g *generator) drawPolicy() {
 		g.drawOwners()
 	}
 	for range pick(g, 0, 0, 1, 2, 4) {
-		g.accept(g.drawBlock())
+		b := g.drawBlock()
+		g.accept(pick(g, b, b, b, b, b.forOtherNode()))
 	}
 }
 

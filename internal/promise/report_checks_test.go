@@ -7,8 +7,8 @@ import (
 )
 
 func (r *run) checkReport() {
-	end := r.node.readWorld()
-	ring := r.node.readKeyring(end)
+	end := r.node.readWorld(root)
+	ring := r.node.readKeyring(r.node.readWorld(root, public))
 	levels := end.ids(tenant, product, component)
 	scope := levels[r.reported%len(levels)]
 	report := r.command("report", scope)

@@ -74,6 +74,13 @@ func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
 
 	r.checkDrift(teams)
 	r.checkReport()
+	if c.meddlings != nil {
+		for _, m := range c.meddlings {
+			m.do(r.node)
+		}
+		r.usePolicy(policy{absent: true})
+		r.checkDrift(teams)
+	}
 	for _, harm := range r.node.Harm() {
 		t.Errorf("the node was harmed: %s", harm)
 	}

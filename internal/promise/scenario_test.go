@@ -34,6 +34,7 @@ type scenario struct {
 	failure     failure
 	outage      outage
 
+	meddlings   []meddling
 	publicToken condition // of a token outside the estate, if there is one
 	reported    int       // chooses the level that report is given; 0 is the tenant
 }
@@ -45,7 +46,7 @@ func (s scenario) GoString() string {
 	for _, r := range s.resources {
 		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, %s%s {%v} -> {%v}\n", r.label, r.team, r.literal, r.replace, r.standing, r.condition, r.before, r.after)
 	}
-	return text
+	return text + fmt.Sprintf("then by hand %+v\n", s.meddlings)
 }
 
 func (s scenario) of(team int) []*resource {

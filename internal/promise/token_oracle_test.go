@@ -33,7 +33,7 @@ func (k keyring) has(key string) bool {
 
 func (n *node) readKeyring(w world) keyring {
 	ring := keyring{}
-	for _, level := range append(w.ids(tenant, product, component), public) {
+	for _, level := range w.ids(tenant, product, component) {
 		route := harness.Route(level) + "/tokens"
 		for _, listed := range ask[[]struct{ Key string }](n, route) {
 			stored := ask[struct {

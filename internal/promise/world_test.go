@@ -13,12 +13,18 @@ func (w world) ids(kinds ...int) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w)), func(id string) bool { return !slices.Contains(kinds, kindOf(id)) })
 }
 
+const authFlag = "isAuthorizationEnabled"
+
+var variantFlags = map[int]string{tenant: "isEncryptionEnabled", component: "enforceSchemaValidation"}
+
 type storedTTL struct {
+	ID      int    `json:"id,omitempty"`
 	Type    string `json:"type"`
 	Minutes int    `json:"timeToLiveInMinutes"`
 }
 
-func (n *node) readWorld() world {
+// readWorld reads these tenants, with all that is in them.
+func (n *node) readWorld(tenants ...string) world {
 	w := world{}
 	var walk func(id string)
 	walk = func(id string) {
@@ -27,9 +33,13 @@ func (n *node) readWorld() world {
 			walk(id + "/" + name)
 		}
 	}
-	walk(root)
+	for _, name := range tenants {
+		walk(name)
+	}
 	return w
 }
+
+func (n *node) readAll() world { return n.readWorld(ask[[]string](n, "/tenants")...) }
 
 func (n *node) children(id string) []string {
 	switch kind := kindOf(id); {
@@ -74,7 +84,8 @@ func (n *node) readSettings(id string) (s settings) {
 	case tenant:
 		s.inactive = !ask[struct{ IsActive bool }](n, route(id)).IsActive
 	}
-	s.auth = ask[struct{ IsAuthorizationEnabled bool }](n, route(id)+"/settings").IsAuthorizationEnabled
+	flags := ask[map[string]bool](n, route(id)+"/settings")
+	s.auth, s.variant = flags[authFlag], flags[variantFlags[kindOf(id)]]
 	for _, ttl := range ask[[]storedTTL](n, route(id)+"/retentions") {
 		if ttl.Type == "SOFT_TTL" {
 			s.soft = ttl.Minutes / day
