@@ -1,7 +1,7 @@
 # Add a remote backend before you use the workflow: a runner keeps no file between runs.
 
 # Reads ANDYX_ENDPOINT, ANDYX_USERNAME and ANDYX_PASSWORD. It has no policy_file, because a plan
-# that the policy stops cannot be reviewed. The workflow sets ANDYX_POLICY_FILE for the apply.
+# that the policy stops cannot be reviewed. ci/apply.sh sets ANDYX_POLICY_FILE.
 provider "andyx" {}
 
 # Other teams keep their products in this tenant, and inherit its retention.

@@ -7,8 +7,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
@@ -16,16 +14,85 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// driftWatch is examples/drift-detection on a node of its own, with each team's configuration applied.
+// driftWatch runs the scripts of examples/drift-detection, with each team's configuration applied.
 type driftWatch struct {
-	pipeline
-	pages chan string
+	checkout
+	job job
 }
 
 func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 	t.Helper()
-	acctest.NeedsPrograms(t, "bash", "curl", "unzip", "sha256sum")
-	n, pages := acctest.Sandbox(t, sandbox.Recorded), make(chan string, 8)
+	w := driftWatch{newCheckout(t, release, "drift-detection"), readYAML[workflow](t, driftWorkflow).Jobs["drift"]}
+	for _, team := range []string{"teams/platform", "teams/billing"} {
+		cli := acctest.NewCLI(t, w.node).Load(examples + "drift-detection/" + team)
+		cli.Apply().OK()
+		// The README says that the backend block is enough.
+		w.node.Check(os.Remove(w.path(team + "/main.tf")))
+		w.node.Check(os.Remove(w.path(team + "/versions.tf")))
+		w.write(team+"/backend.tf", fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", filepath.Join(cli.Dir, "terraform.tfstate")))
+	}
+	w.pull(0)
+	return w
+}
+
+func (w driftWatch) pull(status int) string {
+	w.t.Helper()
+	w.newJob()
+	return w.run(status, w.job.step(w.t, "Pull the states").Run)
+}
+
+// look checks whether a run of this kind asks for a page, and returns its log.
+func (w driftWatch) look(kind string, pages bool) string {
+	w.t.Helper()
+	w.write(w.env["GITHUB_OUTPUT"], "")
+	log := w.run(0, w.job.step(w.t, "Look for new danger").Run, append(asReadonly, "KIND="+kind)...)
+	equal(w.t, "a "+kind+" run finds new danger", w.read(w.env["GITHUB_OUTPUT"]) == "danger=true\n", pages)
+	return log
+}
+
+// report returns the run's summary, which is also the file that a full run keeps.
+func (w driftWatch) report(kind string, status int) string {
+	w.t.Helper()
+	w.run(status, w.job.step(w.t, "Report").Run, append(asReadonly, "KIND="+kind)...)
+	summary := w.read(w.env["GITHUB_STEP_SUMMARY"])
+	equal(w.t, "drift.md", w.read(w.env["RUNNER_TEMP"]+"/drift.md"), summary)
+	return summary
+}
+
+// A failure before Page must page, and a page that was not sent must not be remembered as sent.
+func TestTheDriftWorkflowPagesOnDangerAndOnAnyFailureBeforeItKeepsTheResult(t *testing.T) {
+	w := readYAML[workflow](t, driftWorkflow)
+	j := w.Jobs["drift"]
+	equal(t, "the steps", j.outline(), `
+Check out
+Install Terraform
+Install the provider
+Pull the states
+Fetch the earlier result
+Look for new danger, ANDYX_PASSWORD=ANDYX_READONLY_PASSWORD, ANDYX_USERNAME=ANDYX_READONLY_USERNAME
+Page, if failure() || steps.check.outputs.danger == 'true', PAGER_URL=ANDYX_PAGER_URL
+Keep the result for the next run
+Report, if env.KIND == 'full' || steps.check.outputs.danger == 'true', ANDYX_PASSWORD=ANDYX_READONLY_PASSWORD, ANDYX_USERNAME=ANDYX_READONLY_USERNAME
+Upload the report, if ${{ !cancelled() && env.KIND == 'full' }}`)
+	for _, s := range j.Steps {
+		equal(t, s.Name+" fails when it hangs", s.Timeout != "", true)
+	}
+	equal(t, "KIND", w.Env["KIND"], "${{ github.event.schedule == '"+w.On.Schedule[0].Cron+"' && 'quick' || 'full' }}")
+	equal(t, "the step that finds danger", j.step(t, "Look for new danger").ID, "check")
+	equal(t, "the page", j.step(t, "Page").Env["TEXT"],
+		"${{ steps.check.outputs.danger == 'true' && 'Andy X has dangerous drift.' || 'Andy X could not be checked for drift.' }}")
+	equal(t, "its link", w.Env["RUN_URL"], "${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}")
+	equal(t, "what a full run keeps", j.step(t, "Upload the report").With["path"], "${{ runner.temp }}/drift.*")
+
+	fetch, keep := j.step(t, "Fetch the earlier result").With, j.step(t, "Keep the result for the next run").With
+	equal(t, "the kept file", keep["path"], "earlier/${{ env.KIND }}.json")
+	equal(t, "the fetched file", fetch["path"], keep["path"])
+	equal(t, "a key that is new in each run", keep["key"], fetch["restore-keys"]+"${{ github.run_id }}-${{ github.run_attempt }}")
+}
+
+func TestTheDriftWorkflowPagesWithoutACheckoutAndFailsWithoutAPager(t *testing.T) {
+	acctest.NeedsPrograms(t, "bash", "curl")
+	pages := make(chan string, 8)
 	pager := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		var page struct{ Text string }
 		if err := json.NewDecoder(r.Body).Decode(&page); err != nil {
@@ -33,149 +100,88 @@ func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 		}
 		pages <- page.Text
 	}))
-	t.Cleanup(pager.Close)
-	runner := acctest.NewRunner(t, examples+"drift-detection", "drift.yml", acctest.Contexts{
-		"vars.ANDYX_ENDPOINT": n.Endpoint, "vars.ANDYX_PROVIDER_URL": release.URL, "vars.ANDYX_PROVIDER_SHA256": release.SHA256,
-		"secrets.ANDYX_READONLY_USERNAME": "readonly", "secrets.ANDYX_READONLY_PASSWORD": "readonly", "secrets.ANDYX_PAGER_URL": pager.URL,
-		"github.server_url": "https://github.example", "github.repository": "org/drift", "github.run_id": "0", "github.run_attempt": "1",
-	})
-	for _, team := range []string{"teams/platform", "teams/billing"} {
-		cli := acctest.NewCLI(t, n).Load(examples + "drift-detection/" + team)
-		cli.Apply().OK()
-		// The README says that the backend block is enough.
-		n.Check(os.Remove(filepath.Join(runner.Repository, team, "main.tf")))
-		n.Check(os.Remove(filepath.Join(runner.Repository, team, "versions.tf")))
-		runner.Append(team+"/backend.tf", fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", filepath.Join(cli.Dir, "terraform.tfstate")))
-	}
-	return driftWatch{pipeline{runner, n, t}, pages}
+	defer pager.Close()
+	empty := checkout{t: t, dir: t.TempDir(), env: map[string]string{"PATH": os.Getenv("PATH"), "TEXT": "Drift.", "RUN_URL": "https://github.example/1"}}
+	page := readYAML[workflow](t, driftWorkflow).Jobs["drift"].step(t, "Page").Run
+	empty.mentions(empty.run(1, page), "ANDYX_PAGER_URL")
+	empty.run(0, page, "PAGER_URL="+pager.URL)
+	equal(t, "pages", len(pages), 1)
+	equal(t, "the page", <-pages, "Drift. https://github.example/1")
 }
-
-// run starts the job of a schedule. An empty page means that none may be sent.
-func (w driftWatch) run(schedule, failedStep string, code int, page string) acctest.JobResult {
-	w.t.Helper()
-	w.Contexts["github.event.schedule"] = schedule
-	previous, err := strconv.Atoi(w.Contexts["github.run_id"])
-	w.node.Check(err)
-	w.Contexts["github.run_id"] = strconv.Itoa(previous + 1)
-	job := w.Run("schedule")
-	w.ends(job, failedStep, code)
-	if page != "" {
-		if len(w.pages) == 0 {
-			w.t.Fatalf("nobody was paged:\n%s", job.Log)
-		}
-		equal(w.t, "the page", <-w.pages, page+" https://github.example/org/drift/actions/runs/"+w.Contexts["github.run_id"])
-	}
-	equal(w.t, "unexpected pages", len(w.pages), 0)
-	return job
-}
-
-func (w driftWatch) quick(failedStep string, code int, page string) acctest.JobResult {
-	w.t.Helper()
-	return w.run("*/10 * * * *", failedStep, code, page)
-}
-
-// nightly runs the full job, and returns the text of the files that it keeps.
-func (w driftWatch) nightly(failedStep string, code int, page string) (kept string) {
-	w.t.Helper()
-	files, err := filepath.Glob(w.run("17 3 * * *", failedStep, code, page).Inputs["actions/upload-artifact"]["path"])
-	w.node.Check(err)
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		w.node.Check(err)
-		kept += string(text)
-	}
-	return kept
-}
-
-const dangerPage, uncheckedPage = "Andy X has dangerous drift.", "Andy X could not be checked for drift."
 
 func TestTheDriftExample(t *testing.T) {
 	if acctest.Live() {
 		t.Skip("needs the sandbox")
 	}
+	acctest.RequireCLI(t)
 	t.Parallel()
 	release := acctest.NewRelease(t)
 
 	t.Run("pages on danger, and leaves warnings for the night", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.Fill("prod/billing/invoices/issued/accepted-producer")
-		w.mentions(w.nightly("", 0, ""), "no finding fails")
+		w.look("full", false)
+		w.mentions(w.report("full", 0), "no finding fails")
 
-		w.node.Fill("prod/billing/invoices/stray")
-		w.quick("", 0, "")
-		w.mentions(w.nightly("Report", 2, ""), "undeclared", "prod/billing/invoices/stray", `"format_version"`)
+		w.node.Fill("prod/billing/invoices/stray", "unknown-tenant")
+		w.look("quick", false)
+		w.look("full", false)
+		w.mentions(w.report("full", 2), "undeclared", "prod/billing/invoices/stray", "unknown-tenant")
+		w.mentions(w.read(w.env["RUNNER_TEMP"]+"/drift.json"), `"format_version"`)
 
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		w.mentions(w.quick("Report", 2, dangerPage).Summary, "retention-shortened", "platform.tfstate", "prod/billing/invoices")
+		w.look("quick", true)
+		w.mentions(w.report("quick", 2), "retention-shortened", "platform.tfstate", "prod/billing/invoices")
 	})
 
 	t.Run("pages once, and again when the danger gets worse or comes back", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		w.quick("Report", 2, dangerPage)
-		w.quick("", 0, "")
-		w.nightly("Report", 2, dangerPage)
-		w.mentions(w.nightly("Report", 2, ""), "retention-shortened")
+		w.look("quick", true)
+		w.look("quick", false)
+		w.look("full", true)
+		w.look("full", false)
+		w.mentions(w.report("full", 2), "retention-shortened")
 
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
-		w.quick("Report", 2, dangerPage)
+		w.look("quick", true)
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 24 * 60})
-		w.quick("", 0, "")
+		w.look("quick", false)
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
-		w.quick("Report", 2, dangerPage)
+		w.look("quick", true)
 	})
 
-	t.Run("loses no page to a failed pager, a failed check or a damaged result", func(t *testing.T) {
+	t.Run("fails when it cannot check, and loses no page to that or to a damaged result", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		pager := w.Contexts["secrets.ANDYX_PAGER_URL"]
-		w.Contexts["secrets.ANDYX_PAGER_URL"] = ""
-		w.quick("Page", 1, "")
-		w.Contexts["secrets.ANDYX_PAGER_URL"] = pager
-		w.quick("Report", 2, dangerPage)
-
-		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
-		w.quick("Look for new danger", 1, uncheckedPage)
-		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "readonly"
-		w.quick("", 0, "")
-
-		w.Cache[len(w.Cache)-1].Content = `{"findings": [`
-		w.mentions(w.quick("Report", 2, dangerPage).Log, "damaged")
-		w.quick("", 0, "")
-	})
-
-	t.Run("says so when nothing could be checked", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		w.Contexts["secrets.ANDYX_READONLY_PASSWORD"] = "expired"
-		w.quick("Look for new danger", 1, uncheckedPage)
-		w.nightly("Look for new danger", 1, uncheckedPage)
-		w.Append("teams/billing/backend.tf", "{")
-		w.quick("Pull the states", 1, uncheckedPage)
-	})
-
-	t.Run("pages when a step hangs, even the checkout", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		var steps []string
-		w.BeforeStep = func(name string) { steps = append(steps, name) }
-		w.quick("", 0, "")
-		w.BeforeStep = nil
-		for _, step := range steps[:slices.Index(steps, "Keep the result for the next run")] {
-			w.Hangs = step
-			w.quick(step, 1, uncheckedPage)
+		w.look("quick", true)
+		for _, kind := range []string{"quick", "full"} {
+			w.write(w.env["GITHUB_OUTPUT"], "")
+			w.run(1, w.job.step(t, "Look for new danger").Run, "KIND="+kind, "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=expired")
+			equal(t, "the output of a failed check", w.read(w.env["GITHUB_OUTPUT"]), "")
 		}
+		w.look("quick", false)
+
+		w.write("earlier/quick.json", `{"findings": [`)
+		w.mentions(w.look("quick", true), "damaged")
+		w.look("quick", false)
 	})
 
 	t.Run("pages at night on what only a full run finds", func(t *testing.T) {
 		w := newDriftWatch(t, release)
 		w.node.Check(w.node.Damage(sandbox.Topic, "prod/billing/invoices/issued"))
-		w.quick("", 0, "")
-		w.mentions(w.nightly("Report", 2, dangerPage), "damaged")
+		w.look("quick", false)
+		w.look("full", true)
+		w.mentions(w.report("full", 2), "damaged")
 	})
 
-	t.Run("does not pass when a team's state is empty", func(t *testing.T) {
+	t.Run("does not pass when a team's state is empty or cannot be read", func(t *testing.T) {
 		w := newDriftWatch(t, release)
-		w.Replace("teams/billing/backend.tf", "terraform.tfstate", "another.tfstate")
-		w.mentions(w.quick("Pull the states", 1, uncheckedPage).Log, "teams/billing/ holds no Andy X resource")
+		w.node.Check(os.RemoveAll(w.path("teams/billing/.terraform")))
+		w.replace("teams/billing/backend.tf", "terraform.tfstate", "another.tfstate")
+		w.mentions(w.pull(1), "teams/billing/ holds no Andy X resource")
+		w.add("teams/billing/backend.tf", "{")
+		w.mentions(w.pull(1), "backend.tf")
 	})
 
 	t.Run("passes once a destroyed topic is accepted", func(t *testing.T) {
@@ -183,9 +189,10 @@ func TestTheDriftExample(t *testing.T) {
 		const draft = "prod/billing/invoices/draft"
 		w.node.Fill(draft)
 		w.node.OutOfBand(http.MethodDelete, harness.Route(draft), "")
-		w.mentions(w.nightly("Report", 2, ""), draft)
-		w.Append("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
-		w.mentions(w.nightly("", 0, ""), draft, "Destroyed")
+		w.look("full", false)
+		w.mentions(w.report("full", 2), draft)
+		w.add("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
+		w.mentions(w.report("full", 0), draft, "Destroyed")
 	})
 }
 

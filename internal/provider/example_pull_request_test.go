@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -16,59 +17,60 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// pipeline is examples/pull-request on a node of its own.
+// pipeline runs the scripts of examples/pull-request, with the arguments that its workflow gives them.
 type pipeline struct {
-	*acctest.Runner
-	node *acctest.Node
-	t    *testing.T
+	checkout
+	jobs map[string]job
 }
+
+// standInForGH keeps one comment in a file, and logs each write.
+const standInForGH = `#!/usr/bin/env bash
+if [ "$2" = --method ]; then
+  echo "$3 $4" >>gh.log
+  cp "${7#body=@}" comment.md
+elif [ -e comment.md ]; then
+  echo 42
+fi
+`
 
 func newPipeline(t *testing.T, release acctest.Release) pipeline {
 	t.Helper()
-	acctest.NeedsPrograms(t, "bash", "curl", "unzip", "sha256sum")
-	n := acctest.Sandbox(t, sandbox.Recorded)
-	return pipeline{acctest.NewRunner(t, examples+"pull-request", "andyx.yml", acctest.Contexts{
-		"vars.ANDYX_ENDPOINT": n.Endpoint, "vars.ANDYX_PROVIDER_URL": release.URL, "vars.ANDYX_PROVIDER_SHA256": release.SHA256,
-		"secrets.ANDYX_READONLY_USERNAME": "readonly", "secrets.ANDYX_READONLY_PASSWORD": "readonly",
-	}), n, t}
+	p := pipeline{newCheckout(t, release, "pull-request"), readYAML[workflow](t, pullRequestWorkflow).Jobs}
+	p.write(filepath.Join(p.env["BIN"], "gh"), standInForGH)
+	return p
 }
 
-// open runs the pull request's check, and returns the comment that it would post.
-func (p pipeline) open(failedStep string, code int) string {
+func (p pipeline) step(job, name string, status int, env ...string) string {
 	p.t.Helper()
-	job := p.Run("pull_request")
-	p.ends(job, failedStep, code)
-	comment, err := os.ReadFile(job.Inputs["marocchino/sticky-pull-request-comment"]["path"])
-	p.node.Check(err)
-	return string(comment)
+	return p.run(status, p.jobs[job].step(p.t, name).Run, env...)
 }
 
-// merge runs the apply, which alone has the secrets of its environment.
-func (p pipeline) merge(failedStep string, code int) acctest.JobResult {
+// review plans and reviews as a job does, and returns the job's summary.
+func (p pipeline) review(job string, status int) string {
 	p.t.Helper()
-	for _, name := range []string{"secrets.ANDYX_ADMIN_USERNAME", "secrets.ANDYX_ADMIN_PASSWORD"} {
-		p.Contexts[name] = "admin"
-		defer delete(p.Contexts, name)
-	}
-	job := p.Run("push")
-	p.ends(job, failedStep, code)
-	return job
+	p.newJob()
+	p.step(job, "Plan", 0, asReadonly...)
+	p.step(job, "Review", status, asReadonly...)
+	return p.read(p.env["GITHUB_STEP_SUMMARY"])
 }
 
-func (p pipeline) ends(job acctest.JobResult, failedStep string, code int) {
+func (p pipeline) comment() string {
 	p.t.Helper()
-	if job.FailedStep != failedStep || job.Code != code {
-		p.t.Fatalf("the failed step is %q with status %d, want %q with %d:\n%s", job.FailedStep, job.Code, failedStep, code, job.Log)
-	}
+	p.step("review", "Post or update the comment", 0, "GITHUB_REPOSITORY=org/repo", "PULL_REQUEST=7")
+	return p.read("comment.md")
 }
 
-func (p pipeline) mentions(text string, fragments ...string) {
+// open runs the pull request's check, and returns its comment.
+func (p pipeline) open(status int) string {
 	p.t.Helper()
-	for _, fragment := range fragments {
-		if !strings.Contains(text, fragment) {
-			p.t.Fatalf("%q is not in:\n%s", fragment, text)
-		}
-	}
+	p.review("review", status)
+	return p.comment()
+}
+
+func (p pipeline) merge() {
+	p.t.Helper()
+	p.review("apply", 0)
+	p.step("apply", "Apply", 0, asAdmin...)
 }
 
 func (p pipeline) tenantKeeps(days int64) {
@@ -96,90 +98,146 @@ func TestEachAcceptFileOfThePullRequestExampleNeedsItsOwnersApproval(t *testing.
 	for _, owner := range owners {
 		equal(t, "who approves "+owner[2], approvers(owner[2]), owner[1])
 	}
-	for _, file := range []string{"andyx-policy.hcl", ".github/CODEOWNERS", ".github/workflows/andyx.yml", "accept/new.hcl"} {
+	for _, file := range []string{"andyx-policy.hcl", ".github/CODEOWNERS", ".github/workflows/andyx.yml", ".gitlab-ci.yml", "ci/review.sh", "accept/new.hcl"} {
 		equal(t, "who approves "+file, approvers(file), "@your-org/governance")
 	}
+}
+
+func TestThePullRequestWorkflowGivesTheAdminRoleOnlyToAReviewedApply(t *testing.T) {
+	const start = `
+actions/checkout
+hashicorp/setup-terraform
+Install the provider
+Plan, ANDYX_PASSWORD=ANDYX_READONLY_PASSWORD, ANDYX_USERNAME=ANDYX_READONLY_USERNAME
+Review, ANDYX_PASSWORD=ANDYX_READONLY_PASSWORD, ANDYX_USERNAME=ANDYX_READONLY_USERNAME
+`
+	jobs := readYAML[workflow](t, pullRequestWorkflow).Jobs
+	review, apply := jobs["review"], jobs["apply"]
+	equal(t, "jobs", len(jobs), 2)
+	equal(t, "what starts a review", review.If, "github.event_name == 'pull_request'")
+	equal(t, "its steps", review.outline(), start+"Post or update the comment, if ${{ !cancelled() }}, GH_TOKEN=ANDYX_COMMENT_TOKEN")
+	equal(t, "what starts an apply", apply.If, "github.event_name == 'push'")
+	equal(t, "its environment", apply.Environment, "andyx")
+	equal(t, "its steps", apply.outline(), start+"Apply, ANDYX_PASSWORD=ANDYX_ADMIN_PASSWORD, ANDYX_USERNAME=ANDYX_ADMIN_USERNAME")
 }
 
 func TestThePullRequestExample(t *testing.T) {
 	if acctest.Live() {
 		t.Skip("needs the sandbox")
 	}
+	acctest.RequireCLI(t)
 	t.Parallel()
 	release := acctest.NewRelease(t)
 
 	t.Run("stops a loss until its owner's file accepts it with a reason", func(t *testing.T) {
 		p := newPipeline(t, release)
-		p.open("", 0)
+		p.open(0)
 		equal(t, "writes of a review", len(p.node.Writes()), 0)
-		p.merge("", 0)
+		p.merge()
 		p.node.Fill("prod/billing/ledger/entries")
 
-		p.Replace("main.tf", `"90d"`, `"7d"`)
-		comment := p.open("Review", 2)
+		p.replace("main.tf", `"90d"`, `"7d"`)
+		comment := p.open(2)
 		p.mentions(comment, "retention-shortened", "prod/billing/ledger", "@your-org/billing", "accept/billing.hcl")
-		p.mentions(p.merge("Review", 2).Summary, "prod/billing/ledger")
+		equal(t, "writes of two reviews to GitHub", p.read("gh.log"), "POST repos/org/repo/issues/7/comments\nPATCH repos/org/repo/issues/comments/42\n")
+		p.mentions(p.review("apply", 2), "prod/billing/ledger")
 		p.tenantKeeps(90)
 
 		pasted := regexp.MustCompile(`(?ms)^accept "retention-shortened" "prod/billing.*?^}\n`).FindString(comment)
 		p.mentions(pasted, "expires", `""`)
 		reasoned := strings.Replace(pasted, `""`, `"The ledger has an archive."`, 1)
-		p.Append("accept/platform.hcl", reasoned)
-		p.open("Review", 2)
-		p.Replace("accept/platform.hcl", reasoned, "")
-		p.Append("accept/billing.hcl", pasted)
-		p.open("Review", 1)
-		p.Replace("accept/billing.hcl", pasted, reasoned)
-		p.mentions(p.open("", 0), "prod/billing/ledger")
-		p.merge("", 0)
+		p.add("accept/platform.hcl", reasoned)
+		p.step("review", "Review", 2, asReadonly...)
+		p.replace("accept/platform.hcl", reasoned, "")
+		p.add("accept/billing.hcl", pasted)
+		p.step("review", "Review", 1, asReadonly...)
+		p.replace("accept/billing.hcl", pasted, reasoned)
+		p.mentions(p.open(0), "prod/billing/ledger")
+		p.merge()
 		p.tenantKeeps(7)
 	})
 
 	t.Run("stops a loss that appears between the review and the apply", func(t *testing.T) {
 		p := newPipeline(t, release)
-		p.merge("", 0)
-		p.Replace("main.tf", `"90d"`, `"7d"`)
-		p.BeforeStep = func(name string) {
-			if name == "Apply" {
-				p.node.Fill("prod/billing/ledger/entries")
-			}
-		}
-		p.mentions(p.merge("Apply", 1).Log, "retention-shortened", "prod/billing")
+		p.merge()
+		p.replace("main.tf", `"90d"`, `"7d"`)
+		p.review("apply", 0)
+		p.node.Fill("prod/billing/ledger/entries")
+		p.mentions(p.step("apply", "Apply", 1, asAdmin...), "retention-shortened", "prod/billing", "accept/billing.hcl")
 		p.tenantKeeps(90)
 	})
 
 	t.Run("lets Terraform stop cleanly when a job is cancelled", func(t *testing.T) {
 		p := newPipeline(t, release)
-		// cancel signals the step as GitHub does. The node answers no read, so the step cannot finish before the signal arrives.
-		cancel := func(event, step string) {
+		// cancel signals a step's first process, as GitHub does. The node answers no read, so the step cannot finish first.
+		cancel := func(job, name string, env []string) {
 			t.Helper()
-			p.Started = func(name string, process *os.Process) {
-				if name == step {
-					interrupt := sync.OnceFunc(func() { _ = process.Signal(os.Interrupt) })
-					p.node.Inject(sandbox.Fault{Method: http.MethodGet, Before: interrupt, Delay: time.Hour})
-				}
-			}
-			job := p.Run(event)
-			p.ends(job, step, 1)
-			p.mentions(job.Log, "Interrupt received")
+			var output strings.Builder
+			cmd, started := p.command(p.jobs[job].step(t, name).Run, env...), make(chan struct{})
+			cmd.Stdout, cmd.Stderr = &output, &output
+			interrupt := sync.OnceFunc(func() { <-started; _ = cmd.Process.Signal(os.Interrupt) })
+			p.node.Inject(sandbox.Fault{Method: http.MethodGet, Before: interrupt, Delay: time.Hour})
+			p.node.Check(cmd.Start())
+			close(started)
+			_ = cmd.Wait() // its status is checked
+			equal(t, "the status of "+name, cmd.ProcessState.ExitCode(), 1)
+			p.mentions(output.String(), "Interrupt received")
 			p.node.ClearFaults()
 		}
-		p.merge("", 0)
-		cancel("pull_request", "Plan")
-		cancel("push", "Plan")
-		p.Replace("main.tf", `"30d"`, `"60d"`)
-		p.Contexts["secrets.ANDYX_ADMIN_USERNAME"], p.Contexts["secrets.ANDYX_ADMIN_PASSWORD"] = "admin", "admin"
-		cancel("push", "Apply")
+		p.merge()
+		cancel("review", "Plan", asReadonly)
+		cancel("apply", "Plan", asReadonly)
+		p.replace("main.tf", `"30d"`, `"60d"`)
+		p.review("apply", 0)
+		cancel("apply", "Apply", asAdmin)
 	})
 
 	t.Run("replaces the comment when nothing could be reviewed", func(t *testing.T) {
 		p := newPipeline(t, release)
-		p.Append("andyx-policy.hcl", `accept "misspelt" "prod" {}`)
-		p.mentions(p.open("Review", 1), "could not be reviewed")
-		p.Replace("main.tf", `"90d"`, `"90"`)
-		p.mentions(p.open("Plan", 1), "could not be reviewed")
-		p.Contexts["vars.ANDYX_PROVIDER_SHA256"] = strings.Repeat("0", 64)
-		p.mentions(p.open("Install the provider", 1), "could not be reviewed")
+		p.add("andyx-policy.hcl", `accept "misspelt" "prod" {}`)
+		p.mentions(p.open(1), "could not be reviewed")
+
+		p.newJob()
+		p.replace("main.tf", `"90d"`, `"90"`)
+		p.step("review", "Plan", 1, asReadonly...)
+		p.step("review", "Install the provider", 1, "PROVIDER_SHA256="+strings.Repeat("0", 64))
+		p.write("comment.md", "an earlier verdict")
+		p.mentions(p.comment(), "could not be reviewed")
+	})
+
+	t.Run("applies the newest commit on GitLab, also in a late job", func(t *testing.T) {
+		acctest.NeedsPrograms(t, "git")
+		p := newPipeline(t, release)
+		gitlab := readYAML[struct{ Review, Apply struct{ Script []string } }](t, "pull-request/.gitlab-ci.yml")
+		p.run(0, `git init -b main && git config user.name n && git config user.email n@example.com && git remote add origin .
+			git add . && git commit -m older`)
+		p.replace("main.tf", `"90d"`, `"60d"`)
+		p.run(0, "git commit -am newer && git checkout --detach HEAD~")
+		p.run(0, strings.Join(gitlab.Apply.Script, "\n"),
+			append(asReadonly, "CI_DEFAULT_BRANCH=main", "ANDYX_ADMIN_USERNAME=admin", "ANDYX_ADMIN_PASSWORD=admin")...)
+		p.tenantKeeps(60)
+
+		p.replace("main.tf", `"30d"`, `"7d"`)
+		p.mentions(p.run(2, strings.Join(gitlab.Review.Script, "\n"), asReadonly...), "retention-shortened")
+	})
+
+	t.Run("has a review for Atlantis that finds its CLI and the policy", func(t *testing.T) {
+		acctest.NeedsPrograms(t, "git")
+		p := newPipeline(t, release)
+		type stage struct{ Steps []any }
+		server := readYAML[struct {
+			Workflows map[string]struct{ Plan, Apply stage }
+		}](t, "pull-request/atlantis-repos.yaml")
+		plan, apply := server.Workflows["andyx"].Plan.Steps, server.Workflows["andyx"].Apply.Steps
+		equal(t, "the plan only warns", strings.Contains(fmt.Sprint(plan), "ANDYX_WARN_ONLY"), true)
+		equal(t, "the apply only warns", strings.Contains(fmt.Sprint(apply), "ANDYX_WARN_ONLY"), false)
+		review, _ := apply[0].(map[string]any)
+		equal(t, "the plan's last step", fmt.Sprint(plan[len(plan)-1]), fmt.Sprint(review))
+
+		p.run(0, `git init && mkdir shop && mv *.tf shop && ln -s terraform "$BIN/tofu1.2.3"`)
+		p.replace("shop/main.tf", `"30d"`, `"91d"`)
+		p.mentions(p.run(2, fmt.Sprint("cd shop && bash ../ci/plan.sh && ", review["run"]),
+			append(asReadonly, "ATLANTIS_TERRAFORM_DISTRIBUTION=tofu", "ATLANTIS_TERRAFORM_VERSION=1.2.3", "PLANFILE=tfplan")...), "max-hard-ttl")
 	})
 
 	t.Run("has a Conftest rule that passes and fails", func(t *testing.T) {

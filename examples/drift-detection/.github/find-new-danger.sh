@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compares the node with the states and with the earlier result, and sets the output `danger` if a danger is new.
+# Compares the whole node with the states and with the earlier result, and sets the output `danger` if a danger is new.
 set -euo pipefail
 
 earlier=earlier/$KIND.json

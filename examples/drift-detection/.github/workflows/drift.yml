@@ -20,8 +20,6 @@ env:
   TF_IN_AUTOMATION: "1"
   TF_INPUT: "0"
   ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
-  ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
-  ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
   PROVIDER_URL: ${{ vars.ANDYX_PROVIDER_URL }}
   PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
   RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
@@ -46,10 +44,10 @@ jobs:
           terraform_wrapper: false # the wrapper copies each state, token secrets included, into step outputs
       - name: Install the provider
         timeout-minutes: 3
-        run: bash .github/install-andyx.sh
+        run: exec bash .github/install-andyx.sh
       - name: Pull the states
         timeout-minutes: 5
-        run: bash .github/pull-states.sh
+        run: exec bash .github/pull-states.sh
       # A cache entry cannot be changed, so each run saves a new one, and the next run takes the newest of its kind.
       - name: Fetch the earlier result
         timeout-minutes: 3
@@ -61,7 +59,10 @@ jobs:
       - name: Look for new danger
         id: check
         timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
-        run: bash .github/find-new-danger.sh
+        env:
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash .github/find-new-danger.sh
       # A check that could not run pages too, or an expired password would turn the alarm off.
       # This step uses no file of the repository, because the checkout may be what failed.
       - name: Page
@@ -85,10 +86,9 @@ jobs:
         if: env.KIND == 'full' || steps.check.outputs.danger == 'true'
         timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
         env:
-          QUICK: ${{ env.KIND == 'quick' }}
-        run: |
-          terraform-provider-andyx drift --quick="$QUICK" --policy andyx-policy.hcl --format markdown \
-            "$RUNNER_TEMP"/states/*.tfstate | tee "$RUNNER_TEMP/drift.md" "$GITHUB_STEP_SUMMARY"
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash .github/report.sh
       - name: Upload the report
         if: ${{ !cancelled() && env.KIND == 'full' }}
         timeout-minutes: 3

@@ -13,13 +13,11 @@ defaults:
   run:
     shell: bash # naming the shell turns on pipefail
 
+# Each secret goes only to the steps that need it. A pull request runs code that nobody has approved yet, so only the
+# apply step gets the admin role.
 env:
   TF_IN_AUTOMATION: "1"
-  TF_INPUT: "0"
   ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
-  # A pull request runs code that nobody has approved yet, so only the apply step gets the admin role.
-  ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
-  ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
   PROVIDER_URL: ${{ vars.ANDYX_PROVIDER_URL }}
   PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
 
@@ -45,32 +43,24 @@ jobs:
           terraform_version: 1.15.5
           terraform_wrapper: false # the wrapper copies the plan's JSON, token secrets included, into step outputs
       - name: Install the provider
-        run: bash .github/install-andyx.sh
+        run: exec bash .github/install-andyx.sh
       # Without the lock, a cancelled run cannot leave the state locked. This plan is never applied.
       - name: Plan
         env:
-          ANDYX_WARN_ONLY: "true" # a failed plan cannot be reviewed
-        run: |
-          terraform init
-          exec terraform plan -lock=false -out=tfplan
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash ci/plan.sh -lock=false
       - name: Review
-        run: |
-          terraform show -json tfplan |
-            terraform-provider-andyx review --policy andyx-policy.hcl --format markdown |
-            tee "$RUNNER_TEMP/review.md" "$GITHUB_STEP_SUMMARY"
-      # Otherwise the comment would keep the verdict of an earlier commit.
-      - name: Say when there is no review
-        if: failure()
-        run: |
-          if [ ! -s "$RUNNER_TEMP/review.md" ]; then
-            echo '**Andy X: this change could not be reviewed.** The log of the failed check says why.' >"$RUNNER_TEMP/review.md"
-          fi
+        env:
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash ci/review.sh "$RUNNER_TEMP/review.md" "$GITHUB_STEP_SUMMARY"
       - name: Post or update the comment
         if: ${{ !cancelled() }}
-        uses: marocchino/sticky-pull-request-comment@v3
-        with:
-          header: andyx
-          path: ${{ runner.temp }}/review.md
+        env:
+          GH_TOKEN: ${{ secrets.ANDYX_COMMENT_TOKEN || github.token }} # with github.token, a mention notifies no team
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+        run: exec bash .github/comment.sh "$RUNNER_TEMP/review.md"
 
   apply:
     if: github.event_name == 'push'
@@ -90,23 +80,20 @@ jobs:
           terraform_version: 1.15.5
           terraform_wrapper: false
       - name: Install the provider
-        run: bash .github/install-andyx.sh
+        run: exec bash .github/install-andyx.sh
       - name: Plan
         env:
-          ANDYX_WARN_ONLY: "true" # a failed plan cannot be reviewed
-        run: |
-          terraform init
-          exec terraform plan -lock-timeout=5m -out=tfplan
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash ci/plan.sh -lock-timeout=5m
       # The node may have changed since the pull request's review, and some rules need the whole plan.
       - name: Review
-        run: |
-          terraform show -json tfplan |
-            terraform-provider-andyx review --policy andyx-policy.hcl --format markdown |
-            tee "$GITHUB_STEP_SUMMARY"
-      # With the policy, the provider checks each change again just before it writes.
+        env:
+          ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
+          ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
+        run: exec bash ci/review.sh "$GITHUB_STEP_SUMMARY"
       - name: Apply
         env:
-          ANDYX_POLICY_FILE: andyx-policy.hcl
           ANDYX_USERNAME: ${{ secrets.ANDYX_ADMIN_USERNAME }}
           ANDYX_PASSWORD: ${{ secrets.ANDYX_ADMIN_PASSWORD }}
-        run: exec terraform apply -lock-timeout=5m tfplan
+        run: exec bash ci/apply.sh
