@@ -10,6 +10,9 @@ import (
 func (r *resource) seed(n *node) {
 	if r.kind == token {
 		r.key, r.expiry = n.issue(r.oldID(), r.before.grant, r.condition)
+		if r.rotated {
+			r.previousKey, _ = n.issue(r.oldID(), r.before.grant, due)
+		}
 		return
 	}
 	check(n.t, n.Connect(sandboxKinds[r.kind], r.parent.oldID(), r.before.name))
@@ -49,7 +52,7 @@ func (n *node) issue(level string, g grant, c condition) (key, expiry string) {
 	expiry = time.Now().UTC().AddDate(0, 0, left).Format(time.RFC3339)
 	roles := strings.Split(strings.NewReplacer("produce", "Produce", "consume", "Consume").Replace(g.roles), ",")
 	tokens := route(level) + "/tokens"
-	body := encode(n.t, object{"description": g.description, "roles": roles, "expireDate": expiry, "issuedFor": ""})
+	body := encode(n.t, object{"description": g.description, "roles": roles, "expireDate": expiry, "issuedFor": g.issuedFor})
 	key = decode[struct{ Key string }](n.t, n.call("POST", tokens, body)).Key
 	if c == revoked {
 		n.revoke(level, key)

@@ -26,6 +26,7 @@ type result struct {
 	Elsewhere []shownToken `json:"tokens_elsewhere"`
 	Topics    []struct {
 		ID        string
+		Clients   []shownClient
 		Effective *struct {
 			Retention struct {
 				Soft int `json:"soft_ttl_minutes"`
@@ -39,14 +40,25 @@ type result struct {
 
 type finding struct {
 	Rule, ID, Severity string
+	Clients            []shownClient
 	Fails              bool
 	Topics             []string            `json:"topic_ids"`
 	Blocks             map[string][]string `json:"accept_blocks_by_file"`
 }
 
+type shownClient struct {
+	ID      string
+	Missing []string `json:"missing_tokens"`
+}
+
 func (r result) String() string { return fmt.Sprintf("status %d\n%s%s", r.status, r.stdout, r.stderr) }
 
 func (r result) has(match func(finding) bool) bool { return slices.ContainsFunc(r.Findings, match) }
+
+// isBeyondAccepting reports whether a finding fails that has no block, as an error does.
+func (r result) isBeyondAccepting() bool {
+	return r.has(func(f finding) bool { return f.Fails && len(f.Blocks) == 0 })
+}
 
 // blocks is all that the command printed for pasting.
 func (r result) blocks() (blocks []acceptBlock) {

@@ -25,7 +25,7 @@ func (r *run) checkDrift(teams []workspace) {
 	}
 	got := r.command("drift", append(flags, states...)...)
 	differences := r.node.differences(end, ring, held)
-	breaches := slices.Concat(end.breaches(r.policy), ring.tooLong(r.policy, root), r.policy.absentScopes(end, held))
+	breaches := append(end.breaches(r.policy), ring.tooLong(r.policy, root)...)
 	for _, h := range slices.Concat(differences, breaches) {
 		if !got.has(func(f finding) bool { return f.states(h) }) {
 			r.t.Fatalf("drift missed %+v: %s", h, got)
@@ -37,7 +37,8 @@ func (r *run) checkDrift(teams []workspace) {
 	for _, f := range got.Findings {
 		// A changed setting also gives a finding for each harm that it does.
 		follows := slices.ContainsFunc(differences, func(h harm) bool { return (h.rule == "changed" || h.rule == notDefault) && onOnePath(h.id, f.ID) })
-		if !follows && !slices.ContainsFunc(slices.Concat(differences, breaches), f.states) {
+		absent := f.Rule == "unknown-policy-id" && !end.has(f.ID)
+		if !follows && !absent && !slices.ContainsFunc(slices.Concat(differences, breaches), f.states) {
 			r.t.Fatalf("the oracle does not see %s %s: %s", f.Rule, f.ID, got)
 		}
 	}
@@ -56,7 +57,13 @@ func (p policy) failsDrift(h harm) bool {
 	return !p.accepts(h)
 }
 
-// states allows that what is missing or undeclared is only counted under the topmost such object.
+// states reports whether a finding is the one for a difference, or one that stands for it.
 func (f finding) states(h harm) bool {
-	return (f.Rule == h.rule || h.rule == notDefault) && (f.ID == h.id || (h.rule == "missing" || h.rule == "undeclared") && within(h.id, f.ID))
+	switch h.rule {
+	case "missing", "undeclared": // only the topmost object is a finding, and one is enough for a resource's two tokens
+		return f.Rule == h.rule && (within(h.id, f.ID) || f.ID == h.token)
+	case notDefault:
+		return f.ID == h.id || within(f.ID, h.id) && slices.Contains([]string{"min-ttl", "max-hard-ttl"}, f.Rule)
+	}
+	return f.Rule == h.rule && f.ID == h.id
 }

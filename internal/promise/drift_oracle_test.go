@@ -21,6 +21,8 @@ type heldValues struct {
 	Encrypts   bool `json:"encryption_enabled"`
 	Validates  bool `json:"enforce_schema_validation"`
 
+	deposed bool
+
 	Key         string // only a token has these
 	PreviousKey string `json:"previous_key"`
 	Level       string `json:"scope_id"`
@@ -31,14 +33,16 @@ func readState(t testing.TB, state []byte) (all []heldValues) {
 		Values struct {
 			Module struct {
 				Resources []struct {
-					Type   string
-					Values heldValues
+					Type    string
+					Values  heldValues
+					Deposed string `json:"deposed_key"`
 				}
 			} `json:"root_module"`
 		}
 	}
 	for _, held := range decode[document](t, state).Values.Module.Resources {
 		if strings.HasPrefix(held.Type, "andyx_") {
+			held.Values.deposed = held.Deposed != ""
 			all = append(all, held.Values)
 		}
 	}
@@ -62,14 +66,17 @@ const notDefault = "not the default"
 func (n *node) differences(w world, ring keyring, held []heldValues) (found []harm) {
 	differs := func(rule, id string) { found = append(found, harm{rule: rule, id: id}) }
 	for _, h := range held {
+		if h.deposed { // the state wants this token revoked
+			continue
+		}
 		switch {
 		case h.Key != "" && !ring.has(h.Key), h.Key == "" && !w.has(h.ID):
 			differs("missing", h.ID)
 		case h.Key == "" && w[h.ID] != h.settings():
 			differs("changed", h.ID)
 		}
-		if n.firstKeyring.has(h.PreviousKey) && !ring.has(h.PreviousKey) {
-			differs("missing", tokenID(h.Level, h.PreviousKey))
+		if n.first().keys.has(h.PreviousKey) && !ring.has(h.PreviousKey) {
+			found = append(found, harm{rule: "missing", id: tokenID(h.Level, h.PreviousKey), token: h.ID})
 		}
 	}
 	for id, stored := range w {

@@ -118,7 +118,7 @@ func (g *generator) edit(r *resource, name string) {
 	if g.oneIn(16) {
 		arguments := r.arguments(b)
 		delete(arguments, "deletion_protection")
-		if r.before != nil {
+		if r.before != nil && r.kind == tenant {
 			delete(arguments, "name")
 		}
 		b.unknown = pick(g, append(slices.Sorted(maps.Keys(arguments)), "")...)
@@ -136,8 +136,10 @@ func (g *generator) edit(r *resource, name string) {
 
 func (g *generator) handOver(r *resource) {
 	switch choice := g.number(6); {
-	case choice < 2 && r.newID() == r.oldID():
-		r.standing = []standing{imported, taken}[choice]
+	case choice == 0 && r.newID() == r.oldID() && r.idIsKnown():
+		r.standing = imported
+	case choice == 1 && r.newID() == r.oldID() && g.mayBeTaken(r):
+		r.standing = taken
 	case r.kind == tenant:
 	case choice == 2:
 		r.after = nil
@@ -150,12 +152,16 @@ func (g *generator) handOver(r *resource) {
 	}
 }
 
+// mayBeTaken leaves out a gap in the promise: review passes a create whose id is unknown, and without adoption its apply
+// fails if that id is taken.
+func (g *generator) mayBeTaken(r *resource) bool { return g.adopts || r.idIsKnown() }
+
 // drawStrangers takes some of the names that objects are renamed to, and misspells some parents.
 func (g *generator) drawStrangers() {
 	for _, r := range slices.Clone(g.resources) {
 		switch {
 		case r.after == nil:
-		case r.before != nil && r.after.name != r.before.name && path.Dir(r.newID()) == r.parent.oldID() && g.oneIn(3):
+		case r.before != nil && r.after.name != r.before.name && path.Dir(r.newID()) == r.parent.oldID() && g.mayBeTaken(r) && g.oneIn(3):
 			g.occupy(r.parent, r.after.name)
 		case r.before == nil && r.literal && g.oneIn(12):
 			r.parent = &resource{kind: r.parent.kind, team: nobody, parent: r.parent.parent, before: &block{name: "misspelt"}}

@@ -81,8 +81,11 @@ type resource struct {
 	replace       bool   // as with -replace
 	standing      standing
 
-	condition   condition // of a token
-	key, expiry string    // of a token, once it is seeded
+	// Only a token has these.
+	condition                condition
+	rotated                  bool   // an earlier rotation has left its previous token live
+	createsFirst             bool   // create_before_destroy
+	key, expiry, previousKey string // once it is seeded
 }
 
 func (r *resource) resourceType() string { return "andyx_" + kinds[r.kind] }
@@ -110,7 +113,7 @@ func (r *resource) wasHeld() bool {
 
 // mayBeDestroyed reports whether the resource's own edit can destroy its object.
 func (r *resource) mayBeDestroyed() bool {
-	return r.wasHeld() && (r.after == nil || r.after.name != r.before.name || r.replace || r.standing == tainted)
+	return r.wasHeld() && (r.after == nil || r.after.name != r.before.name || r.after.unknown == "name" || r.replace || r.standing == tainted)
 }
 
 func (r *resource) oldID() string {
@@ -125,6 +128,10 @@ func (r *resource) newID() string {
 		return path.Join(r.parent.newID(), r.after.name)
 	}
 	return path.Join(r.parent.oldID(), r.after.name)
+}
+
+func (r *resource) idIsKnown() bool {
+	return r.after.unknown != "name" && (!r.refersToParent() || r.parent.idIsKnown())
 }
 
 // ids is the old id and the new one, where the resource has them.

@@ -59,6 +59,7 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	if g.theme == relay {
 		g.teamCount = 1
 	}
+	g.adopts = g.oneIn(4) || g.theme == handovers && g.oneIn(2)
 	g.grow(nil, root)
 	g.drawTokens()
 	g.drawStrangers()
@@ -72,7 +73,7 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	if g.oneIn(6) {
 		g.policy, g.paste, g.gate = policy{absent: true}, false, pick(g, noSetting, noSetting, warnOnly)
 	}
-	g.adopts, g.offline, g.replan = g.oneIn(4) || g.theme == handovers && g.oneIn(2), g.oneIn(12), g.oneIn(2)
+	g.offline, g.replan = g.oneIn(12), g.oneIn(2)
 	g.order, g.parallelism = rapid.Uint64().Draw(t, "order"), pick(g, 1, 1, 10)
 	g.drawFailure()
 	if g.oneIn(4) {

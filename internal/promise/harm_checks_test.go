@@ -17,7 +17,7 @@ func (r *run) checkGate(harms []harm) {
 
 // checkReview is the second part of the promise. It holds for a review that fails too, because that passes with its own blocks.
 func (r *run) checkReview(harms []harm) {
-	if r.review.has(func(f finding) bool { return f.Fails && len(f.Blocks) == 0 }) { // then no policy makes it pass
+	if r.review.isBeyondAccepting() {
 		return
 	}
 	for _, h := range harms {
@@ -26,7 +26,7 @@ func (r *run) checkReview(harms []harm) {
 		}
 	}
 	for _, old := range r.resources {
-		if old.wasHeld() && old.before.protected && !r.node.worlds()[0].survivors(r.node.worlds()).has(old.oldID()) {
+		if old.wasHeld() && old.before.protected && !survivors(r.node.moments()).has(old.oldID()) {
 			r.t.Fatalf("review has no error, and the protected %s is gone: %s", old.label, r.review)
 		}
 	}

@@ -55,13 +55,12 @@ func newSite(t *testing.T) *site {
 // node is the sandbox of one case.
 type node struct {
 	*sandbox.Node
-	t            testing.TB
-	deletes      bool // whether it carries a delete out
-	firstKeyring keyring
-	failures     atomic.Int32 // the requests that the outage has hit
+	t        testing.TB
+	deletes  bool         // whether it carries a delete out
+	failures atomic.Int32 // the requests that the outage has hit
 
 	mu      sync.Mutex
-	history []world // at the start, and after each write
+	history []moment // at the start, and after each write
 }
 
 func (s *site) start(t testing.TB, c scenario) *node {
@@ -72,10 +71,10 @@ func (s *site) start(t testing.TB, c scenario) *node {
 		}
 	}
 	if c.publicToken != "" {
-		n.issue(public, grant{"by hand", "consume", 80}, c.publicToken)
+		n.issue(public, grant{description: "by hand", roles: "consume", validFor: 80}, c.publicToken)
 	}
-	n.history = []world{n.readWorld(root)}
-	n.firstKeyring = n.readKeyring(n.history[0])
+	w := n.readWorld(root)
+	n.history = []moment{{w, n.readKeyring(w)}}
 	s.current.Store(n)
 	t.Cleanup(s.server.CloseClientConnections)
 	return n
@@ -97,25 +96,29 @@ func (n *node) look(written string) {
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.history = append(n.history, n.reread(n.history[len(n.history)-1], strings.Join(names, "/")))
+	last, id := n.history[len(n.history)-1], strings.Join(names, "/")
+	w := n.reread(last.world, id)
+	n.history = append(n.history, moment{w, n.rereadKeyring(last.keys, w, id)})
 }
 
 // awaitDeletes returns once the node no longer serves what the oracle knows to be deleted.
 func (n *node) awaitDeletes() {
-	for n.deletes && len(n.readWorld(root)) > len(n.now()) {
+	for n.deletes && len(n.readWorld(root)) > len(n.now().world) {
 		time.Sleep(10 * time.Millisecond)
 	}
 }
 
-func (n *node) worlds() []world {
+func (n *node) moments() []moment {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.history
 }
 
-func (n *node) now() world {
-	worlds := n.worlds()
-	return worlds[len(worlds)-1]
+func (n *node) first() moment { return n.moments()[0] }
+
+func (n *node) now() moment {
+	moments := n.moments()
+	return moments[len(moments)-1]
 }
 
 // call reaches the sandbox without a connection. It returns nil for an object that is not there.

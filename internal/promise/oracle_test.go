@@ -49,30 +49,33 @@ func (e effective) read() int   { return min(orForever(e.soft), e.unread()) }
 type harm struct {
 	rule, id string
 	ttl      int    // in days: the age at which messages were lost, or the value that breaks a limit
-	token    string // the level whose token clients lacked, or the id of the token that was revoked
+	token    string // the level whose token clients lacked, or the id of a token
 }
 
-// suffered is the harms of a series of moments, to the objects that were there before. One that is deleted suffers nothing
-// more: what comes back under its name is new.
-func suffered(before world, moments []world) (harms []harm) {
-	before = maps.Clone(before)
-	for _, w := range moments {
+// suffered is the harms of a series of moments, to the objects that were there at the first. One that is deleted suffers
+// nothing more: what comes back under its name is new.
+func suffered(moments []moment) (harms []harm) {
+	before := moment{maps.Clone(moments[0].world), moments[0].keys}
+	for i, now := range moments[1:] {
 		for _, id := range before.ids(topic, producer, subscription) {
-			if !w.has(id) {
-				harms = append(harms, harm{rule: "destroyed", id: id})
-				delete(before, id)
+			if now.has(id) {
+				continue
 			}
+			if kindOf(id) == topic || now.has(path.Dir(id)) { // the owner of a client has no veto over its topic
+				harms = append(harms, harm{rule: "destroyed", id: id})
+			}
+			delete(before.world, id)
 		}
-		harms = append(harms, w.losses(before)...)
+		harms = slices.Concat(harms, now.losses(before.world), revocations(before, moments[i].keys, now))
 	}
 	return harms
 }
 
-// survivors is the part of a world that is there at every moment.
-func (w world) survivors(moments []world) world {
-	w = maps.Clone(w)
-	for _, moment := range moments {
-		maps.DeleteFunc(w, func(id string, _ settings) bool { return !moment.has(id) })
+// survivors is the part of the first moment that is there at every other.
+func survivors(moments []moment) world {
+	w := maps.Clone(moments[0].world)
+	for _, m := range moments {
+		maps.DeleteFunc(w, func(id string, _ settings) bool { return !m.has(id) })
 	}
 	return w
 }

@@ -39,7 +39,7 @@ func (g *generator) drawPolicy() {
 }
 
 func (g *generator) drawOwners() {
-	for _, id := range g.existing(tenant, product, component) {
+	for _, id := range g.existing(tenant, product, component, producer, subscription) {
 		if g.oneIn(3) {
 			g.policy.owners = append(g.policy.owners, owner{id, !g.oneIn(4)})
 		}

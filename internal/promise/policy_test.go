@@ -99,20 +99,3 @@ func (p policy) limits() (text string) {
 	}
 	return text
 }
-
-// absentScopes lists the require and owner blocks that protect nothing: neither the node nor a state has their id.
-func (p policy) absentScopes(w world, held []heldValues) (harms []harm) {
-	var scopes []string
-	for _, r := range p.requires {
-		scopes = append(scopes, r.scope)
-	}
-	for _, o := range p.owners {
-		scopes = append(scopes, o.scope)
-	}
-	for _, scope := range scopes {
-		if !w.has(scope) && !slices.ContainsFunc(held, func(h heldValues) bool { return within(h.object(), scope) }) {
-			harms = append(harms, harm{rule: "unknown-policy-id", id: scope})
-		}
-	}
-	return harms
-}

@@ -34,8 +34,8 @@ func TestAPassMeansSafeWithTheRealCLI(t *testing.T) {
 	}
 	site := newSite(t)
 	cases := scenarios.Filter(func(c scenario) bool {
-		// The CLI gets its first state from an import, which does not keep a dead token.
-		dead := slices.ContainsFunc(c.oldTokens(), func(r *resource) bool { return r.team != nobody && !r.condition.live() })
+		// The CLI gets its first state from an import, which keeps no dead or previous token.
+		dead := slices.ContainsFunc(c.oldTokens(), func(r *resource) bool { return r.team != nobody && (!r.condition.live() || r.rotated) })
 		return c.paste && c.gate == withPolicy && c.outage.fault == "" && len(c.teams) == 2 && !dead
 	})
 	for seed := range 3 {

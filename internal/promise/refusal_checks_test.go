@@ -43,7 +43,7 @@ func (r *run) checkRefusals(refused []refusal, found world) {
 }
 
 func (r *run) mayRefuse(stop refusal, found world) bool {
-	if slices.ContainsFunc(stop.ids(), func(id string) bool { return changedAround(id, r.node.worlds()[0], found) }) {
+	if slices.ContainsFunc(stop.ids(), func(id string) bool { return changedAround(id, r.node.first().world, found) }) {
 		return true
 	}
 	if r.meetsUnknown(stop.resource) && slices.ContainsFunc(r.foretold.blocks, func(b acceptBlock) bool { return b.rule() == unknownRule }) {

@@ -15,6 +15,7 @@ func (r *run) checkReport() {
 	breaches := slices.DeleteFunc(end.breaches(r.policy), func(h harm) bool { return !within(h.id, scope) })
 	r.checkReportedFindings(report, append(breaches, ring.tooLong(r.policy, scope)...))
 	r.checkReportedTokens(report, scope, end, ring)
+	r.checkReportedClients(report, scope, moment{end, ring})
 	var found, want []string
 	for _, shown := range report.Topics {
 		if e := shown.Effective; e != nil {
@@ -44,9 +45,29 @@ func (r *run) checkReportedFindings(report result, harms []harm) {
 	}
 }
 
+func (r *run) checkReportedClients(report result, scope string, end moment) {
+	var found, want []string
+	for _, shown := range report.Topics {
+		for _, c := range shown.Clients {
+			if len(c.Missing) > 0 && !r.node.marked(c.ID) {
+				found = append(found, fmt.Sprint(c.ID, " lacks ", c.Missing))
+			}
+		}
+	}
+	for _, id := range end.ids(producer, subscription) {
+		if lacking := end.lacks(id); len(lacking) > 0 && within(id, scope) && !r.node.marked(id) {
+			want = append(want, fmt.Sprint(id, " lacks ", lacking))
+		}
+	}
+	if found, want := joinSorted(found, ", "), joinSorted(want, ", "); found != want {
+		r.t.Fatalf("report has the clients [%s], and the oracle [%s]: %s", found, want, report)
+	}
+}
+
 type shownToken struct {
 	Key, Description string
 	Level            string `json:"scope_id"`
+	IssuedFor        string `json:"issued_for"`
 	Roles            []string
 	Expiry           time.Time `json:"expires_at"`
 }
@@ -63,7 +84,8 @@ func (r *run) checkReportedTokens(report result, scope string, end world, ring k
 	compare := func(field string, shown []shownToken, want []string) {
 		var found []string
 		for _, t := range shown {
-			found = append(found, liveToken{t.Level, t.Key, t.Description, joinSorted(t.Roles, ","), t.Expiry}.String())
+			terms := grant{description: t.Description, roles: joinSorted(t.Roles, ","), issuedFor: t.IssuedFor}
+			found = append(found, liveToken{terms, t.Level, t.Key, t.Expiry}.String())
 		}
 		if len(found) != len(want) || joinSorted(found, ", ") != joinSorted(want, ", ") {
 			r.t.Fatalf("report %s has the %s %s, and the oracle %s", scope, field, found, want)

@@ -71,6 +71,7 @@ func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
 	}
 	r.node.ClearFaults()
 	r.checkErrorsCameTrue(refused)
+	r.checkClientsWereNamed(len(refused) == 0)
 
 	r.checkDrift(teams)
 	r.checkReport()
@@ -100,8 +101,7 @@ func (r *run) reviewPlans(plans []string) {
 	}
 	r.usePolicy(r.foretold)
 	again := r.execute("review", plans)
-	// No block accepts an error, or names an object whose id is unknown.
-	if again.status == 1 || again.has(func(f finding) bool { return f.Fails && f.Severity != "error" && f.ID != "" }) {
+	if again.status == 1 || again.status != 0 && !r.review.isBeyondAccepting() {
 		r.t.Fatalf("review does not pass with its own blocks:\n%s\n%s", r.policy, again)
 	}
 	r.passed = again.status == 0
@@ -109,28 +109,27 @@ func (r *run) reviewPlans(plans []string) {
 
 // apply applies one team's plan, and judges every moment of it.
 func (r *run) apply(team workspace) []refusal {
-	start := len(r.node.worlds()) - 1
-	var settled []world
+	start := len(r.node.moments()) - 1
+	var settled []moment
 	refused := team.apply(r.providerBlock(), func() { settled = append(settled, r.node.now()) })
 	r.node.awaitDeletes()
-	worlds := r.node.worlds()
+	moments := r.node.moments()
 	if settled = append(settled, r.node.now()); r.disturbed() {
 		settled = nil // a resource may have stayed half written
 	}
-	r.checkReview(r.harms(worlds, settled))
-	r.checkGate(r.harms(worlds[start:], settled))
-	r.checkTokens()
+	r.checkReview(r.harms(moments, settled))
+	r.checkGate(r.harms(moments[start:], settled))
 	if !r.disturbed() {
-		r.checkRefusals(refused, worlds[start])
+		r.checkRefusals(refused, moments[start].world)
 	}
 	return refused
 }
 
 // harms is all that has happened since the first of these moments.
-func (r *run) harms(moments, settled []world) []harm {
-	harms, lasting := suffered(moments[0], moments), moments[0].survivors(moments).ids(topic)
-	for _, w := range settled {
-		harms = append(harms, w.lapses(moments[0], lasting, r.policy)...)
+func (r *run) harms(moments, settled []moment) []harm {
+	harms := append(suffered(moments), r.node.now().keys.overlong(moments[0].keys, r.policy)...)
+	for _, m := range settled {
+		harms = append(harms, m.lapses(moments[0].world, survivors(moments).ids(topic), r.policy)...)
 	}
 	return harms
 }

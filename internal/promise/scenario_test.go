@@ -44,7 +44,8 @@ func (s scenario) GoString() string {
 	text := fmt.Sprintf("a %s node, teams %v, paste %t, %s, adopts %t, offline %t, replan %t, %d at once, public token %q, report %d\n%+v\n%+v\n%s",
 		s.behavior, s.teams, s.paste, s.gate, s.adopts, s.offline, s.replan, s.parallelism, s.publicToken, s.reported, s.failure, s.outage, s.policy)
 	for _, r := range s.resources {
-		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, %s%s {%v} -> {%v}\n", r.label, r.team, r.literal, r.replace, r.standing, r.condition, r.before, r.after)
+		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, rotated %t, creates first %t, %s%s {%v} -> {%v}\n",
+			r.label, r.team, r.literal, r.replace, r.rotated, r.createsFirst, r.standing, r.condition, r.before, r.after)
 	}
 	return text + fmt.Sprintf("then by hand %+v\n", s.meddlings)
 }

@@ -34,6 +34,9 @@ func (s *standIn) steps() (steps []step) {
 
 // waits is all the order that an apply has: that of one resource's steps, and that a parent is created first.
 func (s *standIn) waits(a, b step) bool {
+	if a.resource == b.resource && s.changes[a.resource].createsFirst() {
+		return b.phase != destroying && (a.phase == destroying || a.phase > b.phase)
+	}
 	if a.resource == b.resource {
 		return a.phase > b.phase
 	}
@@ -77,33 +80,47 @@ func (s *standIn) apply(p providerBlock, settled func()) (all []refusal) {
 // take touches only the change of the step's own resource, so steps need no lock.
 func (s *standIn) take(next step) (refused []refusal) {
 	r, c := next.resource, s.changes[next.resource]
-	switch next.phase {
-	case destroying:
-		refused = s.write(r, instance{s.none(r).value, c.held.private, c.held.identity}, s.none(r).value)
-	case planning:
+	switch {
+	case next.phase == destroying && c.deposed != nil:
+		refused = s.destroy(r, c.deposed)
+	case next.phase == destroying:
+		refused = s.destroy(r, &c.held)
+	case next.phase == planning && c.createsFirst():
+		c.planned, _, refused = s.planOnce(r, s.none(r), s.config(r, true))
+	case next.phase == planning:
 		c.planned, _, refused = s.planOnce(r, c.held, s.config(r, true))
-	case writing:
-		refused = s.write(r, c.planned, s.config(r, true))
+	case c.createsFirst():
+		created := s.none(r)
+		if refused = s.write(r, &created, c.planned, s.config(r, true)); !created.value.IsNull() {
+			c.deposed, c.held = new(c.held), created
+		}
+	default:
+		refused = s.write(r, &c.held, c.planned, s.config(r, true))
 	}
 	return refused
 }
 
-func (s *standIn) write(r *resource, planned instance, config tftypes.Value) []refusal {
+func (s *standIn) destroy(r *resource, held *instance) []refusal {
+	return s.write(r, held, instance{s.none(r).value, held.private, held.identity}, s.none(r).value)
+}
+
+// write leaves in held what the state then has.
+func (s *standIn) write(r *resource, held *instance, planned instance, config tftypes.Value) []refusal {
 	c := s.changes[r]
-	if planned.value.Equal(c.held.value) { // an unknown value turned out to be the old one
+	if planned.value.Equal(held.value) { // an unknown value turned out to be the old one
 		return nil
 	}
 	resp, err := s.provider.ApplyResourceChange(s.t.Context(), &tfprotov6.ApplyResourceChangeRequest{
-		TypeName: r.resourceType(), Config: wire(s.t, config), PriorState: wire(s.t, c.held.value),
+		TypeName: r.resourceType(), Config: wire(s.t, config), PriorState: wire(s.t, held.value),
 		PlannedState: wire(s.t, planned.value), PlannedPrivate: planned.private, PlannedIdentity: planned.identity,
 	})
 	check(s.t, err)
 	refused := refusals(r, resp.Diagnostics)
 	if value := s.value(r, resp.NewState); !value.IsNull() {
-		c.tainted = refused != nil && (c.tainted || c.held.value.IsNull())
-		c.held = instance{value, resp.Private, resp.NewIdentity}
+		c.tainted = refused != nil && (c.tainted || held.value.IsNull())
+		*held = instance{value, resp.Private, resp.NewIdentity}
 	} else if refused == nil {
-		c.held = s.none(r)
+		*held = s.none(r)
 	}
 	return refused
 }

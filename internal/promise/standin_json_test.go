@@ -21,6 +21,12 @@ func (s *standIn) values(of func(*resource) instance) object {
 				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "tainted": s.changes[r].tainted,
 			}))
 		}
+		if old := s.changes[r].deposed; old != nil && !old.value.IsNull() {
+			values, _ := shown(s.t, old.value)
+			resources = append(resources, entry(r, object{
+				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "deposed_key": "00000001",
+			}))
+		}
 	}
 	return module(resources)
 }

@@ -29,10 +29,13 @@ type instance struct {
 // change is one resource on its way through a plan and an apply.
 type change struct {
 	held, planned instance
+	deposed       *instance // the old one, between the create and the destroy of create_before_destroy
 	actions       []string
 	replacePaths  [][]string
 	tainted       bool
 }
+
+func (c *change) createsFirst() bool { return slices.Equal(c.actions, []string{"create", "delete"}) }
 
 func (c *change) does(action string) bool { return slices.Contains(c.actions, action) }
 
@@ -142,7 +145,10 @@ const secret = "the-secret-in-a-state"
 // issued is the state of a token that an earlier apply created. An import would refuse a revoked one.
 func (s *standIn) issued(r *resource) instance {
 	given := r.arguments(r.before)
-	maps.Copy(given, object{"id": r.importID(), "scope_id": r.oldID(), "key": r.key, "secret": secret, "expires_at": r.expiry, "issued_for": ""})
+	maps.Copy(given, object{"id": r.importID(), "scope_id": r.oldID(), "key": r.key, "secret": secret, "expires_at": r.expiry})
+	if r.rotated {
+		given["previous_key"] = r.previousKey
+	}
 	return instance{value: newObject(s.schema(r).ValueType(), given)}
 }
 
@@ -227,6 +233,9 @@ func (s *standIn) planResource(r *resource) (refused []refusal) {
 		c.planned, _, refused = s.planOnce(r, instance{value: s.none(r).value, private: c.planned.private}, config)
 	case c.planned.value.Equal(prior.value):
 		c.actions = []string{"no-op"}
+	}
+	if r.createsFirst {
+		slices.Reverse(c.actions)
 	}
 	return refused
 }

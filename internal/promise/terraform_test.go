@@ -3,6 +3,7 @@ package promise
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -55,7 +56,9 @@ func (w terraform) apply(p providerBlock, _ func()) []refusal {
 
 func (w terraform) refusals(result acctest.Result) (refused []refusal) {
 	for _, d := range result.Errors {
-		i := slices.IndexFunc(w.resources, func(r *resource) bool { return r.address() == d.Address })
+		i := slices.IndexFunc(w.resources, func(r *resource) bool { // the error of a destroy has no address
+			return r.address() == d.Address || d.Address == "" && r.wasHeld() && strings.Contains(d.Summary, strconv.Quote(r.importID()))
+		})
 		if i < 0 {
 			w.t.Fatal(d)
 		}
@@ -99,6 +102,9 @@ func (r *resource) hcl(t testing.TB, b *block, refers bool) string {
 	}
 	if ttls != nil {
 		lines = append(lines, "retention = { "+joinSorted(ttls, ", ")+" }")
+	}
+	if r.createsFirst {
+		lines = append(lines, "lifecycle { create_before_destroy = true }")
 	}
 	if refers {
 		lines = append(lines, r.parentArgument()+" = "+r.parent.address()+".id")

@@ -7,27 +7,21 @@ func (s scenario) oldTokens() []*resource {
 	return slices.DeleteFunc(slices.Clone(s.resources), func(r *resource) bool { return r.kind != token || r.before == nil })
 }
 
-func (r *run) revocation(old *resource) (finding, bool) {
-	i := slices.IndexFunc(r.review.Findings, func(f finding) bool { return f.Rule == "token-revoked" && f.ID == old.importID() })
-	if i < 0 {
-		return finding{}, false
-	}
-	return r.review.Findings[i], true
-}
-
 // checkNoFalseRevocation holds each token-revoked finding against the reasons for which there must be none.
 func (r *run) checkNoFalseRevocation() {
 	for _, old := range r.oldTokens() {
-		if _, found := r.revocation(old); !found || r.offline {
+		if r.offline || !r.review.has(func(f finding) bool { return f.Rule == "token-revoked" && f.ID == old.importID() }) {
 			continue
 		}
-		level := old.parent
-		unknown := level.after != nil && level.after.unknown == "authorization_enabled"
-		neverOn := !level.before.auth && (level.after == nil || !level.after.auth)
+		needed := slices.ContainsFunc(r.resources, func(other *resource) bool {
+			return other.kind != token && other.after != nil && other.newID() == old.oldID() && (other.after.auth || other.after.unknown != "")
+		})
+		unedited := old.after != nil && *old.after == *old.before && !old.replace && old.newID() == old.oldID()
 		for reason, holds := range map[string]bool{
-			"its level has authorization off": !unknown && neverOn,
-			"it is not live":                  !old.condition.live(),
-			"nothing changes it":              old.team == nobody || old.after != nil && *old.after == *old.before && !old.replace && old.newID() == old.oldID() && old.condition == fresh,
+			"its level never needs a token": !old.parent.before.auth && !needed,
+			"it is not live":                !old.condition.live(),
+			"no state holds it":             old.team == nobody,
+			"nothing replaces it":           unedited && (old.condition == fresh || old.after.keepPrevious != "false") && !r.meetsUnknown(old),
 		} {
 			if holds {
 				r.t.Fatalf("review reports %s as revoked, but %s: %s", old.label, reason, r.review)
@@ -36,28 +30,34 @@ func (r *run) checkNoFalseRevocation() {
 	}
 }
 
-// checkTokens judges what the applies so far did to tokens. Neither a revocation nor an issue can be taken back, so
-// it need not look after each write.
-func (r *run) checkTokens() {
-	w := r.node.now()
-	ring := r.node.readKeyring(w)
-	var harms []harm
-	for _, old := range r.oldTokens() {
-		was, wasLive := r.node.firstKeyring[old.key]
-		if _, live := ring[old.key]; live || !wasLive || !w[was.level].auth || !old.parent.before.auth || old.rotates() || old.goesWithLevel(r.behavior) || old.parent.opensFor(old.team) {
+// checkClientsWereNamed wants review to have named each client that could connect, and after some write had no token.
+// If every apply has completed, it must also have said which tokens the client lacks now.
+func (r *run) checkClientsWereNamed(completed bool) {
+	moments := r.node.moments()
+	for _, client := range survivors(moments).ids(producer, subscription) {
+		if r.offline || len(moments[0].lacks(client)) > 0 || r.foretold.acceptsUnknown(client) {
 			continue
 		}
-		for _, id := range r.node.worlds()[0].survivors(r.node.worlds()).ids(topic) {
-			if within(id, was.level) {
-				harms = append(harms, harm{rule: "token-revoked", id: id, token: was.id()})
+		named, missing := r.review.client(client)
+		if !named && slices.ContainsFunc(moments, func(m moment) bool { return len(m.lacks(client)) > 0 }) {
+			r.t.Fatalf("review did not name %s, which was cut off: %s", client, r.review)
+		}
+		for _, level := range r.node.now().lacks(client) {
+			if completed && !slices.Contains(missing, level) {
+				r.t.Fatalf("review did not say that %s has no token of %s: %s", client, level, r.review)
 			}
 		}
 	}
-	for key, t := range ring {
-		if _, old := r.node.firstKeyring[key]; !old && r.policy.outlivedBy(t) {
-			harms = append(harms, harm{rule: "max-token-life", id: t.level, ttl: t.daysLeft()})
+}
+
+// client is what the findings say of one client.
+func (r result) client(id string) (named bool, missing []string) {
+	for _, f := range r.Findings {
+		for _, c := range f.Clients {
+			if c.ID == id {
+				named, missing = true, append(missing, c.Missing...)
+			}
 		}
 	}
-	r.checkReview(harms)
-	r.checkGate(harms)
+	return named, missing
 }

@@ -2,9 +2,8 @@ package promise
 
 import (
 	"fmt"
+	"path"
 	"strings"
-
-	"terraform-provider-andyx/internal/sandbox"
 )
 
 // Lives are in days. A token that is due has more left than token-expiring asks for.
@@ -16,13 +15,21 @@ const (
 // grant is what a token cannot change.
 type grant struct {
 	description, roles string // roles are joined by commas
+	issuedFor          string
 	validFor           int
+}
+
+// admits reports whether the token is one for this client.
+func (g grant) admits(client string) bool {
+	role := map[int]string{producer: "produce", subscription: "consume"}[kindOf(client)]
+	return strings.Contains(g.roles, role) && (g.issuedFor == "" || g.issuedFor == path.Base(client))
 }
 
 // renewal is the arguments that rotate a token.
 type renewal struct {
-	trigger                 string
-	scheduled, keepPrevious bool
+	trigger      string
+	scheduled    bool
+	keepPrevious string // empty if it is left out
 }
 
 // condition is the state of a token before the edit.
@@ -42,32 +49,13 @@ func tokenID(level, key string) string { return level + "/" + key }
 func (b *block) tokenArguments() object {
 	arguments := object{
 		"description": b.description, "roles": strings.Split(b.roles, ","), "valid_for": fmt.Sprintf("%dd", b.validFor),
-		"rotation_triggers": map[string]string{"version": b.trigger},
+		"issued_for": b.issuedFor, "rotation_triggers": map[string]string{"version": b.trigger},
 	}
 	if b.scheduled {
-		arguments["rotate_before"], arguments["keep_previous"] = fmt.Sprintf("%dd", rotateBefore), b.keepPrevious
+		arguments["rotate_before"] = fmt.Sprintf("%dd", rotateBefore)
+	}
+	if b.scheduled && b.keepPrevious != "" {
+		arguments["keep_previous"] = b.keepPrevious == "true"
 	}
 	return arguments
-}
-
-// rotates reports whether the author of a token's block asks for a new token, and changes nothing else.
-// -replace revokes a token that keep_previous would have left valid, so that is no rotation.
-func (r *resource) rotates() bool {
-	return r.after != nil && r.after.grant == r.before.grant && r.newID() == r.oldID() &&
-		(r.after.trigger != r.before.trigger || r.condition == due && r.after.scheduled && (!r.replace || !r.after.keepPrevious))
-}
-
-// givenUp reports whether the edits destroy a level and do not create it again. On a node that deletes, one above it counts too.
-func (r *resource) givenUp(b sandbox.Behavior) bool {
-	return r != nil && (r.team != nobody && (r.after == nil || r.newID() != r.oldID()) || b == sandbox.Documented && r.parent.givenUp(b))
-}
-
-// goesWithLevel reports whether a token's level is given up, and the token is not issued there again.
-func (r *resource) goesWithLevel(b sandbox.Behavior) bool {
-	return r.parent.givenUp(b) && (r.after == nil || r.newID() != r.oldID())
-}
-
-// opensFor reports whether a team's own plan leaves the level's authorization off.
-func (r *resource) opensFor(team int) bool {
-	return r.team == team && r.after != nil && !r.after.auth && r.newID() == r.oldID()
 }

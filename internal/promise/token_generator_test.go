@@ -6,16 +6,20 @@ import (
 )
 
 var (
-	roleSets = []string{"produce", "consume", "consume,produce"}
+	roleSets = []string{"produce", "consume", "consume,produce", "consume,produce"}
 	lives    = []int{20, 40, 80}
 )
 
-func (g *generator) grant() grant {
-	return grant{pick(g, "app", "job"), pick(g, roleSets...), pick(g, lives...)}
+func (g *generator) grant(level *resource) grant {
+	drawn := grant{description: pick(g, "app", "job"), roles: pick(g, roleSets...), validFor: pick(g, lives...)}
+	if level.kind == component && g.oneIn(3) {
+		drawn.issuedFor = pick(g, "writer", "reader", "auditor")
+	}
+	return drawn
 }
 
 func (g *generator) drawTokens() {
-	if g.theme != credentials && !g.oneIn(4) {
+	if g.theme != credentials && !g.oneIn(4) && (g.theme != access || g.oneIn(2)) {
 		return
 	}
 	for _, level := range slices.Clone(g.resources) {
@@ -32,11 +36,13 @@ func (g *generator) drawTokens() {
 
 func (g *generator) addToken(level *resource, label string) {
 	r := &resource{label: label, kind: token, parent: level, team: level.team}
-	b := block{grant: g.grant(), renewal: renewal{"1", g.oneIn(2), g.oneIn(2)}}
+	b := block{grant: g.grant(level), renewal: renewal{"1", g.oneIn(2), pick(g, "", "true", "false")}}
 	isNew := level.before == nil || g.oneIn(6)
 	if g.assign(r, isNew, g.oneIn(3)); !isNew {
 		r.before, r.condition = &b, pick(g, fresh, fresh, fresh, fresh, due, due, expired, revoked)
+		r.rotated = r.team != nobody && r.condition.live() && b.scheduled && b.keepPrevious != "false" && g.oneIn(3)
 	}
+	r.createsFirst = r.literal && g.oneIn(2) // Terraform would pass it on to a level that the token refers to
 	if r.team != nobody && (r.literal || level.after != nil) {
 		g.editToken(r, b)
 	}

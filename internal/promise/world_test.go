@@ -6,8 +6,14 @@ import (
 	"slices"
 )
 
-// world is what the node stores at one moment, by id.
+// world is what the node stores of each object, by id.
 type world map[string]settings
+
+// moment is the node between two writes.
+type moment struct {
+	world
+	keys keyring
+}
 
 func (w world) ids(kinds ...int) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w)), func(id string) bool { return !slices.Contains(kinds, kindOf(id)) })
