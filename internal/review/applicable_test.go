@@ -3,6 +3,7 @@ package review_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -169,4 +170,16 @@ func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {
 	emptied.NodeVersion = "v3.1.0"
 	Expect(t, NewGate(t, emptied, limit).Plan(t, Create("t/p/d", "")), "max-hard-ttl t/p/d")
 	Expect(t, NewGate(t, emptied, limit).Plan(t, Destroy("t/p/d"), Create("t/p/d", "")), "destroyed t/p/d")
+}
+
+func TestWhatIsKnownOfAnUnknownIDIsChecked(t *testing.T) {
+	unnamed := func(c *review.Change) { c.Parent, c.To, c.UnknownID = c.To.Parent(), andyx.Path{}, "name" }
+	Expect(t, Review(t, Objects{}.Node(), "", With(Create("t/misspelt/d", ""), unnamed)).Verdicts, "missing-parent ")
+
+	const id = "t/p/c/x/s"
+	for words, want := range map[string]string{"": "destroyed " + id, "latest": "destroyed " + id + ", unknown-until-apply " + id} {
+		replaced := With(replacedInPlace(id), func(c *review.Change) { c.Prior, c.Patch = SettingsOf(id, ""), Create(id, words).Patch })
+		verdicts := Review(t, Objects{id: ""}.Node(), "", With(replaced, unnamed)).Verdicts
+		Expect(t, slices.DeleteFunc(verdicts, func(v policy.Verdict) bool { return v.Rule.Name == "client-mismatch" }), want)
+	}
 }

@@ -90,6 +90,14 @@ type onNode struct {
 // creates reports whether the resource gets an id that it did not have.
 func (c *Change) creates() bool { return c.To.IsObject() && c.To != c.From }
 
+// createsIn is the parent in which an object is created. It is zero if there is none, or it is not known.
+func (c *Change) createsIn() andyx.Path {
+	if c.creates() || c.replacesInPlace() {
+		return c.To.Parent()
+	}
+	return c.Parent
+}
+
 // destroys reports whether a delete is sent for From.
 func (c *Change) destroys() bool { return c.Action == Delete || c.Action == Replace }
 

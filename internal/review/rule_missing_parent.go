@@ -33,8 +33,8 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 		}
 	}
 	for _, c := range p.objects {
-		if c.creates() || c.replacesInPlace() {
-			check(c.subject(), c.To.Parent())
+		if parent := c.createsIn(); parent.IsObject() {
+			check(c.subject(), parent)
 		} else if c.Action == Update && c.writes() && p.explainDeleted(c.To) != "" {
 			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), p.explainDeleted(c.To)))
 		}
@@ -50,8 +50,8 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 // parentsNeeded lists the parents and scopes that the changes create something in.
 func (p *pass) parentsNeeded() (parents []andyx.Path) {
 	for _, c := range p.objects {
-		if c.creates() || c.replacesInPlace() {
-			parents = append(parents, c.To.Parent())
+		if parent := c.createsIn(); parent.IsObject() {
+			parents = append(parents, parent)
 		}
 	}
 	for _, c := range p.tokens {

@@ -184,10 +184,18 @@ func (p *pass) unknownArguments(c *Change) []finding.Finding {
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers(), andyx.SettingActive)
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers() && c.before.Retention.IsSet(), andyx.SettingRetention)
 	unknown := slices.DeleteFunc(slices.Clone(c.Unknown), func(s andyx.Setting) bool { return !slices.Contains(risky, s) })
+	if c.Action == Replace && c.UnknownID != "" { // the id can turn out to be the same
+		planned := c.Patch.Apply(c.Prior)
+		for _, setting := range p.limits.Fixed[c.Kind] {
+			if setting.Among(c.Unknown) || planned.Get(setting) != c.Prior.Get(setting) {
+				unknown = append(unknown, setting)
+			}
+		}
+	}
 	if len(unknown) == 0 {
 		return nil
 	}
-	f := aboutSetting(c, unknown[0], fmt.Sprintf("The apply may stop at this %s, because of its %s", c.Kind, andyx.QuoteAll(unknown)),
+	f := aboutSetting(c, unknown[0], fmt.Sprintf("The apply may stop at this %s, because of its %s", c.Kind, andyx.QuoteAll(group.Distinct(unknown))),
 		fmt.Sprintf("Andy X %s does not carry out every change to it. %s", p.version, unknownDetail))
 	if !c.object().IsObject() {
 		f.Harms = p.anywhereIn(c.Parent)
