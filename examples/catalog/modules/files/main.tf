@@ -7,11 +7,11 @@ variable "directory" {
 
 locals {
   # Hidden files are those of editors and other tools.
-  names = [for name in fileset(var.directory, "**/*.{yaml,yml,YAML,YML}") : name if !can(regex("(^|/)\\.", name))]
-  texts = {
-    for name in local.names :
-    "${var.directory}/${name}" => replace(trimprefix(file("${var.directory}/${name}"), "\uFEFF"), "\r\n", "\n")
-  }
+  files = [
+    for name in fileset(var.directory, "**") : "${var.directory}/${name}"
+    if can(regex("(?i)\\.ya?ml$", name)) && !can(regex("(^|/)\\.", name))
+  ]
+  texts = { for name in local.files : name => replace(trimprefix(file(name), "\uFEFF"), "\r\n", "\n") if can(file(name)) }
 
   # yamldecode refuses a file that has only comments.
   filled    = { for file, text in local.texts : file => text if can(regex("(?m)^[ \\t]*[^#\\s]", text)) }

@@ -6,7 +6,7 @@ output "parents" {
   }
 
   precondition {
-    condition     = length(local.names) > 0
+    condition     = length(local.files) > 0
     error_message = "The directory ${jsonencode(var.directory)} does not exist, or has no .yaml or .yml file. Correct the module's directory. To empty the catalog on purpose, leave an empty file there."
   }
 

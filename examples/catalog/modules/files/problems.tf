@@ -6,42 +6,24 @@ locals {
   syntax_errors = [for file in local.unreadable : yamldecode(local.filled[file])]
 
   file_problems = [
-    [for file in local.unreadable : "${file} is not valid YAML. Correct the line that the error from yamldecode names."],
+    [for file in setsubtract(local.files, keys(local.texts)) : "${file} is not UTF-8 text. Save it as UTF-8; the > of Windows PowerShell writes UTF-16."],
+    [
+      for file in local.unreadable :
+      "${file} is not valid YAML for Terraform. Correct the line that the error from yamldecode names. A file can have only one document, and << only one anchor."
+    ],
     [
       for file, document in local.documents : "${file} is not a map. Start it with a section, such as \"topics:\"."
       if document != null && !can(keys(document))
     ],
     [
       for section in local.sections :
-      "${section.file} has the unknown key ${jsonencode(section.name)}. Use one of ${join(", ", keys(local.schema))}."
+      "${section.file} has the unknown key ${jsonencode(section.name)}. Use one of ${join(", ", keys(local.schema))}. An anchor goes on the first object that uses it."
       if !contains(keys(local.schema), section.name)
     ],
     [
       for section in local.sections : "${section.file}: ${section.name} is not a map. Write each id with a colon after it, and no dash before it."
       if section.body != null && !can(keys(section.body))
     ],
-  ]
-
-  # yamldecode keeps only the last of two equal keys, and the plan would destroy what the first section held.
-  # So these are looked for in the text.
-  typed_sections = flatten([
-    for file, text in local.filled : [
-      for match in regexall("(?m)^[\"']?(\\w+)[\"']? *:.*((?:\\n(?:[ #].*)?$)*)", text) : {
-        file = file
-        name = match[0]
-        ids  = flatten(regexall("(?m)^${try(regex("(?m)^( +)[^#\\s]", match[1])[0], " ")}[\"']?([^#\\s].*?)[\"']? *:(?: |$)", match[1]))
-      }
-    ]
-  ])
-  repeated_keys = [
-    for message, times in {
-      for message in flatten([
-        for section in local.typed_sections : [
-          "${section.file} has the key ${jsonencode(section.name)} more than once. Join the sections, or move one to a file of its own.",
-          [for id in section.ids : "${section.file}: ${jsonencode(id)} is in ${section.name} more than once. Keep one."],
-        ]
-      ]) : message => true...
-    } : message if length(times) > 1
   ]
 
   id_problems = [
@@ -79,7 +61,7 @@ locals {
 
   key_problems = [
     [
-      for entry in local.entries : "${entry.where} has a value that is not a map. Write its arguments as { key: value }, or nothing."
+      for entry in local.entries : "${entry.where} has a value that is not a map. Write its arguments as { key: value }, or nothing, with a space after each colon."
       if entry.body != null && !can(keys(entry.body))
     ],
     [
