@@ -65,34 +65,49 @@ func measure(ctx context.Context, program string, size int) ([]sample, error) {
 	node, server, err := startNode()
 	defer harness.Stop(server)
 	dir, dirErr := os.MkdirTemp("", "andyx-bench-")
-	self, selfErr := os.Executable()
-	if err := errors.Join(err, dirErr, selfErr); err != nil {
+	if err := errors.Join(err, dirErr); err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	w, err := harness.NewWorkspace(dir, harness.Override(dir))
-	if err := errors.Join(err, os.Symlink(self, filepath.Join(dir, "terraform-provider-andyx")),
-		os.WriteFile(filepath.Join(dir, "main.tf"), fmt.Appendf([]byte(harness.Requirements), topics, size), 0o600)); err != nil {
+	w, err := newWorkspace(dir, program, server.URL, fmt.Sprintf(topics, size))
+	if err != nil {
 		return nil, err
 	}
-	usage := filepath.Join(dir, "usage")
-	w.Connect(server.URL, "admin", "admin")
-	w.Env = append(w.Env, programEnv+"="+program, usageEnv+"="+usage)
-
 	var samples []sample
 	for _, command := range commands {
-		node.ResetRequests()
-		began := time.Now()
-		if output, err := w.Command(ctx, command.args...).CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("%s: %w\n%s", command.name, err, output)
-		}
-		wall := time.Since(began)
-		s, err := collect(usage)
+		s, err := timeCLI(ctx, w, node, command.args...)
 		if err != nil {
 			return nil, err
 		}
-		s.Wall, s.Requests = wall, len(node.Requests())
 		samples = append(samples, s)
 	}
 	return samples, nil
+}
+
+// newWorkspace holds a configuration, and runs a program as its metered provider.
+func newWorkspace(dir, program, endpoint, config string) (*harness.Workspace, error) {
+	self, err := os.Executable()
+	if err := errors.Join(err, os.MkdirAll(dir, 0o700)); err != nil {
+		return nil, err
+	}
+	w, err := harness.NewWorkspace(dir, harness.Override(dir))
+	if err := errors.Join(err, os.Symlink(self, filepath.Join(dir, "terraform-provider-andyx")),
+		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(harness.Requirements+config), 0o600)); err != nil {
+		return nil, err
+	}
+	w.Connect(endpoint, "admin", "admin")
+	w.Env = append(w.Env, programEnv+"="+program, usageEnv+"="+filepath.Join(dir, "usage"))
+	return w, nil
+}
+
+func timeCLI(ctx context.Context, w *harness.Workspace, node *sandbox.Node, args ...string) (sample, error) {
+	node.ResetRequests()
+	began := time.Now()
+	if output, err := w.Command(ctx, args...).CombinedOutput(); err != nil {
+		return sample{}, fmt.Errorf("%s: %w\n%s", args[0], err, output)
+	}
+	wall := time.Since(began)
+	s, err := collect(filepath.Join(w.Dir, "usage"))
+	s.Wall, s.Requests = wall, len(node.Requests())
+	return s, err
 }

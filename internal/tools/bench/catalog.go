@@ -1,0 +1,91 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"terraform-provider-andyx/internal/harness"
+)
+
+const (
+	catalogTopics = 1000
+	catalogModule = "examples/catalog" // make runs the benchmark at the top of the repository
+	catalogCall   = `
+module "catalog" {
+  source    = "./module"
+  directory = "catalog"
+}
+`
+	// The CLI evaluates for_each again for every instance, so a map that is built in place would flatter the catalog.
+	plainTopics = `
+locals {
+  topics = { for i in range(%d) : "t${i}" => true }
+}
+
+resource "andyx_topic" "many" {
+  for_each     = local.topics
+  component_id = "default/shop/orders"
+  name         = each.key
+}
+`
+)
+
+// benchCatalog sets a catalog's plan beside that of the same topics under a plain for_each, both with the real provider.
+func benchCatalog(ctx context.Context, binary string, rounds int) error {
+	node, server, err := startNode()
+	defer harness.Stop(server)
+	dir, dirErr := os.MkdirTemp("", "andyx-bench-")
+	if err := errors.Join(err, dirErr); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	plain, err := newWorkspace(filepath.Join(dir, "plain"), binary, server.URL, fmt.Sprintf(plainTopics, catalogTopics))
+	if err != nil {
+		return err
+	}
+	catalog, err := newWorkspace(filepath.Join(dir, "catalog"), binary, server.URL, catalogCall)
+	if err != nil {
+		return err
+	}
+	if err := writeCatalog(ctx, catalog); err != nil {
+		return err
+	}
+	// Both states hold the same topics, so the second apply takes them over.
+	catalog.Env = append(catalog.Env, "ANDYX_ADOPT_EXISTING=true")
+
+	samples := map[*harness.Workspace][]sample{}
+	for _, w := range []*harness.Workspace{plain, catalog} {
+		if _, err := timeCLI(ctx, w, node, "apply", "-auto-approve"); err != nil {
+			return err
+		}
+	}
+	for range rounds {
+		for _, w := range []*harness.Workspace{plain, catalog} {
+			s, err := timeCLI(ctx, w, node, "plan", "-detailed-exitcode")
+			if err != nil {
+				return err
+			}
+			samples[w] = append(samples[w], s)
+		}
+	}
+	printRow(catalogTopics, "no-change plan of a catalog, beside a plain for_each", summarise(samples[catalog]), summarise(samples[plain]))
+	return nil
+}
+
+func writeCatalog(ctx context.Context, w *harness.Workspace) error {
+	var text strings.Builder
+	text.WriteString("topics:\n")
+	for i := range catalogTopics {
+		fmt.Fprintf(&text, "  default/shop/orders/t%d:\n", i)
+	}
+	dir := filepath.Join(w.Dir, "catalog")
+	return errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "topics.yaml"), []byte(text.String()), 0o600),
+		os.CopyFS(filepath.Join(w.Dir, "module"), os.DirFS(catalogModule)), w.Command(ctx, "get").Run())
+}
