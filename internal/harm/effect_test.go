@@ -1,3 +1,6 @@
+// These tests try every case of pure functions. The race detector would find nothing, and make them ten times slower.
+//go:build !race
+
 package harm_test
 
 import (
