@@ -19,6 +19,6 @@ apply:
     # A resource group runs its jobs in any order. A late or retried job must not bring back an old configuration or policy.
     - git fetch origin "$CI_DEFAULT_BRANCH"
     - git checkout --detach FETCH_HEAD
-    - bash ci/plan.sh -lock-timeout=5m
+    - env -u ANDYX_ADMIN_PASSWORD bash ci/plan.sh -lock-timeout=5m
     - bash ci/review.sh
     - ANDYX_USERNAME="$ANDYX_ADMIN_USERNAME" ANDYX_PASSWORD="$ANDYX_ADMIN_PASSWORD" bash ci/apply.sh

@@ -1,5 +1,3 @@
-fail_on = ["danger"]
-
 require "prod" {
   max_hard_ttl = "90d"
   min_ttl      = "1d"

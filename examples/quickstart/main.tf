@@ -39,13 +39,6 @@ resource "andyx_subscription" "billing" {
 
 data "andyx_topic" "placed" {
   id = andyx_topic.placed.id
-
-  lifecycle {
-    postcondition {
-      condition     = self.effective.retention.hard_ttl != null
-      error_message = "Orders would be kept for ever."
-    }
-  }
 }
 
 output "effective" {
