@@ -176,6 +176,8 @@ func TestWhatIsKnownOfAnUnknownIDIsChecked(t *testing.T) {
 	unnamed := func(c *review.Change) { c.Parent, c.To, c.UnknownID = c.To.Parent(), andyx.Path{}, "name" }
 	Expect(t, Review(t, Objects{}.Node(), "", With(Create("t/misspelt/d", ""), unnamed)).Verdicts, "missing-parent ")
 
+	Expect(t, Review(t, Objects{}.Node(), "", With(replacedInPlace("t/p/c/x"), unnamed)).Verdicts, "destroyed t/p/c/x")
+
 	const id = "t/p/c/x/s"
 	for words, want := range map[string]string{"": "destroyed " + id, "latest": "destroyed " + id + ", unknown-until-apply " + id} {
 		replaced := With(replacedInPlace(id), func(c *review.Change) { c.Prior, c.Patch = SettingsOf(id, ""), Create(id, words).Patch })

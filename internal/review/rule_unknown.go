@@ -170,7 +170,8 @@ func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (
 
 // unknownArguments finds the arguments that, for some value, break a rule about the node's version.
 func (p *pass) unknownArguments(c *Change) []finding.Finding {
-	exists := c.target.IsObject() && !c.isNew
+	mayBeSame := c.Action == Replace && c.UnknownID != ""
+	exists := c.target.IsObject() && !c.isNew || mayBeSame
 	var risky []andyx.Setting
 	add := func(rule *finding.Rule, applies bool, settings ...andyx.Setting) {
 		if applies && p.matters(rule) {
@@ -184,12 +185,9 @@ func (p *pass) unknownArguments(c *Change) []finding.Finding {
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers(), andyx.SettingActive)
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers() && c.before.Retention.IsSet(), andyx.SettingRetention)
 	unknown := slices.DeleteFunc(slices.Clone(c.Unknown), func(s andyx.Setting) bool { return !slices.Contains(risky, s) })
-	if c.Action == Replace && c.UnknownID != "" { // the id can turn out to be the same
-		planned := c.Patch.Apply(c.Prior)
-		for _, setting := range p.limits.Fixed[c.Kind] {
-			if setting.Among(c.Unknown) || planned.Get(setting) != c.Prior.Get(setting) {
-				unknown = append(unknown, setting)
-			}
+	if mayBeSame {
+		for _, change := range andyx.Diff(c.Kind, c.Prior, c.Patch.Apply(c.Prior)).Among(p.limits.Fixed[c.Kind]) {
+			unknown = append(unknown, change.Setting)
 		}
 	}
 	if len(unknown) == 0 {
