@@ -52,7 +52,16 @@ func pick[T any](g *generator, from ...T) T { return from[g.number(len(from))] }
 
 var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	g := &generator{T: t}
-	g.theme, g.teamCount = pick(g, anything, anything, overrides, relay, newcomers, access, credentials, credentials, handovers, handovers, holdout), pick(g, 1, 2, 2, 3)
+	g.theme = pick(g, anything, anything, overrides, relay, newcomers, access, credentials, credentials, handovers, handovers, holdout)
+	g.teamCount = pick(g, 1, 2, 2, 3)
+	g.drawEstate()
+	g.drawPolicy()
+	g.drawPipeline()
+	g.drawAftermath()
+	return g.scenario
+})
+
+func (g *generator) drawEstate() {
 	if g.behavior = sandbox.Recorded; g.oneIn(16) || g.theme == handovers && g.oneIn(4) {
 		g.behavior = sandbox.Documented
 	}
@@ -68,13 +77,16 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 			g.teams = slices.Insert(g.teams, g.number(len(g.teams)+1), r.team)
 		}
 	}
-	g.drawPolicy()
+}
+
+// drawPipeline chooses how the plans are reviewed and applied, and what fails meanwhile.
+func (g *generator) drawPipeline() {
 	g.paste, g.gate = g.oneIn(2), pick(g, withPolicy, withPolicy, withPolicy, noSetting, warnOnly)
 	if g.oneIn(6) {
 		g.policy, g.paste, g.gate = policy{absent: true}, false, pick(g, noSetting, noSetting, warnOnly)
 	}
 	g.offline, g.replan = g.oneIn(12), g.oneIn(2)
-	g.order, g.parallelism = rapid.Uint64().Draw(t, "order"), pick(g, 1, 1, 10)
+	g.order, g.parallelism = rapid.Uint64().Draw(g.T, "order"), pick(g, 1, 1, 10)
 	g.drawFailure()
 	if g.oneIn(4) {
 		g.drawOutage()
@@ -85,6 +97,9 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	if g.theme == holdout {
 		g.drawHoldout()
 	}
+}
+
+func (g *generator) drawAftermath() {
 	if g.oneIn(2) {
 		g.reported = g.number(8)
 	}
@@ -94,8 +109,7 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 			target: g.number(16), days: g.number(longest),
 		})
 	}
-	return g.scenario
-})
+}
 
 // existing lists the ids of the objects of these kinds that the node has before the edits.
 func (g *generator) existing(kinds ...int) (ids []string) {
