@@ -129,6 +129,10 @@ subscriptions:
 	if plan := cli.Plan().Fails(`"catalog" does not exist, or has no .yaml or .yml file`); len(plan.Changes) > 0 {
 		t.Errorf("without a file it planned %v", plan.Changes)
 	}
+	cli.WriteCatalog("failed-export.yaml", "")
+	if plan := cli.Plan().Fails(`Every file in "catalog" is empty`); len(plan.Changes) > 0 {
+		t.Errorf("with only an empty file it planned %v", plan.Changes)
+	}
 }
 
 func TestEachMistakeInACatalogIsNamedAndNothingIsPlanned(t *testing.T) {

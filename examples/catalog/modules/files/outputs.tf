@@ -7,7 +7,13 @@ output "parents" {
 
   precondition {
     condition     = length(local.files) > 0
-    error_message = "The directory ${jsonencode(var.directory)} does not exist, or has no .yaml or .yml file. Correct the module's directory. To empty the catalog on purpose, leave an empty file there."
+    error_message = "The directory ${jsonencode(var.directory)} does not exist, or has no .yaml or .yml file. Correct the module's directory."
+  }
+
+  # A failed export leaves an empty file, which must not mean "destroy everything".
+  precondition {
+    condition     = length(local.files) == 0 || length(local.problems) > 0 || length(local.sections) > 0
+    error_message = "Every file in ${jsonencode(var.directory)} is empty, perhaps because an export failed. To empty the catalog on purpose, leave the line \"topics:\" in one of them."
   }
 
   precondition {
