@@ -11,7 +11,7 @@ import (
 var Missing = &finding.Rule{
 	Name: "missing", Severity: finding.Danger, LosesMessages: true,
 	Doc: finding.Doc{
-		Meaning: "A declared object is not on the node, or a declared token is revoked or expired. A previous token that `keep_previous` left valid counts only if it is revoked before it expires.",
+		Meaning: "A declared object is not on the node, or a declared token is revoked or expired. A previous token that `keep_previous` left valid counts if it is revoked before it expires, or is not on the node.",
 		Example: "The node was restored from a backup that is older than a topic.",
 		Fix:     "Apply the configuration of the state that the finding names. If a token has a fixed `expires_at`, set a later date first.",
 	},
@@ -30,12 +30,21 @@ func findMissing(p *pass) (findings []finding.Finding) {
 				"valid, and a client that still has it now fails. No apply brings it back. Deploy the current token to every client, "+
 				"and then accept this finding."))
 		}
+		if previous := declared.Value.Previous(); previous.Key != "" && !p.holdsToken(previous) && p.holdsToken(declared.Value.TokenID) {
+			findings = append(findings, p.aboutToken(declared.Resource, previous, "is not on the node", "A rotation left this previous token "+
+				"valid, and a client that still has it fails. Deploy the current token to every client, and then accept this finding."))
+		}
 		if fate := p.fateOf(declared.Value.TokenID); fate != "" {
 			findings = append(findings, p.aboutToken(declared.Resource, declared.Value.TokenID, fate, "A client that connects with it fails. "+
 				p.reapply(declared.Resource)+" That issues a new token, which its clients then need. A fixed expires_at must be in the future for that."))
 		}
 	}
 	return findings
+}
+
+func (p *pass) holdsToken(id andyx.TokenID) bool {
+	_, held := p.nodeTokens[id]
+	return held
 }
 
 // fateOf is empty for a token that is live.

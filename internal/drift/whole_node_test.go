@@ -90,3 +90,9 @@ func TestAPrintedBlockForASettingAcceptsItOnThatLevelOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreviousTokenThatTheNodeLacksIsMissing(t *testing.T) {
+	node, state := Closed.Node().Holding(Held), Closed.State(Held)
+	state.Tokens[0].Value.PreviousKey = Token("t/p", 2, Day).Key
+	Expect(t, VerdictsOf(Drift(t, node, node.Snapshot(), "", state)), "missing t/p", "previous token")
+}
