@@ -1,7 +1,10 @@
 // Package finding holds what the rules have seen, as data. It knows no verdict, history or layout.
 package finding
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Severity says how bad a finding is.
 type Severity int
@@ -26,6 +29,9 @@ type Rule struct {
 	LosesMessages bool
 	Doc           Doc
 }
+
+// Takes reports whether an accept block for the rule has the argument with this meaning.
+func (r *Rule) Takes(argument Argument) bool { return slices.Contains(r.Arguments, argument) }
 
 // Approval says whose file must hold an accept block.
 type Approval int

@@ -92,12 +92,12 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	p.checkTaken(a.Rule, b.Settings, finding.Settings)
 	p.checkTaken(a.Rule, b.IssuedFor, finding.IssuedFor)
 	p.checkTaken(a.Rule, b.Role, finding.Role)
-	if b.TTL == nil && slices.Contains(a.Rule.Arguments, finding.TTLRequired) {
+	if b.TTL == nil && a.Rule.Takes(finding.TTLRequired) {
 		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
 	}
 
 	h := harm.Harm{Rule: a.Rule.Name, Scope: a.Scope, TokenKey: a.TokenKey}
-	if ttl := p.ttl(b.TTL, andyx.ParseStoredTTL); slices.Contains(a.Rule.Arguments, finding.LongTTL) {
+	if ttl := p.ttl(b.TTL, andyx.ParseStoredTTL); a.Rule.Takes(finding.LongTTL) {
 		h.LongTTL = ttl
 	} else {
 		h.ShortTTL = ttl
@@ -134,9 +134,7 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 
 // checkTaken refuses an attribute that has none of its meanings for the rule.
 func (p *parser) checkTaken(rule *finding.Rule, given *hcl.Attribute, meanings ...finding.Argument) {
-	takes := func(r *finding.Rule) bool {
-		return slices.ContainsFunc(meanings, func(a finding.Argument) bool { return slices.Contains(r.Arguments, a) })
-	}
+	takes := func(r *finding.Rule) bool { return slices.ContainsFunc(meanings, r.Takes) }
 	if given == nil || takes(rule) {
 		return
 	}

@@ -67,29 +67,28 @@ func withoutScope(h harm.Harm) harm.Harm {
 
 // expressible turns harms into the worst that a block for the rule can name, scope by scope.
 func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
-	takes := func(argument finding.Argument) bool { return slices.Contains(rule.Arguments, argument) }
 	for _, sameScope := range group.By(harms, func(h harm.Harm) andyx.Path { return h.Scope }) {
 		for i, h := range sameScope {
 			block := harm.Harm{Rule: h.Rule, Scope: h.Scope, TokenKey: h.TokenKey}
-			if takes(finding.ShortTTL) {
+			if rule.Takes(finding.ShortTTL) {
 				block.ShortTTL = h.ShortTTL
 			}
-			if takes(finding.LongTTL) {
+			if rule.Takes(finding.LongTTL) {
 				block.LongTTL = h.LongTTL
 			}
-			if takes(finding.Active) {
+			if rule.Takes(finding.Active) {
 				block.Deactivation = h.Deactivation
 			}
-			if takes(finding.Token) {
+			if rule.Takes(finding.Token) {
 				block.TokenOf = h.TokenOf
 			}
-			if takes(finding.Settings) {
+			if rule.Takes(finding.Settings) {
 				block.Setting = h.Setting
 			}
-			if takes(finding.IssuedFor) {
+			if rule.Takes(finding.IssuedFor) {
 				block.IssuedFor = h.IssuedFor
 			}
-			if takes(finding.Role) {
+			if rule.Takes(finding.Role) {
 				block.Role = h.Role
 			}
 			sameScope[i] = block
