@@ -79,7 +79,8 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		after, _ := parseAttributes(r.Change.After, nil)
 		declaration := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: before.fingerprint()}
 		gone := r.Change.Actions.Delete()
-		plan.StateMoved = plan.StateMoved || !gone && before.fingerprint() != "" && before.fingerprint() != after.fingerprint()
+		moved := !gone && declaration.Fingerprint != "" && declaration.Fingerprint != after.fingerprint()
+		plan.StateMoved = plan.StateMoved || moved
 		if r.kind() == andyx.Node {
 			if token, err := before.token(); gone && err == nil {
 				plan.Lost = append(plan.Lost, finding.TokenOf(declaration, token.TokenID))
@@ -90,7 +91,7 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		case err != nil:
 		case gone:
 			plan.Lost = append(plan.Lost, finding.Object(declaration, o.Path))
-		case before.fingerprint() == "" || before.fingerprint() == after.fingerprint():
+		case !moved:
 			recorded[o.Path] = &o.Settings
 			if now, err := after.object(r.kind()); err == nil && o.Path.Kind().IsLevel() {
 				resource := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: after.fingerprint()}
@@ -104,7 +105,7 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 }
 
 // inheritFingerprints gives a resource that was planned without a node the fingerprint that the state has for its provider.
-func (d *planDocument) inheritFingerprints(plan *review.Plan, b blocks) {
+func (d *planDocument) inheritFingerprints(plan *review.Plan, held []stateResource, b blocks) {
 	lacking := map[string]*finding.Resource{}
 	for _, c := range plan.Objects {
 		lacking[c.Address] = &c.Resource
@@ -117,7 +118,7 @@ func (d *planDocument) inheritFingerprints(plan *review.Plan, b blocks) {
 		return
 	}
 	byProvider := map[string]andyx.Fingerprint{}
-	for _, r := range d.PriorState.Values.RootModule.all() {
+	for _, r := range held {
 		if provider := b.of(r.resource).provider; r.ours() && byProvider[provider] == "" {
 			values, _ := parseAttributes(r.Values, nil) // what cannot be read has none
 			byProvider[provider] = values.fingerprint()
@@ -134,12 +135,12 @@ func (d *planDocument) inheritFingerprints(plan *review.Plan, b blocks) {
 }
 
 // addUnplanned adds the resources that -target or -refresh-only leaves out, which still say whose state this is.
-func (d *planDocument) addUnplanned(plan *review.Plan) {
+func (d *planDocument) addUnplanned(plan *review.Plan, held []stateResource) {
 	planned := map[string]bool{}
 	for _, r := range d.ResourceChanges {
 		planned[r.Address] = true
 	}
-	for _, r := range d.PriorState.Values.RootModule.all() {
+	for _, r := range held {
 		if r.ours() && !planned[r.Address] {
 			values, _ := parseAttributes(r.Values, nil) // what cannot be read has no fingerprint
 			plan.Unplanned = append(plan.Unplanned, finding.Resource{Address: r.Address, File: plan.File, Fingerprint: values.fingerprint()})
@@ -164,10 +165,11 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		}
 	}
 	doc.addDrift(plan)
-	doc.inheritFingerprints(plan, blocks)
-	doc.addUnplanned(plan)
-	plan.Providers = blocks.providers()
 	prior := doc.PriorState.Values.RootModule
+	held := prior.all()
+	doc.inheritFingerprints(plan, held, blocks)
+	doc.addUnplanned(plan, held)
+	plan.Providers = blocks.providers()
 	plan.Prior = func() ([]review.Stored[andyx.Object], error) {
 		objects, err := prior.objects()
 		if err != nil {
