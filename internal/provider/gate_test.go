@@ -99,7 +99,9 @@ func TestTwoAliasesOfOneNodeCannotLoseDataTogether(t *testing.T) {
 		return n.Provider() + n.Provider(`alias = "orders"`) + stack{andyx.Tenant: hard(tenantTTL)}.
 			with(andyx.Product, "provider = andyx.orders", fmt.Sprintf("tenant_id = %q", n.Tenant), productRetention).downTo(n, andyx.Product)
 	}
-	cli := applied(t, n, config("90d", hard("30d")))
+	cli := acctest.NewCLI(t, n).Configure(config("90d", hard("30d")))
+	cli.Apply("-target=" + tenant).OK() // nothing makes the product wait for it
+	cli.Apply().OK()
 	n.Fill(stackID(n, andyx.Topic))
 	cli.Configure(config("7d", "")).Plan("-out=saved").Plans(acctest.Changes{tenant: "update", product: "update"})
 
