@@ -38,7 +38,8 @@ func childKind(parent *resource, name string) int {
 // assign chooses the team, and how the resource names its parent.
 func (g *generator) assign(r *resource, isNew, literal bool) {
 	parent := r.parent
-	if r.team = parent.team; parent.before == nil { // a parent that does not exist yet has to be referred to
+	if r.team = parent.team; parent.before == nil {
+		r.literal = parent.idIsKnown() && g.oneIn(24)
 		return
 	}
 	if r.team == nobody || g.oneIn(3) {
@@ -163,7 +164,7 @@ func (g *generator) drawStrangers() {
 		case r.after == nil:
 		case r.before != nil && r.after.name != r.before.name && path.Dir(r.newID()) == r.parent.oldID() && g.mayBeTaken(r) && g.oneIn(3):
 			g.occupy(r.parent, r.after.name)
-		case r.before == nil && r.literal && g.oneIn(12):
+		case r.before == nil && r.literal && r.parent.before != nil && g.oneIn(12):
 			r.parent = &resource{kind: r.parent.kind, team: nobody, parent: r.parent.parent, before: &block{name: "misspelt"}}
 		}
 	}

@@ -127,7 +127,15 @@ func (r *resource) newID() string {
 	if r.refersToParent() {
 		return path.Join(r.parent.newID(), r.after.name)
 	}
-	return path.Join(r.parent.oldID(), r.after.name)
+	return path.Join(r.parent.literalID(), r.after.name)
+}
+
+// literalID is what a child writes that does not refer to this resource.
+func (r *resource) literalID() string {
+	if r != nil && r.before == nil {
+		return r.newID()
+	}
+	return r.oldID()
 }
 
 func (r *resource) idIsKnown() bool {

@@ -76,9 +76,11 @@ func changedAround(id string, reviewed, found world) bool {
 	return false
 }
 
-// checkErrorsCameTrue holds review to its word that an apply will fail. On a node that deletes, that can depend on the order.
+// checkErrorsCameTrue holds review to its word that an apply will fail. That can depend on the order, on a node that
+// deletes, and where a new parent is named by a literal id.
 func (r *run) checkErrorsCameTrue(refused []refusal) {
-	if len(refused) == 0 && !r.node.deletes && !r.offline && r.review.has(func(f finding) bool { return f.Severity == "error" }) {
+	byOrder := r.node.deletes || slices.ContainsFunc(r.resources, func(child *resource) bool { return child.literal && child.parent.before == nil })
+	if len(refused) == 0 && !byOrder && !r.offline && r.review.has(func(f finding) bool { return f.Severity == "error" }) {
 		r.t.Fatalf("review has an error, and every apply succeeded: %s", r.review)
 	}
 }

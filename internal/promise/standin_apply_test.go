@@ -32,7 +32,7 @@ func (s *standIn) steps() (steps []step) {
 	return steps
 }
 
-// waits is all the order that an apply has: that of one resource's steps, and that a parent is created first.
+// waits is all the order that an apply has: that of one resource's steps, and that a parent is created before what refers to it.
 func (s *standIn) waits(a, b step) bool {
 	if a.resource == b.resource && s.changes[a.resource].createsFirst() {
 		return b.phase != destroying && (a.phase == destroying || a.phase > b.phase)
@@ -40,7 +40,7 @@ func (s *standIn) waits(a, b step) bool {
 	if a.resource == b.resource {
 		return a.phase > b.phase
 	}
-	needsParent := a.phase != destroying && (a.refersToParent() || s.changes[a.resource].does("create"))
+	needsParent := a.phase != destroying && a.refersToParent()
 	return needsParent && a.parent == b.resource && s.changes[b.resource].does("create")
 }
 

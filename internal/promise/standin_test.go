@@ -114,7 +114,7 @@ func (s *standIn) config(r *resource, applying bool) tftypes.Value {
 	}
 	switch {
 	case r.literal:
-		given[r.parentArgument()] = r.parent.oldID()
+		given[r.parentArgument()] = r.parent.literalID()
 	case r.parent != nil && applying:
 		given[r.parentArgument()] = r.parent.newID()
 	case r.parent != nil:

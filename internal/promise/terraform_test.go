@@ -109,7 +109,7 @@ func (r *resource) hcl(t testing.TB, b *block, refers bool) string {
 	if refers {
 		lines = append(lines, r.parentArgument()+" = "+r.parent.address()+".id")
 	} else if r.parent != nil {
-		lines = append(lines, fmt.Sprintf("%s = %q", r.parentArgument(), r.parent.oldID()))
+		lines = append(lines, fmt.Sprintf("%s = %q", r.parentArgument(), r.parent.literalID()))
 	}
 	return fmt.Sprintf("%sresource %q %q {\n  %s\n}\n", source, r.resourceType(), r.label, joinSorted(lines, "\n  "))
 }

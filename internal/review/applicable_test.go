@@ -18,6 +18,23 @@ func renameTopic(from, to string) *review.Change {
 	return With(Create(to, ""), func(c *review.Change) { c.Action, c.From, c.Prior = review.Replace, At(from), SettingsOf(from, "") })
 }
 
+func literal(c *review.Change) { c.LiteralParent = true }
+
+func TestALiteralIDIsEnoughForAParentThatThisApplyDoesNotCreate(t *testing.T) {
+	for name, parent := range map[string][]*review.Change{
+		"it is adopted":           {With(Create("t/p/c", ""), func(c *review.Change) { c.Adopts = review.Yes })},
+		"the node keeps it":       {replacedInPlace("t/p/c")},
+		"another plan creates it": InFile("other", Create("t/p/d", "")),
+	} {
+		child := With(Create(parent[0].To.ID()+"/n", ""), literal)
+		for _, v := range Review(t, Objects{}.Node(), "", parent[0], child).Verdicts {
+			if v.Rule.Name == "missing-parent" {
+				t.Errorf("%s: got %s", name, v.Detail)
+			}
+		}
+	}
+}
+
 func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 	protected := func(c *review.Change) { c.ProtectedBefore = true }
 	untouched := With(Objects{}.Updates(Objects{"t/p/c/x": ""})[0], protected)
@@ -27,13 +44,16 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 		rule    string
 		says    Says
 	}{
-		"a taken name":           {"v3.0.0", []*review.Change{Create("t/p/c/x", "")}, "already-exists", Says{"will fail"}},
-		"a list that shifts":     {"v3.0.0", []*review.Change{renameTopic("t/p/c/x", "t/p/c/y"), Destroy("t/p/c/y")}, "already-exists", Says{"can fail", "moved {", "!will fail", "!state rm"}},
-		"a misspelt parent":      {"v3.0.0", []*review.Change{Create("t/p/C/x/s", "latest")}, "missing-parent", Says{`the nearest name is "t/p/c"`}},
-		"a tainted resource":     {"v3.0.0", []*review.Change{With(ReplaceTopic("t/p/c/x"), protected)}, "protected", nil},
-		"a protected child":      {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "protected", Says{`deleted with product "t/p"`}},
-		"a parent that goes":     {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"separate applies"}},
-		"an adoption is refused": {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
+		"a taken name":                        {"v3.0.0", []*review.Change{Create("t/p/c/x", "")}, "already-exists", Says{"will fail"}},
+		"a list that shifts":                  {"v3.0.0", []*review.Change{renameTopic("t/p/c/x", "t/p/c/y"), Destroy("t/p/c/y")}, "already-exists", Says{"can fail", "moved {", "!will fail", "!state rm"}},
+		"a misspelt parent":                   {"v3.0.0", []*review.Change{Create("t/p/C/x/s", "latest")}, "missing-parent", Says{`the nearest name is "t/p/c"`}},
+		"a tainted resource":                  {"v3.0.0", []*review.Change{With(ReplaceTopic("t/p/c/x"), protected)}, "protected", nil},
+		"a protected child":                   {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "protected", Says{`deleted with product "t/p"`}},
+		"a parent that goes":                  {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"separate applies"}},
+		"a literal id of a new parent":        {"v3.0.0", []*review.Change{Create("t/p/d", ""), With(Create("t/p/d/x", ""), literal)}, "missing-parent", Says{`as "the.d"`, "can fail"}},
+		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c"), With(Create("t/p/c/n", ""), literal)}, "missing-parent", Says{"depends_on"}},
+		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c")), Create("t/p/c/x", "")), "missing-parent", Says{"separate applies"}},
+		"an adoption is refused":              {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			node := Objects{"t/p/c/y": ""}.Node()

@@ -51,6 +51,8 @@ type Change struct {
 	// Parent and Name are the parts of an unknown id that are known.
 	Parent andyx.Path
 	Name   string
+	// LiteralParent says that the configuration gives Terraform no reason to wait for the parent.
+	LiteralParent bool
 
 	Prior   andyx.Settings  // in the state
 	Patch   andyx.Patch     // in the plan

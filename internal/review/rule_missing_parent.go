@@ -13,38 +13,52 @@ import (
 var missingParent = &finding.Rule{
 	Name: "missing-parent", Severity: finding.Error,
 	Doc: finding.Doc{
-		Meaning: "The parent of a new object, or the scope of a new token, is neither on the node nor in a plan. Or a plan destroys it, on a node that really deletes.",
+		Meaning: "The parent of a new object, or the scope of a new token, may not exist when the apply needs it. It is neither on the node nor in a plan, or the same plan creates it and names it by a literal id. On a node that really deletes, a plan may also destroy it.",
 		Example: "A subscription has the `topic_id` `prod/shop/orders/plaecd`.",
-		Fix:     "Correct the id. If another team creates the parent, apply its plan first, or give `review` that plan too.",
+		Fix:     "Correct the id, or refer to the parent's resource. If another team creates the parent, apply its plan first, or give `review` that plan too.",
 	},
+}
+
+// parentUse is a plan's need for a parent or a scope.
+type parentUse struct {
+	parent  andyx.Path
+	file    string
+	literal bool
 }
 
 func findMissingParents(p *pass) (findings []finding.Finding) {
 	if p.offline {
 		return nil
 	}
-	explained := map[andyx.Path]string{} // a thousand topics can share one mistake
-	check := func(subject finding.Subject, parent andyx.Path) {
-		if _, done := explained[parent]; !done {
-			explained[parent] = p.explainMissing(parent)
+	explained := map[parentUse]string{} // a thousand topics can share one mistake
+	check := func(subject finding.Subject, what string, use parentUse) {
+		if _, done := explained[use]; !done {
+			explained[use] = cmp.Or(p.explainDeleted(use.parent, use.file), p.explainMissing(use.parent), p.explainLiteral(use))
 		}
-		if detail := explained[parent]; detail != "" {
-			findings = append(findings, finding.New(subject, fmt.Sprintf("This %s cannot be created in %s", subject.Kind, parent), detail))
+		if detail := explained[use]; detail != "" {
+			findings = append(findings, finding.New(subject, fmt.Sprintf("%s cannot be created in %s", what, use.parent), detail))
 		}
 	}
-	for _, c := range p.objects {
+	for _, c := range p.writing() {
 		if parent := c.createsIn(); parent.IsObject() {
-			check(c.subject(), parent)
-		} else if c.Action == Update && c.writes() && p.explainDeleted(c.To) != "" {
-			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), p.explainDeleted(c.To)))
+			check(c.subject(), newObjectName(c), parentUse{parent, c.File, c.LiteralParent})
+		} else if detail := p.explainDeleted(c.To, c.File); c.Action == Update && detail != "" {
+			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), detail))
 		}
 	}
 	for _, c := range p.tokens {
 		if c.issues() {
-			check(c.newToken(), c.Planned.Scope)
+			check(c.newToken(), "This token", parentUse{c.Planned.Scope, c.File, c.LiteralScope})
 		}
 	}
 	return findings
+}
+
+func newObjectName(c *Change) string {
+	if !c.To.IsObject() {
+		return "This " + c.Kind.String()
+	}
+	return fmt.Sprintf("%s %s", c.Kind, andyx.Quote(c.To.Name()))
 }
 
 // parentsNeeded lists the parents and scopes that the changes create something in.
@@ -62,10 +76,10 @@ func (p *pass) parentsNeeded() (parents []andyx.Path) {
 	return slices.DeleteFunc(group.Distinct(parents), func(parent andyx.Path) bool { return p.declaredBy[parent] != nil })
 }
 
-// explainMissing is empty for a parent that will be there.
+// explainMissing is empty for a parent that the node or a plan has.
 func (p *pass) explainMissing(parent andyx.Path) string {
-	if detail := p.explainDeleted(parent); detail != "" || p.declaredBy[parent] != nil {
-		return detail
+	if p.declaredBy[parent] != nil {
+		return ""
 	}
 	for _, path := range parent.Lineage() {
 		if !p.created[path] && !p.isListed(path) {
@@ -76,13 +90,31 @@ func (p *pass) explainMissing(parent andyx.Path) string {
 	return ""
 }
 
-// explainDeleted is empty unless the node really deletes the object, or one above it, and no plan creates it again.
-func (p *pass) explainDeleted(object andyx.Path) string {
+// explainLiteral is empty unless the same plan has yet to create a parent that is named by a literal id.
+func (p *pass) explainLiteral(use parentUse) string {
+	c := p.declaredBy[use.parent]
+	if !use.literal || c == nil || c.File != use.file {
+		return ""
+	}
+	if c.isNew || c.replacesInPlace() && !p.limits.KeepsDeleted {
+		return fmt.Sprintf("The same plan creates it as %s. Terraform does not wait for a literal id, so the apply can fail. "+
+			"Use that resource's id, or add depends_on.", andyx.Quote(c.Address))
+	}
+	return ""
+}
+
+// explainDeleted is empty unless the node really deletes the object, or one above it, and the plan in file does not
+// create it again afterwards. Plans are applied in any order, so only a plan's own delete can be known to come first.
+func (p *pass) explainDeleted(object andyx.Path, file string) string {
+	if p.limits.KeepsDeleted {
+		return ""
+	}
 	var destroyer *Change
 	for _, path := range object.Lineage() {
-		destroyer = cmp.Or(destroyer, p.destroyedBy[path])
+		destroyer = cmp.Or(p.destroyedBy[path], destroyer)
 		declarer := p.declaredBy[path]
-		if destroyer != nil && !p.limits.KeepsDeleted && (declarer == nil || !declarer.creates() && !declarer.replacesInPlace()) {
+		createsAgain := declarer != nil && declarer.File == file && (declarer.creates() || declarer.replacesInPlace())
+		if destroyer != nil && (destroyer.File != file || !createsAgain) {
 			return fmt.Sprintf("The plan for %s destroys %s, and this node then deletes all that it holds, so the apply can fail. "+
 				"Make the two changes in separate applies.", destroyer.Where(), destroyer.From)
 		}

@@ -37,6 +37,7 @@ type TokenChange struct {
 	Prior, Planned Token
 	// Unknown and Sensitive name arguments. Only a plan file shows them.
 	Unknown, Sensitive []andyx.Setting
+	LiteralScope       bool // as Change.LiteralParent
 }
 
 // revokes reports whether the apply revokes the prior token at once.

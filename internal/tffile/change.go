@@ -49,6 +49,13 @@ func (r resource) kind() andyx.Kind {
 	return andyx.Node
 }
 
+func (r resource) parentArgument() string {
+	if r.Type == tokenType {
+		return "scope_id"
+	}
+	return r.kind().ParentArgument()
+}
+
 func (r resource) failure(err error) error {
 	return fmt.Errorf("the resource %s cannot be read: %w", andyx.Quote(r.Address), err)
 }
@@ -116,14 +123,14 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
 		return nil
 	case r.Type == tokenType:
-		c := &review.TokenChange{Resource: declaration, Action: action}
+		c := &review.TokenChange{Resource: declaration, Action: action, LiteralScope: b.literalParent}
 		plan.Tokens = append(plan.Tokens, c)
 		return r.describeToken(c, before, after)
 	case r.kind() == andyx.Node:
 		return errType
 	}
 	c := &review.Change{
-		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
+		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(), LiteralParent: b.literalParent,
 		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
 		Imports: bool(r.Change.Importing), ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}

@@ -20,12 +20,22 @@ type configuration struct {
 type configModule struct {
 	Resources []struct {
 		resource
-		Provider    string `json:"provider_config_key"`
-		Expressions fields `json:"expressions"`
+		Provider    string   `json:"provider_config_key"`
+		Expressions fields   `json:"expressions"`
+		DependsOn   []string `json:"depends_on"`
 	} `json:"resources"`
 	ModuleCalls map[string]struct {
-		Module configModule `json:"module"`
+		Module      configModule `json:"module"`
+		Expressions fields       `json:"expressions"`
+		DependsOn   []string     `json:"depends_on"`
 	} `json:"module_calls"`
+}
+
+// moduleCall is what the calls that lead to a module give it. It is zero for the root module.
+type moduleCall struct {
+	prefix    string          // of its addresses
+	computed  map[string]bool // the variables that can come from a resource, such as "var.parent"
+	dependsOn bool
 }
 
 type expression struct {
@@ -33,10 +43,18 @@ type expression struct {
 	References    []string        `json:"references"`
 }
 
-// mayBeUnknown is false for a constant, and for the root module's variables.
-func (e expression) mayBeUnknown(inRoot bool) bool {
-	onlyVariables := e.References != nil && !slices.ContainsFunc(e.References, func(to string) bool { return !strings.HasPrefix(to, "var.") })
-	return e.ConstantValue == nil && (!inRoot || !onlyVariables)
+var variable = regexp.MustCompile(`^var\.[^.[]+`)
+
+// isComputed reports whether an argument can come from a resource. A plan does not show what a local value holds.
+func (m moduleCall) isComputed(argument json.RawMessage) bool {
+	e, err := unmarshal[expression](argument)
+	if err != nil || e.ConstantValue != nil { // the argument may be left out
+		return false
+	}
+	return e.References == nil || slices.ContainsFunc(e.References, func(to string) bool {
+		name := variable.FindString(to)
+		return name == "" || m.computed[name]
+	})
 }
 
 // block is what a resource block says about all of its instances.
@@ -46,6 +64,7 @@ type block struct {
 	// adoptsByDefault says that the provider's block does not set adopt_existing.
 	adoptsByDefault bool
 	computed        []andyx.Setting // the arguments whose expressions can be unknown in a plan
+	literalParent   bool            // the parent's id comes from no resource, and no depends_on applies
 	unknownKeys     []string
 }
 
@@ -57,7 +76,7 @@ func (c *configuration) blocks() blocks {
 	if c == nil {
 		return found
 	}
-	found.add("", c.RootModule)
+	found.add(moduleCall{}, c.RootModule)
 	for address, b := range found {
 		b.adopts, b.adoptsByDefault = adoption(c.Providers[b.provider].Expressions["adopt_existing"])
 		found[address] = b
@@ -78,21 +97,28 @@ func adoption(argument json.RawMessage) (adopts review.Answer, leftOut bool) {
 	}
 }
 
-func (b blocks) add(prefix string, module configModule) {
+func (b blocks) add(call moduleCall, module configModule) {
 	for _, r := range module.Resources {
 		if !r.ours() {
 			continue
 		}
 		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
-			if e, err := unmarshal[expression](r.Expressions[string(argument)]); err == nil && e.mayBeUnknown(prefix == "") {
+			if call.isComputed(r.Expressions[string(argument)]) {
 				found.computed = append(found.computed, argument)
 			}
 		}
-		b[prefix+r.Address] = found
+		found.literalParent = !call.isComputed(r.Expressions[r.parentArgument()]) && !call.dependsOn && len(r.DependsOn) == 0
+		b[call.prefix+r.Address] = found
 	}
-	for name, call := range module.ModuleCalls {
-		b.add(prefix+"module."+name+".", call.Module)
+	for name, child := range module.ModuleCalls {
+		inner := moduleCall{
+			prefix: call.prefix + "module." + name + ".", computed: map[string]bool{}, dependsOn: call.dependsOn || len(child.DependsOn) > 0,
+		}
+		for input, argument := range child.Expressions {
+			inner.computed["var."+input] = call.isComputed(argument)
+		}
+		b.add(inner, child.Module)
 	}
 }
 
