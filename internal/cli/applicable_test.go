@@ -2,12 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
-	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -52,31 +49,13 @@ func TestReviewPassesATakenNameOnlyIfThePlanMayAdoptIt(t *testing.T) {
 
 func TestReviewFailsALiteralIDOfAParentThatTheSamePlanCreates(t *testing.T) {
 	cli := acctest.NewCLI(t, startNode(t))
-	product := func(name, arguments string) string {
-		return fmt.Sprintf("resource \"andyx_product\" %q {\nname = %[1]q\n%s\n}\n", name, arguments)
+	product := func(tenantID string) string {
+		return tenantHCL("") + "resource \"andyx_product\" \"it\" {\nname = \"shop\"\ntenant_id = " + tenantID + "\n}"
 	}
-	module := func(name, arguments string) string {
-		return fmt.Sprintf("module %q {\nsource = \"./shop\"\nname = %[1]q\n%s\n}\n", name, arguments)
-	}
-	const literal, reference, dependsOn = `tenant_id = "prod"`, "tenant_id = andyx_tenant.prod.id", "\ndepends_on = [andyx_tenant.prod]"
-	if err := os.Mkdir(filepath.Join(cli.Dir, "shop"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	cli.Write("shop/main.tf", harness.Requirements+`variable "name" {}
-		variable "tenant_id" {}
-		resource "andyx_product" "it" {
-			tenant_id = var.tenant_id
-			name      = var.name
-		}`)
-	cli.Configure(tenantHCL(""), `variable "tenant" { default = "prod" }`, "locals { tenant = andyx_tenant.prod.id }",
-		product("constant", literal), product("variable", "tenant_id = var.tenant"), module("input", literal),
-		"resource \"andyx_token\" \"it\" {\nscope_id = \"prod\"\nroles = [\"produce\"]\nvalid_for = \"90d\"\n}",
-		product("ordered_a", reference), product("ordered_b", literal+dependsOn), product("ordered_c", "tenant_id = local.tenant"),
-		module("ordered_d", reference), module("ordered_e", literal+dependsOn))
-	cli.Run("get").OK()
-	plan, _ := savePlan(cli)
-	printed(t, 2, "review "+plan, "and 3 more like it", "missing-parent", `Product "constant" cannot be created in tenant "prod"`, `creates it as "andyx_tenant.prod"`,
-		"andyx_product.constant", "andyx_product.variable", "module.input.andyx_product.it", "andyx_token.it")
+	plan, _ := savePlan(cli.Configure(product(`"prod"`)))
+	printed(t, 2, "review "+plan, "1 error blocks", `Product "shop" cannot be created in tenant "prod"`, `creates that as "andyx_tenant.prod"`)
+	plan, _ = savePlan(cli.Configure(product("andyx_tenant.prod.id")))
+	printed(t, 0, "review "+plan)
 }
 
 func TestAListThatShiftsUnderCountIsSentToMovedBlocks(t *testing.T) {

@@ -184,7 +184,8 @@ func Parse(name string, text []byte, rules []*finding.Rule, failOn finding.Sever
 	policy := &Policy{
 		File: name, FailOn: FailOn{Severity: failOn},
 		requires: map[andyx.Path][]Require{}, acceptsByID: map[string][]*Accept{}, owners: map[string]*Owner{},
-		clientOwners: map[andyx.Path][]string{},
+		clientOwners:   map[andyx.Path][]string{},
+		approversBelow: map[andyx.Path][]andyx.Path{},
 	}
 	policy.empty = reflect.ValueOf(decoded).IsZero()
 	names, ok := p.strings(decoded.FailOn)

@@ -42,6 +42,9 @@ func (p *Policy) Approver(object andyx.Path) Owner {
 	return Owner{AcceptFile: p.File}
 }
 
+// ApproversBelow lists the ids below a scope whose owners have an accept file.
+func (p *Policy) ApproversBelow(scope andyx.Path) []andyx.Path { return p.approversBelow[scope] }
+
 // HasAcceptFiles reports whether an owner has a file of their own.
 func (p *Policy) HasAcceptFiles() bool {
 	for _, o := range p.owners {
@@ -111,6 +114,9 @@ func (p *parser) addOwners(policy *Policy, blocks []ownerBlock) {
 		})
 		if o.AcceptFile != "" {
 			files, owners[o.AcceptFile] = append(files, o.AcceptFile), append(owners[o.AcceptFile], o)
+			for _, above := range o.Scope.Parent().Lineage() {
+				policy.approversBelow[above] = append(policy.approversBelow[above], o.Scope)
+			}
 		}
 	}
 	for _, name := range group.Distinct(files) {

@@ -19,11 +19,12 @@ type Policy struct {
 	Blocks  []Block
 	Accepts []*Accept
 
-	empty        bool
-	requires     map[andyx.Path][]Require
-	acceptsByID  map[string][]*Accept
-	owners       map[string]*Owner       // by id, which names a producer and a subscription alike
-	clientOwners map[andyx.Path][]string // by topic
+	empty          bool
+	requires       map[andyx.Path][]Require
+	acceptsByID    map[string][]*Accept
+	owners         map[string]*Owner       // by id, which names a producer and a subscription alike
+	clientOwners   map[andyx.Path][]string // by topic
+	approversBelow map[andyx.Path][]andyx.Path
 }
 
 // Block is the place of a block, and the id that it names.

@@ -81,13 +81,12 @@ func (c *change) reason() string {
 	return "replace_by_request"
 }
 
-// expressions has no reference to a parent: nothing in the plan says which resource waits for which.
 func (s *standIn) expressions(r *resource) object {
 	expressions := object{}
 	for name, v := range attributes(s.t, s.config(r, false)) {
 		switch value, _ := shown(s.t, v); {
 		case r.refersToParent() && name == r.parentArgument():
-			expressions[name] = object{}
+			expressions[name] = object{"references": []string{r.parent.address() + ".id", r.parent.address()}}
 		case !v.IsFullyKnown():
 			expressions[name] = object{"references": []string{"terraform_data." + r.label}}
 		case value != nil:

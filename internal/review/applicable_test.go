@@ -3,6 +3,8 @@ package review_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -18,15 +20,14 @@ func renameTopic(from, to string) *review.Change {
 	return With(Create(to, ""), func(c *review.Change) { c.Action, c.From, c.Prior = review.Replace, At(from), SettingsOf(from, "") })
 }
 
-func literal(c *review.Change) { c.LiteralParent = true }
+func unordered(c *review.Change) { c.Unordered = true }
 
 func TestALiteralIDIsEnoughForAParentThatThisApplyDoesNotCreate(t *testing.T) {
 	for name, parent := range map[string][]*review.Change{
-		"it is adopted":           {With(Create("t/p/c", ""), func(c *review.Change) { c.Adopts = review.Yes })},
-		"the node keeps it":       {replacedInPlace("t/p/c")},
-		"another plan creates it": InFile("other", Create("t/p/d", "")),
+		"it is adopted":     {With(Create("t/p/c", ""), func(c *review.Change) { c.Adopts = review.Yes })},
+		"the node keeps it": {replacedInPlace("t/p/c")},
 	} {
-		child := With(Create(parent[0].To.ID()+"/n", ""), literal)
+		child := With(Create(parent[0].To.ID()+"/n", ""), unordered)
 		for _, v := range Review(t, Objects{}.Node(), "", parent[0], child).Verdicts {
 			if v.Rule.Name == "missing-parent" {
 				t.Errorf("%s: got %s", name, v.Detail)
@@ -49,10 +50,10 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 		"a misspelt parent":                   {"v3.0.0", []*review.Change{Create("t/p/C/x/s", "latest")}, "missing-parent", Says{`the nearest name is "t/p/c"`}},
 		"a tainted resource":                  {"v3.0.0", []*review.Change{With(ReplaceTopic("t/p/c/x"), protected)}, "protected", nil},
 		"a protected child":                   {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "protected", Says{`deleted with product "t/p"`}},
-		"a parent that goes":                  {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"separate applies"}},
-		"a literal id of a new parent":        {"v3.0.0", []*review.Change{Create("t/p/d", ""), With(Create("t/p/d/x", ""), literal)}, "missing-parent", Says{`as "the.d"`, "can fail"}},
-		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c"), With(Create("t/p/c/n", ""), literal)}, "missing-parent", Says{"depends_on"}},
-		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c")), Create("t/p/c/x", "")), "missing-parent", Says{"separate applies"}},
+		"a parent that goes":                  {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"the destroy alone"}},
+		"a literal id of a new parent":        {"v3.0.0", []*review.Change{Create("t/p/d", ""), With(Create("t/p/d/x", ""), unordered)}, "missing-parent", Says{`as "the.d"`, "can fail"}},
+		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c"), With(Create("t/p/c/n", ""), unordered)}, "missing-parent", Says{"depends_on"}},
+		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c")), Create("t/p/c/x", "")), "missing-parent", Says{"the destroy alone"}},
 		"an adoption is refused":              {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -113,6 +114,26 @@ func TestAnUnknownValueIsADangerInAReviewAndAWarningInTheGate(t *testing.T) {
 				t.Errorf("the gate fails, or the review with:\n%s", accepted)
 			}
 		})
+	}
+}
+
+func TestAnUnknownIDNeedsTheWordOfEachOwnerInWhosePartItCanLie(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "team.hcl")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	component := With(Create("t/p/d", ""), func(c *review.Change) { c.To, c.UnknownID = andyx.Path{}, "product_id" })
+	for owned, fails := range map[string]bool{"t/p": true, "t/p/c/x": false} {
+		policyText := fmt.Sprintf(`require "t" { token = true }
+			accept "unknown-until-apply" "t" {}
+			owner %q {
+				name        = "team"
+				accept_file = %q
+			}`, owned, file)
+		v := Review(t, Objects{}.Node(), policyText, component).Verdicts[0]
+		if v.Fails != fails || fails && (len(v.Proposals) != 1 || v.Proposals[0].File != file) {
+			t.Errorf("with an owner of %s, fails: %t, blocks: %v", owned, v.Fails, v.Proposals)
+		}
 	}
 }
 

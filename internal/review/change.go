@@ -51,8 +51,8 @@ type Change struct {
 	// Parent and Name are the parts of an unknown id that are known.
 	Parent andyx.Path
 	Name   string
-	// LiteralParent says that the configuration gives Terraform no reason to wait for the parent.
-	LiteralParent bool
+	// Unordered says that the same plan creates or replaces the parent, and Terraform need not wait for that.
+	Unordered bool
 
 	Prior   andyx.Settings  // in the state
 	Patch   andyx.Patch     // in the plan
@@ -92,8 +92,8 @@ type onNode struct {
 // creates reports whether the resource gets an id that it did not have.
 func (c *Change) creates() bool { return c.To.IsObject() && c.To != c.From }
 
-// createsIn is the parent in which an object is created. It is zero if there is none, or it is not known.
-func (c *Change) createsIn() andyx.Path {
+// CreatesIn is the parent in which an object is created. It is zero if there is none, or it is not known.
+func (c *Change) CreatesIn() andyx.Path {
 	if c.creates() || c.replacesInPlace() {
 		return c.To.Parent()
 	}

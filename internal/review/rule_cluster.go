@@ -42,7 +42,7 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 	for _, c := range p.writing() {
 		add(c.Resource, c.object())
 		if c.UnknownID != "" {
-			for _, h := range p.anywhereIn(c.Parent) {
+			for _, h := range p.anywhereIn(c.Parent, c.Kind) {
 				add(c.Resource, h.Scope)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 var missingParent = &finding.Rule{
 	Name: "missing-parent", Severity: finding.Error,
 	Doc: finding.Doc{
-		Meaning: "The parent of a new object, or the scope of a new token, may not exist when the apply needs it. It is neither on the node nor in a plan, or the same plan creates it and names it by a literal id. On a node that really deletes, a plan may also destroy it.",
+		Meaning: "The parent of a new object, or the scope of a new token, may not exist when the apply needs it. It is neither on the node nor in a plan, or the same plan creates it and the new object does not refer to its resource. On a node that really deletes, a plan may also destroy it.",
 		Example: "A subscription has the `topic_id` `prod/shop/orders/plaecd`.",
 		Fix:     "Correct the id, or refer to the parent's resource. If another team creates the parent, apply its plan first, or give `review` that plan too.",
 	},
@@ -21,9 +21,9 @@ var missingParent = &finding.Rule{
 
 // parentUse is a plan's need for a parent or a scope.
 type parentUse struct {
-	parent  andyx.Path
-	file    string
-	literal bool
+	parent    andyx.Path
+	file      string
+	unordered bool
 }
 
 func findMissingParents(p *pass) (findings []finding.Finding) {
@@ -33,22 +33,22 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 	explained := map[parentUse]string{} // a thousand topics can share one mistake
 	check := func(subject finding.Subject, what string, use parentUse) {
 		if _, done := explained[use]; !done {
-			explained[use] = cmp.Or(p.explainDeleted(use.parent, use.file), p.explainMissing(use.parent), p.explainLiteral(use))
+			explained[use] = cmp.Or(p.explainDeleted(use.parent, use.file), p.explainMissing(use.parent), p.explainUnordered(use))
 		}
 		if detail := explained[use]; detail != "" {
 			findings = append(findings, finding.New(subject, fmt.Sprintf("%s cannot be created in %s", what, use.parent), detail))
 		}
 	}
 	for _, c := range p.writing() {
-		if parent := c.createsIn(); parent.IsObject() {
-			check(c.subject(), newObjectName(c), parentUse{parent, c.File, c.LiteralParent})
-		} else if detail := p.explainDeleted(c.To, c.File); c.Action == Update && detail != "" {
-			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), detail))
+		if parent := c.CreatesIn(); parent.IsObject() {
+			check(c.subject(), newObjectName(c), parentUse{parent, c.File, c.Unordered})
+		} else if c.Action == Update && p.explainDeleted(c.To, c.File) != "" {
+			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s cannot be updated", c.To), p.explainDeleted(c.To, c.File)))
 		}
 	}
 	for _, c := range p.tokens {
 		if c.issues() {
-			check(c.newToken(), "This token", parentUse{c.Planned.Scope, c.File, c.LiteralScope})
+			check(c.newToken(), "This token", parentUse{c.Planned.Scope, c.File, c.Unordered})
 		}
 	}
 	return findings
@@ -64,7 +64,7 @@ func newObjectName(c *Change) string {
 // parentsNeeded lists the parents and scopes that the changes create something in.
 func (p *pass) parentsNeeded() (parents []andyx.Path) {
 	for _, c := range p.objects {
-		if parent := c.createsIn(); parent.IsObject() {
+		if parent := c.CreatesIn(); parent.IsObject() {
 			parents = append(parents, parent)
 		}
 	}
@@ -90,14 +90,14 @@ func (p *pass) explainMissing(parent andyx.Path) string {
 	return ""
 }
 
-// explainLiteral is empty unless the same plan has yet to create a parent that is named by a literal id.
-func (p *pass) explainLiteral(use parentUse) string {
+// explainUnordered is empty unless the apply can reach a child while its parent is not on the node.
+func (p *pass) explainUnordered(use parentUse) string {
 	c := p.declaredBy[use.parent]
-	if !use.literal || c == nil || c.File != use.file {
+	if !use.unordered || c == nil {
 		return ""
 	}
 	if c.isNew || c.replacesInPlace() && !p.limits.KeepsDeleted {
-		return fmt.Sprintf("The same plan creates it as %s. Terraform does not wait for a literal id, so the apply can fail. "+
+		return fmt.Sprintf("The same plan creates that as %s. Terraform waits only for what a resource refers to, so the apply can fail. "+
 			"Use that resource's id, or add depends_on.", andyx.Quote(c.Address))
 	}
 	return ""
@@ -116,7 +116,7 @@ func (p *pass) explainDeleted(object andyx.Path, file string) string {
 		createsAgain := declarer != nil && declarer.File == file && (declarer.creates() || declarer.replacesInPlace())
 		if destroyer != nil && (destroyer.File != file || !createsAgain) {
 			return fmt.Sprintf("The plan for %s destroys %s, and this node then deletes all that it holds, so the apply can fail. "+
-				"Make the two changes in separate applies.", destroyer.Where(), destroyer.From)
+				"Apply the destroy alone, and then plan this change again.", destroyer.Where(), destroyer.From)
 		}
 	}
 	return ""

@@ -24,7 +24,7 @@ var unknownUntilApply = &finding.Rule{
 const unknownDetail = "It depends on a value that the plan does not have. To review it, first apply what that value depends on, with -target."
 
 func findUnknown(p *pass) (findings []finding.Finding) {
-	limited := map[andyx.Path][]harm.Harm{} // by parent, which many changes share
+	limited := map[andyx.Path][]andyx.Path{} // by parent, which many changes share
 	for _, c := range p.writing() {
 		findings = append(findings, p.unknownEffects(c, finding.Retention, "retention")...)
 		findings = append(findings, p.unknownEffects(c, finding.Access, "authorization")...)
@@ -110,7 +110,7 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 	case c.UnknownID == "":
 		return nil
 	case p.offline || c.Kind.IsLeaf():
-		f.Harms = p.anywhereIn(c.Parent)
+		f.Harms = p.anywhereIn(c.Parent, c.Kind)
 	default:
 		f.Topics = slices.DeleteFunc(slices.Clone(p.topicsIn(c.Parent)), func(topic andyx.Path) bool {
 			return c.Name != "" && topic.Lineage()[c.Kind.Depth()-1].Name() != c.Name
@@ -122,19 +122,29 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 	return []finding.Finding{f}
 }
 
-// anywhereIn is a harm on a parent, or on each tenant if the parent is not known.
-func (p *pass) anywhereIn(parent andyx.Path) (harms []harm.Harm) {
+// anywhereIn is the harms of an object that can turn out to be anywhere in a parent, or on the node if that is not known.
+func (p *pass) anywhereIn(parent andyx.Path, kind andyx.Kind) []harm.Harm {
 	if parent.IsObject() {
-		return []harm.Harm{{Scope: parent}}
+		return p.harmsIn([]andyx.Path{parent}, kind)
 	}
-	for _, tenant := range slices.Concat(p.children(parent), p.newIn[parent]) {
-		harms = append(harms, harm.Harm{Scope: tenant})
+	return p.harmsIn(slices.Concat(p.children(parent), p.newIn[parent]), kind)
+}
+
+// harmsIn is a harm on each scope, and on each owner's part of it in which an object of this kind can lie.
+func (p *pass) harmsIn(scopes []andyx.Path, kind andyx.Kind) (harms []harm.Harm) {
+	for _, scope := range scopes {
+		harms = append(harms, harm.Harm{Scope: scope})
+		for _, owned := range p.policy.ApproversBelow(scope) {
+			if owned.Kind().Depth() <= kind.Depth() {
+				harms = append(harms, harm.Harm{Scope: owned})
+			}
+		}
 	}
 	return harms
 }
 
 // unknownPlace finds a level whose id is not known, although the policy may have a limit for it.
-func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]harm.Harm) []finding.Finding {
+func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]andyx.Path) []finding.Finding {
 	if c.UnknownID == "" || !c.Kind.IsLevel() {
 		return nil
 	}
@@ -144,12 +154,12 @@ func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]harm.Harm) []fin
 		if _, known := limited[c.Parent]; !known {
 			limited[c.Parent] = p.underLimits(c.Parent, func(r policy.Require) bool { return r.MaxHardTTL.Set || r.MinTTL.Set || r.Token })
 		}
-		f.Harms = slices.Clip(limited[c.Parent])
+		f.Harms = p.harmsIn(limited[c.Parent], c.Kind)
 	}
 	own := c.Patch.Apply(andyx.Settings{}).Retention
 	mayEscape := !own.Hard.Set && (own.Soft.Set || andyx.SettingRetention.Among(c.Unknown))
 	if mayEscape && c.Kind != andyx.Tenant && p.matters(HardTTLLost) {
-		f.Harms = append(f.Harms, p.anywhereIn(c.Parent)...)
+		f.Harms = append(f.Harms, p.anywhereIn(c.Parent, c.Kind)...)
 	}
 	if f.Harms == nil {
 		return nil
@@ -157,15 +167,14 @@ func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]harm.Harm) []fin
 	return []finding.Finding{f}
 }
 
-// underLimits is a harm on a parent in which a matching require block applies, or on each such tenant if the parent is
-// not known.
-func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (harms []harm.Harm) {
+// underLimits is a parent in which a matching require block applies, or each such tenant if the parent is not known.
+func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (scopes []andyx.Path) {
 	for _, r := range p.policy.RequiresWithin(parent) {
 		if match(r) {
-			harms = append(harms, harm.Harm{Scope: cmp.Or(parent, r.Scope.Lineage()[0])})
+			scopes = append(scopes, cmp.Or(parent, r.Scope.Lineage()[0]))
 		}
 	}
-	return group.Distinct(harms)
+	return group.Distinct(scopes)
 }
 
 // unknownArguments finds the arguments that, for some value, break a rule about the node's version.
@@ -196,7 +205,7 @@ func (p *pass) unknownArguments(c *Change) []finding.Finding {
 	f := aboutSetting(c, unknown[0], fmt.Sprintf("The apply may stop at this %s, because of its %s", c.Kind, andyx.QuoteAll(group.Distinct(unknown))),
 		fmt.Sprintf("Andy X %s does not carry out every change to it. %s", p.version, unknownDetail))
 	if !c.object().IsObject() {
-		f.Harms = p.anywhereIn(c.Parent)
+		f.Harms = p.anywhereIn(c.Parent, c.Kind)
 	}
 	return []finding.Finding{f}
 }
@@ -208,10 +217,11 @@ func (p *pass) unknownLife(c *TokenChange) []finding.Finding {
 	}
 	f := finding.New(c.newToken(), "The policy cannot be checked for a new token until apply",
 		"Its scope or its expiry is not known in the plan. The apply checks max_token_life, and may stop there.")
-	f.Harms = p.underLimits(scope, func(r policy.Require) bool {
+	limited := p.underLimits(scope, func(r policy.Require) bool {
 		applies := !scope.IsObject() || r.Scope.Contains(scope)
 		return applies && r.MaxTokenLife.Set && (life == 0 || life > r.MaxTokenLife.TTL.Duration())
 	})
+	f.Harms = p.harmsIn(limited, cmp.Or(scope.Kind(), andyx.Component))
 	if f.Harms == nil {
 		return nil
 	}

@@ -37,7 +37,7 @@ type TokenChange struct {
 	Prior, Planned Token
 	// Unknown and Sensitive name arguments. Only a plan file shows them.
 	Unknown, Sensitive []andyx.Setting
-	LiteralScope       bool // as Change.LiteralParent
+	Unordered          bool // as in Change, for its scope
 }
 
 // revokes reports whether the apply revokes the prior token at once.

@@ -123,14 +123,14 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
 		return nil
 	case r.Type == tokenType:
-		c := &review.TokenChange{Resource: declaration, Action: action, LiteralScope: b.literalParent}
+		c := &review.TokenChange{Resource: declaration, Action: action}
 		plan.Tokens = append(plan.Tokens, c)
 		return r.describeToken(c, before, after)
 	case r.kind() == andyx.Node:
 		return errType
 	}
 	c := &review.Change{
-		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(), LiteralParent: b.literalParent,
+		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
 		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
 		Imports: bool(r.Change.Importing), ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}

@@ -1,6 +1,7 @@
 package tffile
 
 import (
+	"bytes"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -20,22 +21,25 @@ type configuration struct {
 type configModule struct {
 	Resources []struct {
 		resource
-		Provider    string   `json:"provider_config_key"`
-		Expressions fields   `json:"expressions"`
-		DependsOn   []string `json:"depends_on"`
+		metaArguments
+		Provider    string `json:"provider_config_key"`
+		Expressions fields `json:"expressions"`
 	} `json:"resources"`
 	ModuleCalls map[string]struct {
+		metaArguments
 		Module      configModule `json:"module"`
 		Expressions fields       `json:"expressions"`
-		DependsOn   []string     `json:"depends_on"`
 	} `json:"module_calls"`
+	Outputs map[string]struct {
+		Expression json.RawMessage `json:"expression"`
+		DependsOn  []string        `json:"depends_on"`
+	} `json:"outputs"`
 }
 
-// moduleCall is what the calls that lead to a module give it. It is zero for the root module.
-type moduleCall struct {
-	prefix    string          // of its addresses
-	computed  map[string]bool // the variables that can come from a resource, such as "var.parent"
-	dependsOn bool
+type metaArguments struct {
+	DependsOn []string        `json:"depends_on"`
+	Count     json.RawMessage `json:"count_expression"`
+	ForEach   json.RawMessage `json:"for_each_expression"`
 }
 
 type expression struct {
@@ -43,18 +47,15 @@ type expression struct {
 	References    []string        `json:"references"`
 }
 
-var variable = regexp.MustCompile(`^var\.[^.[]+`)
+// isConstant is false for a template in a .tf.json file, whose text a plan shows as if it were the value.
+func (e expression) isConstant() bool {
+	return e.ConstantValue != nil && !bytes.Contains(e.ConstantValue, []byte("${")) && !bytes.Contains(e.ConstantValue, []byte("%{"))
+}
 
-// isComputed reports whether an argument can come from a resource. A plan does not show what a local value holds.
-func (m moduleCall) isComputed(argument json.RawMessage) bool {
-	e, err := unmarshal[expression](argument)
-	if err != nil || e.ConstantValue != nil { // the argument may be left out
-		return false
-	}
-	return e.References == nil || slices.ContainsFunc(e.References, func(to string) bool {
-		name := variable.FindString(to)
-		return name == "" || m.computed[name]
-	})
+// mayBeUnknown is false for a constant, and for the root module's variables.
+func (e expression) mayBeUnknown(inRoot bool) bool {
+	onlyVariables := e.References != nil && !slices.ContainsFunc(e.References, func(to string) bool { return !strings.HasPrefix(to, "var.") })
+	return !e.isConstant() && (!inRoot || !onlyVariables)
 }
 
 // block is what a resource block says about all of its instances.
@@ -64,7 +65,6 @@ type block struct {
 	// adoptsByDefault says that the provider's block does not set adopt_existing.
 	adoptsByDefault bool
 	computed        []andyx.Setting // the arguments whose expressions can be unknown in a plan
-	literalParent   bool            // the parent's id comes from no resource, and no depends_on applies
 	unknownKeys     []string
 }
 
@@ -76,7 +76,7 @@ func (c *configuration) blocks() blocks {
 	if c == nil {
 		return found
 	}
-	found.add(moduleCall{}, c.RootModule)
+	found.add("", c.RootModule)
 	for address, b := range found {
 		b.adopts, b.adoptsByDefault = adoption(c.Providers[b.provider].Expressions["adopt_existing"])
 		found[address] = b
@@ -90,35 +90,28 @@ func adoption(argument json.RawMessage) (adopts review.Answer, leftOut bool) {
 	switch constant := strings.Trim(string(e.ConstantValue), `"`); {
 	case argument == nil || constant == "null":
 		return review.No, true
-	case constant == "":
+	case !e.isConstant():
 		return review.Maybe, false
 	default:
 		return review.AnswerOf(constant == "true" || constant == "1"), false
 	}
 }
 
-func (b blocks) add(call moduleCall, module configModule) {
+func (b blocks) add(prefix string, module configModule) {
 	for _, r := range module.Resources {
 		if !r.ours() {
 			continue
 		}
 		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
-			if call.isComputed(r.Expressions[string(argument)]) {
+			if e, err := unmarshal[expression](r.Expressions[string(argument)]); err == nil && e.mayBeUnknown(prefix == "") {
 				found.computed = append(found.computed, argument)
 			}
 		}
-		found.literalParent = !call.isComputed(r.Expressions[r.parentArgument()]) && !call.dependsOn && len(r.DependsOn) == 0
-		b[call.prefix+r.Address] = found
+		b[prefix+r.Address] = found
 	}
-	for name, child := range module.ModuleCalls {
-		inner := moduleCall{
-			prefix: call.prefix + "module." + name + ".", computed: map[string]bool{}, dependsOn: call.dependsOn || len(child.DependsOn) > 0,
-		}
-		for input, argument := range child.Expressions {
-			inner.computed["var."+input] = call.isComputed(argument)
-		}
-		b.add(inner, child.Module)
+	for name, call := range module.ModuleCalls {
+		b.add(prefix+"module."+name+".", call.Module)
 	}
 }
 
@@ -132,12 +125,16 @@ func (b blocks) providers() int {
 
 var instanceKey = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 
+func withoutKeys(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	return instanceKey.ReplaceAllString(address, "")
+}
+
 // of finds the block of a resource instance.
 func (b blocks) of(r resource) block {
-	if !strings.Contains(r.Address, "[") {
-		return b[r.Address]
-	}
-	return b[instanceKey.ReplaceAllString(r.Address, "")]
+	return b[withoutKeys(r.Address)]
 }
 
 // unknownKeys lists the keys of nested arguments that name no setting. Only a constant shows its keys.

@@ -164,6 +164,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 			return nil, r.failure(err)
 		}
 	}
+	doc.Configuration.markUnordered(plan)
 	doc.addDrift(plan)
 	prior := doc.PriorState.Values.RootModule
 	held := prior.all()
