@@ -26,7 +26,8 @@ func reviewOffline(t *testing.T, prior Objects, policyText string, changes ...*r
 
 func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 	tenant, product := Objects{"t": "hard=90d"}, Objects{"t/p": "hard=30d"}
-	adopting := With(Create("t/n", "hard=1h"), func(c *review.Change) { c.Adopts = review.Yes })
+	adopts := func(c *review.Change) { c.Adopts = review.Yes }
+	adopting := With(Create("t/n", "hard=1h"), adopts)
 	for name, c := range map[string]struct {
 		prior   Objects
 		changes []*review.Change
@@ -38,6 +39,8 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 		"a longer TTL":                  {tenant, tenant.Updates(Objects{"t": "hard=99d"}), "", false, nil},
 		"a new level":                   {tenant, []*review.Change{Create("t/n", "hard=1h auth")}, "", false, nil},
 		"a level that may be adopted":   {tenant, []*review.Change{adopting}, "unknown-until-apply t/n", true, Says{"adopts"}},
+		"an adopted level of which only a child is seen": {Objects{"t/n/c": ""}, []*review.Change{With(Create("t/n", ""), adopts)},
+			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
 			Says{`No plan holds tenant "t"`}},
 		"a destroy": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", true, nil},

@@ -102,7 +102,7 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 	f := finding.New(c.subject(), fmt.Sprintf("It is not known until apply which %s this resource adopts", c.Kind),
 		"With adopt_existing, it takes over one that has the same id, and overwrites its settings. "+unknownDetail)
 	switch {
-	case p.offline && c.isNew:
+	case p.offline && c.creates():
 		f.Describe(fmt.Sprintf("An offline review cannot see whether this resource adopts %s", c.To),
 			"With adopt_existing, it takes over one that exists, and overwrites its settings. Review this plan against the node.")
 	case c.Kind.IsLeaf() && c.creates() && !c.isNew && len(c.Unknown) > 0:
