@@ -42,8 +42,19 @@ func (p *Policy) Approver(object andyx.Path) Owner {
 	return Owner{AcceptFile: p.File}
 }
 
-// ApproversBelow lists the ids below a scope whose owners have an accept file.
-func (p *Policy) ApproversBelow(scope andyx.Path) []andyx.Path { return p.approversBelow[scope] }
+// ApproversBelow lists the ids below a scope whose owners have an accept file, and that can be or hold an object of a kind.
+func (p *Policy) ApproversBelow(scope andyx.Path, kind andyx.Kind) (ids []andyx.Path) {
+	for _, owned := range p.approversBelow[scope] {
+		switch depth := owned.Kind().Depth(); {
+		case depth < kind.Depth():
+			ids = append(ids, owned)
+		case depth == kind.Depth():
+			same, _ := owned.Parent().Child(kind, owned.Name()) // five names can be either kind of client
+			ids = append(ids, same)
+		}
+	}
+	return ids
+}
 
 // HasAcceptFiles reports whether an owner has a file of their own.
 func (p *Policy) HasAcceptFiles() bool {

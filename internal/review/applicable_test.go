@@ -118,22 +118,38 @@ func TestAnUnknownValueIsADangerInAReviewAndAWarningInTheGate(t *testing.T) {
 }
 
 func TestAnUnknownIDNeedsTheWordOfEachOwnerInWhosePartItCanLie(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "team.hcl")
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
 	component := With(Create("t/p/d", ""), func(c *review.Change) { c.To, c.UnknownID = andyx.Path{}, "product_id" })
-	for owned, fails := range map[string]bool{"t/p": true, "t/p/c/x": false} {
-		policyText := fmt.Sprintf(`require "t" { token = true }
-			accept "unknown-until-apply" "t" {}
-			owner %q {
-				name        = "team"
-				accept_file = %q
-			}`, owned, file)
-		v := Review(t, Objects{}.Node(), policyText, component).Verdicts[0]
-		if v.Fails != fails || fails && (len(v.Proposals) != 1 || v.Proposals[0].File != file) {
-			t.Errorf("with an owner of %s, fails: %t, blocks: %v", owned, v.Fails, v.Proposals)
-		}
+	subscription := With(Create("t/p/c/x/s", ""), func(c *review.Change) {
+		c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+	})
+	for name, c := range map[string]struct {
+		change *review.Change
+		owned  string
+		asked  bool
+	}{
+		"a possible parent":     {component, "t/p", true},
+		"an id below its depth": {component, "t/p/c/x", false},
+		"a possible adoption":   {subscription, "t/p/c/x/s", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file, node := filepath.Join(t.TempDir(), "team.hcl"), Objects{"t/p/c/x/s": ""}.Node()
+			node.NodeVersion = "v3.1.0"
+			reviewWith := func(ownersBlocks string) []policy.Verdict {
+				if err := os.WriteFile(file, []byte(ownersBlocks), 0o600); err != nil {
+					t.Fatal(err)
+				}
+				return Review(t, node, fmt.Sprintf(`require "t" { token = true }
+					accept "unknown-until-apply" "t" {}
+					owner %q {
+						name        = "team"
+						accept_file = %q
+					}`, c.owned, file), c.change).Verdicts
+			}
+			verdicts := reviewWith("")
+			if policy.AnyFails(verdicts) != c.asked || policy.AnyFails(reviewWith(BlocksOf(verdicts...))) {
+				t.Errorf("want fails = %t, and a pass with these blocks in the owner's file:\n%s", c.asked, BlocksOf(verdicts...))
+			}
+		})
 	}
 }
 

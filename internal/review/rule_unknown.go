@@ -134,10 +134,8 @@ func (p *pass) anywhereIn(parent andyx.Path, kind andyx.Kind) []harm.Harm {
 func (p *pass) harmsIn(scopes []andyx.Path, kind andyx.Kind) (harms []harm.Harm) {
 	for _, scope := range scopes {
 		harms = append(harms, harm.Harm{Scope: scope})
-		for _, owned := range p.policy.ApproversBelow(scope) {
-			if owned.Kind().Depth() <= kind.Depth() {
-				harms = append(harms, harm.Harm{Scope: owned})
-			}
+		for _, owned := range p.policy.ApproversBelow(scope, kind) {
+			harms = append(harms, harm.Harm{Scope: owned})
 		}
 	}
 	return harms
