@@ -1,6 +1,9 @@
 package promise
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
 
 // oldTokens is the tokens that the estate has before the edits.
 func (s scenario) oldTokens() []*resource {
@@ -35,7 +38,7 @@ func (r *run) checkNoFalseRevocation() {
 func (r *run) checkClientsWereNamed(completed bool) {
 	moments := r.node.moments()
 	for _, client := range survivors(moments).ids(producer, subscription) {
-		if r.offline || len(moments[0].lacks(client)) > 0 || r.foretold.acceptsUnknown(client) {
+		if r.offline || len(moments[0].lacks(client)) > 0 || r.foretold.acceptsUnknown(path.Dir(client)) { // a client's owner has no veto
 			continue
 		}
 		named, missing := r.review.client(client)
