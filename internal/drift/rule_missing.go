@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/review"
 )
 
 // Missing is the rule missing.
@@ -25,14 +26,10 @@ func findMissing(p *pass) (findings []finding.Finding) {
 		}
 	}
 	for _, declared := range p.tokens {
-		if previous, held := p.nodeTokens[declared.Value.Previous()]; held && !previous.Active && !previous.Expired(p.Now) {
-			findings = append(findings, p.aboutToken(declared.Resource, previous.TokenID, "was revoked before it expired", "A rotation left this previous token "+
-				"valid, and a client that still has it now fails. No apply brings it back. Deploy the current token to every client, "+
+		if fate := p.fateOfPrevious(declared.Value); fate != "" {
+			findings = append(findings, p.aboutToken(declared.Resource, declared.Value.Previous(), fate, "A rotation kept this previous token, "+
+				"and a client that still has it now fails. No apply brings it back. Deploy the current token to every client, "+
 				"and then accept this finding."))
-		}
-		if previous := declared.Value.Previous(); previous.Key != "" && !p.holdsToken(previous) && p.holdsToken(declared.Value.TokenID) {
-			findings = append(findings, p.aboutToken(declared.Resource, previous, "is not on the node", "A rotation left this previous token "+
-				"valid, and a client that still has it fails. Deploy the current token to every client, and then accept this finding."))
 		}
 		if fate := p.fateOf(declared.Value.TokenID); fate != "" {
 			findings = append(findings, p.aboutToken(declared.Resource, declared.Value.TokenID, fate, "A client that connects with it fails. "+
@@ -42,9 +39,16 @@ func findMissing(p *pass) (findings []finding.Finding) {
 	return findings
 }
 
-func (p *pass) holdsToken(id andyx.TokenID) bool {
-	_, held := p.nodeTokens[id]
-	return held
+// fateOfPrevious is empty for a previous token that is live or has expired, and for one that went with the current one.
+func (p *pass) fateOfPrevious(t review.Token) string {
+	_, holdsCurrent := p.nodeTokens[t.TokenID]
+	switch previous, held := p.nodeTokens[t.Previous()]; {
+	case !held && t.PreviousKey != "" && holdsCurrent:
+		return "is not on the node"
+	case held && !previous.Active && !previous.Expired(p.Now):
+		return "was revoked before it expired"
+	}
+	return ""
 }
 
 // fateOf is empty for a token that is live.

@@ -75,7 +75,8 @@ func (n *node) differences(w world, ring keyring, held []heldValues) (found []ha
 		case h.Key == "" && w[h.ID] != h.settings():
 			differs("changed", h.ID)
 		}
-		if n.first().keys.has(h.PreviousKey) && !ring.has(h.PreviousKey) {
+		wasLive, wentWithLevel := n.first().keys.has(h.PreviousKey), h.PreviousKey != "" && !survivors(n.moments()).has(h.Level)
+		if (wasLive || wentWithLevel) && !ring.has(h.PreviousKey) {
 			found = append(found, harm{rule: "missing", id: tokenID(h.Level, h.PreviousKey), token: h.ID})
 		}
 	}
