@@ -126,8 +126,8 @@ func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals
 	tooWide := holdingOthers(v.Unaffected, alike, all)
 	widest := func(h harm.Harm) andyx.Path {
 		scope, highest := h.Scope, p.Approver(h.Scope).Scope
-		for scope != v.Path && scope != highest && scope.Parent().IsObject() && !tooWide[scope.Parent()] {
-			scope = scope.Parent()
+		for up := scope.Parent(); up.IsObject() && v.Path.Contains(up) && highest.Contains(up) && !tooWide[up]; up = up.Parent() {
+			scope = up
 		}
 		return scope
 	}

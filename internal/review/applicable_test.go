@@ -153,6 +153,16 @@ func TestAnUnknownIDNeedsTheWordOfEachOwnerInWhosePartItCanLie(t *testing.T) {
 	}
 }
 
+func TestTheBlockForARenameToAnUnknownNameGoesNoHigherThanTheParent(t *testing.T) {
+	const id = "t/p/c/x/s"
+	node := Objects{id: ""}.Node()
+	node.NodeVersion = "v3.1.0"
+	c := With(replacedInPlace(id), func(c *review.Change) {
+		c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+	})
+	Holds(t, BlocksOf(Review(t, node, "", c).Verdicts...), `accept "unknown-until-apply" "t/p/c/x" {`)
+}
+
 func TestAListThatLacksAnObjectOfThePlanGivesNoReview(t *testing.T) {
 	node := Objects{"t": "hard=90d"}
 	held := &review.Change{Action: review.NoOp, Kind: andyx.Topic, From: At("t/p/c/hidden"), To: At("t/p/c/hidden")}
