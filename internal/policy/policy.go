@@ -83,9 +83,9 @@ func (p *Policy) RequiresWithin(scope andyx.Path) (found []Require) {
 	return found
 }
 
-// Owners lists the owner blocks, in the order of the file.
-func (p *Policy) Owners() []Block {
-	return slices.DeleteFunc(slices.Clone(p.Blocks), func(b Block) bool { return b.Type != "owner" })
+// OwnersAndRequires lists the blocks that protect what they name.
+func (p *Policy) OwnersAndRequires() []Block {
+	return slices.DeleteFunc(slices.Clone(p.Blocks), func(b Block) bool { return b.Type == "accept" })
 }
 
 // Notes is what a reader of any result should know of the policy.

@@ -39,7 +39,7 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 	return result, nil
 }
 
-// priorState also has each id that an owner block names, so that the owner is asked about the topics that it may hold.
+// priorState also has each id that an owner or a require block names, so that the block counts for the topics that it may hold.
 func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 	prior := NewMemory()
 	for _, plan := range plans {
@@ -62,9 +62,9 @@ func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 			created[c.To] = created[c.To] || c.creates()
 		}
 	}
-	for _, owner := range rules.Owners() {
-		if !owner.Scope.Kind().IsLeaf() && !slices.ContainsFunc(owner.Scope.Lineage(), func(p andyx.Path) bool { return created[p] }) {
-			prior.imply(owner.Scope)
+	for _, b := range rules.OwnersAndRequires() {
+		if !b.Scope.Kind().IsLeaf() && !slices.ContainsFunc(b.Scope.Lineage(), func(p andyx.Path) bool { return created[p] }) {
+			prior.imply(b.Scope)
 		}
 	}
 	return prior, nil

@@ -66,3 +66,13 @@ func TestAnOfflineReviewAsksTheOwnersBelowALevel(t *testing.T) {
 		t.Errorf("fails: %t, blocks: %v", v.Fails, v.Proposals)
 	}
 }
+
+func TestAnOfflineReviewHoldsUnseenComponentsToTheLimits(t *testing.T) {
+	tenant := Objects{"t": "hard=2d"}
+	for _, scope := range []string{"t", "t/q", "t/q/c"} {
+		policyText := fmt.Sprintf(`require %q { max_hard_ttl = "3d" }`, scope)
+		verdicts := reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=9d"})...)
+		Holds(t, BlocksOf(verdicts...), fmt.Sprintf(`accept "max-hard-ttl" %q`, scope))
+		Expect(t, reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=3d"})...), "")
+	}
+}

@@ -87,7 +87,7 @@ func (l Limit) find(p *pass) []finding.Finding {
 func (l Limit) checkFor(rules *policy.Policy) CheckFor {
 	return func(in finding.Inheritor) harm.Check {
 		switch broken := l.broken(rules, in.Path()); {
-		case broken == nil:
+		case broken == nil, in.Path().Kind() != andyx.Component && !in.Unlisted: // such a level stands for its unseen components
 			return nil
 		case in.Lineage[len(in.Lineage)-1].New:
 			return broken.Holds
@@ -97,15 +97,15 @@ func (l Limit) checkFor(rules *policy.Policy) CheckFor {
 	}
 }
 
-// broken is the harm of breaking any block that applies to a component. It is nil if none does.
-func (l Limit) broken(rules *policy.Policy, component andyx.Path) harm.Condition {
+// broken is the harm of breaking any block that applies to a level. It is nil if none does.
+func (l Limit) broken(rules *policy.Policy, level andyx.Path) harm.Condition {
 	var conditions []harm.Condition
-	for _, r := range rules.Requires(component) {
+	for _, r := range rules.Requires(level) {
 		if _, condition := l.in(r); condition != nil {
 			conditions = append(conditions, condition)
 		}
 	}
-	if conditions == nil || component.Kind() != andyx.Component {
+	if conditions == nil {
 		return nil
 	}
 	return func(chain andyx.Chain) (harms []harm.Harm) {

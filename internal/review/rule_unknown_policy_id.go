@@ -93,6 +93,5 @@ func namedBy(b policy.Block) (paths []andyx.Path) {
 
 // ReadUnknownIDs finds the require and owner blocks whose id is not on the node.
 func ReadUnknownIDs(ctx context.Context, node Node, rules *policy.Policy) ([]policy.Block, error) {
-	blocks := slices.DeleteFunc(slices.Clone(rules.Blocks), func(b policy.Block) bool { return b.Type == "accept" })
-	return newReader(node, newChangeSet(), time.Time{}).readUnknownIDs(ctx, blocks)
+	return newReader(node, newChangeSet(), time.Time{}).readUnknownIDs(ctx, rules.OwnersAndRequires())
 }
