@@ -17,7 +17,11 @@ func (r *run) checkNoFalseRevocation() {
 			continue
 		}
 		needed := slices.ContainsFunc(r.resources, func(other *resource) bool {
-			return other.kind != token && other.after != nil && other.newID() == old.oldID() && (other.after.auth || other.after.unknown != "")
+			if other.kind == token || other.after == nil {
+				return false
+			}
+			mayBeItsLevel := other.newID() == old.oldID() || other == old.parent && !other.idIsKnown()
+			return mayBeItsLevel && (other.after.auth || other.after.unknown != "")
 		})
 		unedited := old.after != nil && *old.after == *old.before && !old.replace && old.newID() == old.oldID()
 		for reason, holds := range map[string]bool{
