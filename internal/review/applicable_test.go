@@ -231,6 +231,13 @@ func TestATopicThatGoesWithItsAncestorIsLostAlthoughThePlanCreatesIt(t *testing.
 	t.Error("no destroyed fails for the topic")
 }
 
+func TestALockOutIsNotLaidOnAComponentThatIsOnlyCreatedAgain(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeVersion = "v3.1.0"
+	verdicts := NewGate(t, node, "").Plan(t, Objects{}.Updates(Objects{"t": "auth"})[0], replacedInPlace("t/p"), Create("t/p/c", ""))
+	Expect(t, verdicts, "clients-locked-out t, destroyed t/p")
+}
+
 func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {
 	const limit = `require "t" { max_hard_ttl = "3d" }`
 	emptied := Objects{}.Node() // t/p/d is not there, as after its delete

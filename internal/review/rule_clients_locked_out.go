@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -23,7 +24,9 @@ const DeactivatedDetail = "The node lets no client connect to a tenant that is n
 
 func findClientsLockedOut(p *pass) []finding.Finding {
 	tokens := p.tokensAfter()
-	return p.findHarm(finding.Access, OnTopics(harm.LocksOut), func(c *Change, f *finding.Finding) {
+	locking := *p // clients are read for these changes alone
+	locking.objects = slices.DeleteFunc(slices.Clone(p.objects), func(c *Change) bool { return !c.mayLockOut() })
+	return locking.findHarm(finding.Access, OnTopics(harm.LocksOut), func(c *Change, f *finding.Finding) {
 		var levels []andyx.Path
 		if c.asksForToken() {
 			levels = append(levels, c.target)
