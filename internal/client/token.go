@@ -108,6 +108,16 @@ func (c *Client) Revoke(ctx context.Context, id andyx.TokenID, now func() time.T
 	return c.withLock(ctx, func(ctx context.Context, c lockedClient) error { return c.revoke(ctx, id, now) })
 }
 
+// RevokeIf is Revoke, unless allow fails. It asks under the write lock, so that no write comes between the two.
+func (c *Client) RevokeIf(ctx context.Context, id andyx.TokenID, now func() time.Time, allow func(context.Context) error) error {
+	return c.withLock(ctx, func(ctx context.Context, c lockedClient) error {
+		if err := allow(ctx); err != nil {
+			return err
+		}
+		return c.revoke(ctx, id, now)
+	})
+}
+
 func (c lockedClient) revoke(ctx context.Context, id andyx.TokenID, now func() time.Time) error {
 	defer c.cache.forget(target{id.Scope, routeTokens})
 	dead := func(ctx context.Context) (bool, error) {

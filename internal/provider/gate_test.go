@@ -114,6 +114,28 @@ func TestTwoAliasesOfOneNodeCannotLoseDataTogether(t *testing.T) {
 	equal(t, "writes", len(n.Writes()), 1)
 }
 
+func TestARevocationIsJudgedAfterTheWriteThatItWaitedFor(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	platform := applied(t, n, stack{}.downTo(n, andyx.Topic))
+	orders := enforce(applied(t, n, tokenFor(fmt.Sprintf("%q", n.Tenant), produce, `valid_for = "9d"`)), "")
+	orders.Plan("-destroy", "-out=saved").OK()
+
+	writing := make(chan struct{})
+	n.Inject(sandbox.Fault{Method: http.MethodPut, Times: 1, Before: func() { close(writing) }, Delay: 2 * time.Second})
+	closing := make(chan acctest.Result, 1)
+	platform.Configure(stack{andyx.Tenant: closed}.downTo(n, andyx.Topic))
+	go func() { closing <- platform.Apply() }()
+	select {
+	case <-writing:
+	case early := <-closing:
+		t.Fatalf("the apply ended before its write:\n%s", early.Output)
+	}
+	revoking := orders.Apply("saved")
+	(<-closing).OK()
+	revoking.Fails("[token-revoked]")
+	equal(t, "live tokens", len(n.ActiveKeys(n.Tenant)), 1)
+}
+
 func TestAnApplyWithAPolicyStopsTheRevocationsOfAPlanSavedWithoutIt(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	levels := stack{andyx.Product: closed}.downTo(n, andyx.Topic)

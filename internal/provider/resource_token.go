@@ -197,14 +197,11 @@ func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 		return
 	}
 	c := &review.TokenChange{Action: review.Delete, Prior: m.token()}
-	if !r.mayDelete(func(diags *diag.Diagnostics) { r.reviewToken(ctx, c, diags) }, &resp.Diagnostics) {
-		return
-	}
 	if previous, ok := m.previous(id); ok {
-		r.revoke(ctx, previous, &resp.Diagnostics)
+		r.revokeIfAllowed(ctx, previous, c, &resp.Diagnostics)
 	}
 	if !resp.Diagnostics.HasError() { // a revoked token leaves the state at the next refresh, and would take the previous one with it
-		r.revoke(ctx, id, &resp.Diagnostics)
+		r.revokeIfAllowed(ctx, id, c, &resp.Diagnostics)
 	}
 }
 

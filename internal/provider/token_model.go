@@ -152,8 +152,24 @@ func issueFailure(id andyx.TokenID, err error) diag.Diagnostic {
 }
 
 func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
-	if err := warnIfCompleted(id, d.client.Revoke(ctx, id, d.now), diags); err != nil {
-		diags.Append(failure("revoke", id, err, "It may stay valid until it expires."))
+	reportRevocation(id, d.client.Revoke(ctx, id, d.now), diags)
+}
+
+// revokeIfAllowed asks the gate about the change under the write lock, because the write before it may turn authorization on.
+func (d *providerData) revokeIfAllowed(ctx context.Context, id andyx.TokenID, c *review.TokenChange, diags *diag.Diagnostics) {
+	err := d.client.RevokeIf(ctx, id, d.now, func(ctx context.Context) error {
+		var refusal diag.Diagnostics
+		if d.mayDelete(func(diags *diag.Diagnostics) { d.reviewToken(ctx, c, diags) }, &refusal) {
+			return nil
+		}
+		return refusedError{refusal}
+	})
+	reportRevocation(id, err, diags)
+}
+
+func reportRevocation(id andyx.TokenID, err error, diags *diag.Diagnostics) {
+	if err := warnIfCompleted(id, err, diags); err != nil {
+		diags.Append(orRefusal(err, failure("revoke", id, err, "It may stay valid until it expires."))...)
 	}
 }
 
