@@ -93,6 +93,21 @@ func (f *facts) hasUnlisted(level andyx.Path) bool {
 	return f.offline && !f.created[level] || mustHave(f.lists, list{level, level.Kind() + 1}).unnamed
 }
 
+// harmsOnTopics is a harm on each topic in a level, and on each level in it that may hold further ones.
+func (f *facts) harmsOnTopics(level andyx.Path) (harms []harm.Harm) {
+	if f.hasUnlisted(level) {
+		harms = append(harms, harm.Harm{Scope: level})
+	}
+	for _, child := range f.children(level) {
+		if child.Kind() == andyx.Topic {
+			harms = append(harms, harm.Harm{Scope: child})
+		} else {
+			harms = append(harms, f.harmsOnTopics(child)...)
+		}
+	}
+	return harms
+}
+
 // mayHoldTopics reports whether there are topics at or below a level, or may be.
 func (f *facts) mayHoldTopics(level andyx.Path) bool {
 	if f.hasUnlisted(level) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -74,5 +75,30 @@ func TestAnOfflineReviewHoldsUnseenComponentsToTheLimits(t *testing.T) {
 		verdicts := reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=9d"})...)
 		Holds(t, BlocksOf(verdicts...), fmt.Sprintf(`accept "max-hard-ttl" %q`, scope))
 		Expect(t, reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=3d"})...), "")
+	}
+}
+
+func TestAnOfflineDestroyIsNotAcceptedByABlockForTheTopicsThatAreSeen(t *testing.T) {
+	verdicts := reviewOffline(t, Objects{"t/p": "", "t/p/c/x": ""}, `accept "destroyed" "t/p/c" {}
+		accept "dependents-left" "t" {}`, Destroy("t/p"))
+	Holds(t, BlocksOf(verdicts...), `accept "destroyed" "t/p" {`)
+}
+
+func TestAnOfflineRevocationAsksTheOwnersOfUnseenTopics(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "billing.hcl")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	prior := Objects{"t/p": "auth"}.Stored(finding.Resource{})
+	plan := &review.Plan{
+		Tokens: []*review.TokenChange{HeldChange(review.Delete)}, Prior: func() ([]review.Stored[andyx.Object], error) { return prior, nil },
+	}
+	policyText := fmt.Sprintf("owner \"t/p/billing\" {\nname = \"billing\"\naccept_file = %q\n}\naccept \"token-revoked\" \"t/p\" {}", file)
+	result, err := review.PlansOffline(t.Context(), Options(t, policyText), []*review.Plan{plan})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if v := result.Verdicts[0]; !v.Fails || !slices.Equal(v.Asked, []string{"billing"}) {
+		t.Errorf("%s fails: %t, and asks %v", v.Rule.Name, v.Fails, v.Asked)
 	}
 }

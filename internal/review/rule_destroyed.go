@@ -64,7 +64,7 @@ func (p *pass) aboutDestroyed(c *Change, summary string, detail ...string) findi
 		return f
 	}
 	if c.Kind.IsLevel() {
-		f.Topics = p.topicsIn(c.From)
+		f.Topics, f.Harms = p.topicsIn(c.From), p.harmsOnTopics(c.From)
 	}
 	if !c.Kind.IsLevel() || p.mayHoldTopics(c.From) {
 		f.Severity = finding.Danger

@@ -12,6 +12,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
 )
 
@@ -40,6 +41,7 @@ func findTokenRevoked(p *pass) (findings []finding.Finding) {
 				"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
 			holders := slices.DeleteFunc(p.clientsOf(topics), func(client andyx.Path) bool { return !token.Admits(client) })
 			f.Topics, f.Clients = topics, CheckClients(holders, []andyx.Path{level}, left)
+			f.Harms = group.Distinct(append([]harm.Harm{{Scope: level}}, p.harmsOnTopics(level)...))
 			findings = append(findings, f)
 		}
 	}
