@@ -238,6 +238,23 @@ func TestALockOutIsNotLaidOnAComponentThatIsOnlyCreatedAgain(t *testing.T) {
 	Expect(t, verdicts, "clients-locked-out t, destroyed t/p")
 }
 
+func TestALevelThatIsCreatedAgainWithItsAncestorIsComparedWithItsOldSettings(t *testing.T) {
+	for words, want := range map[string]string{"hard=2d auth": "destroyed t/p", "hard=1d auth": "destroyed t/p, retention-shortened t/p/c"} {
+		node := Objects{"t/p/c": "hard=2d auth"}.Node()
+		node.NodeVersion = "v3.1.0"
+		Expect(t, NewGate(t, node, "").Plan(t, replacedInPlace("t/p"), Create("t/p/c", words)), want)
+	}
+}
+
+func TestAComponentThatMayBeTaintedIsNotHeldToALimitThatItBreaksAlready(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeVersion = "v3.1.0"
+	for recreates, want := range map[review.Answer]string{review.Maybe: "destroyed t/p", review.No: "destroyed t/p, token-required t/p/c"} {
+		component := With(Create("t/p/c", ""), func(c *review.Change) { c.Recreates = recreates })
+		Expect(t, NewGate(t, node, `require "t" { token = true }`).Plan(t, replacedInPlace("t/p"), component), want)
+	}
+}
+
 func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {
 	const limit = `require "t" { max_hard_ttl = "3d" }`
 	emptied := Objects{}.Node() // t/p/d is not there, as after its delete

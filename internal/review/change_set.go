@@ -64,7 +64,8 @@ func (s *changeSet) addNew(c *Change) {
 func (s *changeSet) addLevel(c *Change) {
 	level, known := s.levels[c.target]
 	if !known {
-		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew}
+		mayBeTainted := c.wasListed && c.Recreates == Maybe // it is then a replacement, and the apply will know
+		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew && !mayBeTainted}
 		if deleted := s.destroyedBy[c.target]; c.isNew && deleted != nil { // an apply sees a replacement as two changes
 			level.Before, level.New = deleted.Prior, false
 		}
