@@ -163,6 +163,21 @@ func TestTheBlockForARenameToAnUnknownNameGoesNoHigherThanTheParent(t *testing.T
 	Holds(t, BlocksOf(Review(t, node, "", c).Verdicts...), `accept "unknown-until-apply" "t/p/c/x" {`)
 }
 
+func TestAnUnknownAdoptionIsADangerWhereThePolicyFailsAnyAdoption(t *testing.T) {
+	for _, id := range []string{"t/empty/c", "t/p/c/y", "t/p/c/x/s"} {
+		for policyText, fails := range map[string]bool{"": false, `fail_on = ["already-exists"]`: true} {
+			c := With(Create(id, ""), func(c *review.Change) {
+				c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+			})
+			node := Objects{"t/empty": ""}.Node()
+			verdicts := Review(t, node, policyText, c).Verdicts
+			if policy.AnyFails(verdicts) != fails || policy.AnyFails(Review(t, node, policyText+"\n"+BlocksOf(verdicts...), c).Verdicts) {
+				t.Errorf("%s under %q: want fails = %t, and a pass with the blocks:\n%s", id, policyText, fails, BlocksOf(verdicts...))
+			}
+		}
+	}
+}
+
 func TestAListThatLacksAnObjectOfThePlanGivesNoReview(t *testing.T) {
 	node := Objects{"t": "hard=90d"}
 	held := &review.Change{Action: review.NoOp, Kind: andyx.Topic, From: At("t/p/c/hidden"), To: At("t/p/c/hidden")}

@@ -96,7 +96,8 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 // unknownAdoption finds a create that may take over an object, although it is not known which, or whether there is one.
 func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 	harmless := c.Kind == andyx.Topic || c.Kind.IsLeaf() && p.limits.KeepsDeleted
-	if c.Adopts == No || harmless {
+	mayStop := c.UnknownID != "" && p.matters(AlreadyExists) // the apply reports the adoption
+	if c.Adopts == No || harmless && !mayStop {
 		return nil
 	}
 	f := finding.New(c.subject(), fmt.Sprintf("It is not known until apply which %s this resource adopts", c.Kind),
@@ -109,14 +110,17 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 		f.Describe(fmt.Sprintf("It is not known until apply whether adopting %s deletes it", c.To), unknownDetail)
 	case c.UnknownID == "":
 		return nil
-	case p.offline || c.Kind.IsLeaf():
+	case p.offline || !c.Kind.IsLevel():
 		f.Harms = p.anywhereIn(c.Parent, c.Kind)
 	default:
 		f.Topics = slices.DeleteFunc(slices.Clone(p.topicsIn(c.Parent)), func(topic andyx.Path) bool {
 			return c.Name != "" && topic.Lineage()[c.Kind.Depth()-1].Name() != c.Name
 		})
-		if len(f.Topics) == 0 {
+		if len(f.Topics) == 0 && !mayStop {
 			return nil
+		}
+		if len(f.Topics) == 0 {
+			f.Harms = p.anywhereIn(c.Parent, c.Kind)
 		}
 	}
 	return []finding.Finding{f}
