@@ -21,6 +21,6 @@ func (c Connections) Has(client Path) bool {
 	return found
 }
 
-// IsGone reports whether a producer or subscription is marked as deleted, and not connected. The mark alone proves
-// nothing, because it stays when the object is adopted again.
-func (c Connections) IsGone(client Object) bool { return client.Deleted && !c.Has(client.Path) }
+// MayBeGone reports whether a producer or subscription is marked as deleted, and not connected. It may still be in use,
+// because nothing clears the mark.
+func (c Connections) MayBeGone(client Object) bool { return client.Deleted && !c.Has(client.Path) }

@@ -40,11 +40,12 @@ func TestReviewPassesATakenNameOnlyIfThePlanMayAdoptIt(t *testing.T) {
 	printed(t, 0, planWith("adopt_existing = true"), "will be adopted")
 	printed(t, 0, planWith("adopt_existing = var.adopt"), "be adopted")
 
+	cli.Configure(n.Provider("adopt_existing = false"), topicHCL(`name = "t"`)).Plan().Fails("[already-exists]", "The apply will fail")
+	cli.Setenv("ANDYX_ADOPT_EXISTING", "true")
 	review := planWith("")
 	printed(t, 2, review, "1 error blocks", "already-exists", "The apply will fail", "!accept ")
 	t.Setenv("ANDYX_ADOPT_EXISTING", "true")
 	printed(t, 0, review, "will be adopted")
-	printed(t, 2, planWith("adopt_existing = false"), "The apply will fail")
 }
 
 func TestReviewFailsALiteralIDOfAParentThatTheSamePlanCreates(t *testing.T) {
@@ -65,8 +66,9 @@ func TestAListThatShiftsUnderCountIsSentToMovedBlocks(t *testing.T) {
 		return topicHCL(fmt.Sprintf("count = length(%s)\nname = %[1]s[count.index]", names))
 	}
 	cli := team(t, n, config(`["a", "b", "c"]`))
-	plan, planned := savePlan(cli.Configure(config(`["b", "c"]`)))
-	planned.Warns("[already-exists]", "`moved` blocks")
+	cli.Configure(config(`["b", "c"]`)).Plan().Fails("[already-exists]", "moved")
+	cli.Setenv("ANDYX_ADOPT_EXISTING", "true") // for the plan alone, so that review gets one
+	plan, _ := savePlan(cli)
 	printed(t, 2, "review "+plan, "already-exists", "moved {", "for_each", "!will fail", "!state rm")
 }
 

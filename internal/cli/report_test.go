@@ -77,7 +77,7 @@ func TestReportAndExportMarkWhatWasDeleted(t *testing.T) {
 	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/producers/gone", "")
 	n.OutOfBand(http.MethodDelete, harness.Route(topic)+"/subscriptions/idle", "")
 	printed(t, 0, "report "+topic, "gone [marked as deleted], kept", "idle [marked as deleted]", "!kept [marked as deleted]", "!soft TTL")
-	printed(t, 0, "export "+topic, `"prod/orders/c/t/gone" is left out`, `"prod/orders/c/t/idle" is left out`, `= "kept"`, `!= "gone"`, "!andyx_subscription")
+	printed(t, 0, "export "+topic, `"prod/orders/c/t/gone" is commented out`, `# resource "andyx_subscription"`, "\n  name        = \"kept\"", "!\n  name        = \"gone\"", "!\nresource \"andyx_subscription")
 	n.SetTTLs("prod/orders", acctest.TTLs{acctest.Soft: 60})
 	printed(t, 0, "report "+topic, "the soft TTL waits for a subscription")
 	printed(t, 0, "report --format csv "+topic, ",gone,idle,true,")

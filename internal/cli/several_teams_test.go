@@ -158,7 +158,7 @@ func (g teamsGuide) retireTheShop() {
 	leaving, _ := savePlan(g.billing)
 	printed(g, 0, review+" "+leaving, "!dependents-left")
 	g.billing.Apply("saved").OK()
-	printed(g, 0, review, "!dependents-left")
+	printed(g, 0, review, `billing" (marked as deleted)`, "!Danger")
 	g.orders.Setenv("ANDYX_POLICY_FILE", g.policy())
 	g.orders.Apply("saved").OK()
 

@@ -133,9 +133,9 @@ func TestAClientThatIsMarkedAsDeletedCountsWhileItIsConnected(t *testing.T) {
 	g := agreeing(t)
 	g.node.Fill(topic + "/back")
 	g.node.OutOfBand(http.MethodDelete, harness.Route(topic)+"/producers/back", "")
-	g.run(0, wholeDrift)
-	g.run(0, "export "+topic, "marked as deleted", `!= "back"`)
+	g.run(0, wholeDrift, "marked as deleted", topic+"/back")
+	g.run(0, "export "+topic, "marked as deleted", `# resource "andyx_producer"`)
 	g.node.Check(g.node.SetConnected(sandbox.Producer, topic+"/back", true))
 	g.run(2, wholeDrift, topic+"/back")
-	g.run(0, "export "+topic, `= "back"`)
+	g.run(0, "export "+topic, `= "back"`, "!#")
 }

@@ -68,7 +68,14 @@ func New(options Options) (*Client, error) {
 
 // Guard makes Create and Update ask check, under the write lock, before they write to an object. Its error stops them.
 // Call it before the first write.
-func (c *Client) Guard(check func(context.Context, andyx.Path) error) { c.guard = check }
+func (c *Client) Guard(check func(context.Context, andyx.Path) error) {
+	c.guard = func(ctx context.Context, path andyx.Path) error {
+		if path.Kind().IsLevel() { // a peer may have left since the run began, and must not miss what topics inherit
+			c.cache.forget(target{subroute: routeCluster})
+		}
+		return check(ctx, path)
+	}
+}
 
 // Adopts reports whether Create takes over an object that exists.
 func (c *Client) Adopts() bool { return c.adopt }

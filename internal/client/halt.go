@@ -27,7 +27,7 @@ const recovery = "The node most often fails like this when two writes arrive at 
 	"Before you apply again:\n\n" +
 	"  1. Stop every writer: other applies, and clients that create objects.\n" +
 	"  2. Look for damage: run terraform-provider-andyx drift on your states.\n" +
-	"  3. Repair any damage, as the guide \"Node limits\" describes. A node\n" +
+	"  3. Repair any damage, as the guide \"Faults\" describes. A node\n" +
 	"     with a damaged topic does not start.\n" +
 	"  4. Restart the node.\n" +
 	"  5. Only then plan and apply again."

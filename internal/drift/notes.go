@@ -3,6 +3,7 @@ package drift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -37,6 +38,9 @@ func (p *pass) coverageNotes() (notes []string) {
 				"Its access: %s. To compare them, give drift the state that holds it.", path, own.Retention, finding.Access.Describe(p.lineage(path).Before().Chain()))
 		}
 	}
+	if marked := p.markedAsDeleted(); marked != nil {
+		note("No state holds these, and none is connected. They are marked as deleted, but a client can still use them:\n%s", strings.Join(marked, "\n"))
+	}
 	if len(p.aboveScope) > 0 {
 		note("Of the tokens above a scope, only the declared ones were read.")
 	}
@@ -49,6 +53,16 @@ func (p *pass) coverageNotes() (notes []string) {
 			"topics without settings, or read producers and subscriptions.")
 	}
 	return notes
+}
+
+// markedAsDeleted has a line for each client that is undeclared, and is no finding because it may be gone.
+func (p *pass) markedAsDeleted() (lines []string) {
+	for _, path := range p.found.Paths {
+		if p.connections.MayBeGone(p.found.Objects[path]) && p.isTopmostUndeclared(path) && p.inScope(path) {
+			lines = append(lines, "  "+path.String())
+		}
+	}
+	return lines
 }
 
 // noteDeadBlocks counts a block as unused only if no plan can need it, and all that it covers was read.

@@ -35,7 +35,7 @@ func findClientsLockedOut(p *pass) []finding.Finding {
 		if f.HasHarm(func(h harm.Harm) bool { return h.TokenOf == f.Path }) {
 			levels = append(levels, f.Path)
 		}
-		f.Clients = review.CheckClients(review.ClientsIn(p.found, p.connections, f.Topics...), levels, map[andyx.Path]review.TokenSet{f.Path: tokens})
+		f.Clients = review.CheckClients(review.ClientsIn(p.found, p.connections, p.held, f.Topics...), levels, map[andyx.Path]review.TokenSet{f.Path: tokens})
 		if f.HasHarm(func(h harm.Harm) bool { return h.Deactivation }) {
 			f.Describe(fmt.Sprintf("Clients of %s are refused", f.Path), review.DeactivatedDetail)
 			return

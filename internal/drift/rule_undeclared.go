@@ -28,7 +28,7 @@ func findUndeclared(p *pass) (findings []finding.Finding) {
 			"Its name cannot be written in a URL or in Terraform, so it cannot be read or managed. A client created it."))
 	}
 	for _, path := range p.found.Paths {
-		if p.isTopmostUndeclared(path) && p.inScope(path) && !p.connections.IsGone(p.found.Objects[path]) {
+		if p.isTopmostUndeclared(path) && p.inScope(path) && !p.connections.MayBeGone(p.found.Objects[path]) {
 			findings = append(findings, p.aboutUndeclared(path))
 		}
 	}

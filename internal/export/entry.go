@@ -27,7 +27,7 @@ func entries(found *andyx.Snapshot, stderr io.Writer) (all []entry) {
 		}
 		e := entry{kind: p.Kind(), object: &o}
 		if o.Deleted {
-			e.object, e.reason = nil, fmt.Sprintf("%s is left out: it is marked as deleted, and is not connected", p)
+			e.reason = fmt.Sprintf("%s is commented out: it is marked as deleted, and is not connected", p)
 			fmt.Fprintln(stderr, "Note:", e.reason)
 		} else if err := errors.Join(found.Damaged[p], found.Unsupported[p], o.Validate()); err != nil {
 			e.reason = fmt.Sprintf("%s is commented out: %s", p, oneLine(err.Error()))

@@ -37,7 +37,7 @@ func Read(ctx context.Context, node *client.Client, scopes []andyx.Path, except 
 	}
 	connections, err := node.Connections(ctx)
 	for p, o := range found.Objects { // one that is connected is in use, whatever its mark says
-		o.Deleted = connections.IsGone(o)
+		o.Deleted = connections.MayBeGone(o)
 		found.Objects[p] = o
 	}
 	return found, err

@@ -44,6 +44,8 @@ type Finding struct {
 type Client struct {
 	Path          andyx.Path
 	MissingTokens []andyx.Path
+	// Deleted says that it is marked as deleted, is not connected, and is in no plan or state that was given.
+	Deleted bool
 }
 
 // Recorded is when a node last stored a TTL of a level.

@@ -16,12 +16,13 @@ type clientJSON struct {
 	Role          andyx.Role `json:"role"`
 	Owner         *string    `json:"owner"`
 	MissingTokens []string   `json:"missing_tokens"`
+	Deleted       bool       `json:"marked_as_deleted"`
 }
 
 func clientsJSON(clients []finding.Client, rules *policy.Policy) []clientJSON {
 	list := make([]clientJSON, len(clients))
 	for i, c := range clients {
-		list[i] = clientJSON{c.Path.ID(), c.Path.Kind().String(), andyx.RoleOf(c.Path), orNull(rules.OwnerOf(c.Path)), andyx.IDs(c.MissingTokens)}
+		list[i] = clientJSON{c.Path.ID(), c.Path.Kind().String(), andyx.RoleOf(c.Path), orNull(rules.OwnerOf(c.Path)), andyx.IDs(c.MissingTokens), c.Deleted}
 	}
 	return list
 }
@@ -31,23 +32,30 @@ func (e entry) describeClients() string {
 	if e.Path.Kind().IsLeaf() {
 		return ""
 	}
-	var lacking, others []string
+	var lacking, others, deleted []string
 	for _, c := range e.Clients {
 		line := indent + c.Path.String()
 		if owner := e.Policy.OwnerOf(c.Path); owner != e.Policy.OwnerOf(c.Path.Parent()) {
 			line += " of " + andyx.Quote(owner)
 		}
-		if c.MissingTokens == nil {
+		if c.MissingTokens != nil {
+			line += " " + describeMissing(c)
+		}
+		switch {
+		case c.Deleted:
+			deleted = append(deleted, line)
+		case c.MissingTokens != nil:
+			lacking = append(lacking, line)
+		default:
 			others = append(others, line)
-		} else {
-			lacking = append(lacking, line+" "+describeMissing(c))
 		}
 	}
 	title := "Affected clients:"
 	if lacking != nil {
 		title = "Other affected clients:"
 	}
-	return andyx.Paragraphs(titled("Clients that are left with no token:", lacking), titled(title, others))
+	return andyx.Paragraphs(titled("Clients that are left with no token:", lacking), titled(title, others),
+		titled("Clients that are marked as deleted, and may still be in use:", deleted))
 }
 
 func describeMissing(c finding.Client) string {
@@ -74,7 +82,7 @@ func (e entry) describeClientOwners() string {
 func mergeClients(clients []finding.Client) []finding.Client {
 	var lacking, others []finding.Client
 	for _, same := range group.By(clients, func(c finding.Client) andyx.Path { return c.Path }) {
-		merged := finding.Client{Path: same[0].Path}
+		merged := finding.Client{Path: same[0].Path, Deleted: same[0].Deleted}
 		for _, c := range same {
 			merged.MissingTokens = append(merged.MissingTokens, c.MissingTokens...)
 		}

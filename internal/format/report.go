@@ -86,7 +86,7 @@ func (r *audit) retentionRecordedAt(topic andyx.Path) string {
 // softTTLBlocked reports whether a topic's soft TTL waits for a subscription that is marked as deleted, and not connected.
 func (r *audit) softTTLBlocked(topic andyx.Path) bool {
 	return r.chains[topic.Parent()].Retention().Soft.Set && slices.ContainsFunc(r.children[topic], func(p andyx.Path) bool {
-		return p.Kind() == andyx.Subscription && r.Connections.IsGone(r.Objects[p])
+		return p.Kind() == andyx.Subscription && r.Connections.MayBeGone(r.Objects[p])
 	})
 }
 

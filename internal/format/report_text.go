@@ -180,8 +180,12 @@ func (r *audit) clientFacts(topic andyx.Path) (facts []fact) {
 		}
 	}
 	for _, c := range r.Clients[topic] {
-		if c.MissingTokens != nil {
-			facts = append(facts, problemFact(fmt.Sprintf("%s %s %s", c.Path.Kind(), c.Path.Name(), describeMissing(c))))
+		switch text := fmt.Sprintf("%s %s %s", c.Path.Kind(), c.Path.Name(), describeMissing(c)); {
+		case c.MissingTokens == nil:
+		case c.Deleted:
+			facts = append(facts, fact{text + " [marked as deleted]", color.Reset})
+		default:
+			facts = append(facts, problemFact(text))
 		}
 	}
 	if r.softTTLBlocked(topic) {

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-andyx/internal/acctest"
+	"terraform-provider-andyx/internal/provider"
 )
 
 var schemas = sync.OnceValues(func() (*tfprotov6.GetProviderSchemaResponse, error) {
@@ -62,9 +63,9 @@ func newStandIn(t testing.TB, c scenario, team int) *standIn {
 
 // start begins a run, which has a provider of its own.
 func (s *standIn) start(p providerBlock) {
-	provider := acctest.NewProvider()
-	provider.Timeouts.PendingWrite = provider.Timeouts.ReadBack // no write here outlasts its connection
-	s.provider = providerserver.NewProtocol6(provider)()
+	served := acctest.NewProvider()
+	served.Timeouts.PendingWrite = served.Timeouts.ReadBack // no write here outlasts its connection
+	s.provider = provider.NewServer(served)
 	config := newObject(s.schemas.Provider.ValueType(), object{"policy_file": p.policyFile, "warn_only": p.warnOnly, "adopt_existing": s.adopts})
 	resp, err := s.provider.ConfigureProvider(s.t.Context(), &tfprotov6.ConfigureProviderRequest{Config: wire(s.t, config)})
 	check(s.t, err)
@@ -152,6 +153,16 @@ func (s *standIn) issued(r *resource) instance {
 	return instance{value: newObject(s.schema(r).ValueType(), given)}
 }
 
+// open hands a resource in the state to the provider, as Terraform does before it uses one.
+func (s *standIn) open(r *resource, held instance) {
+	values, _ := shown(s.t, held.value)
+	resp, err := s.provider.UpgradeResourceState(s.t.Context(), &tfprotov6.UpgradeResourceStateRequest{
+		TypeName: r.resourceType(), RawState: &tfprotov6.RawState{JSON: encode(s.t, values)},
+	})
+	check(s.t, err)
+	s.succeed("opening "+r.address(), refusals(r, resp.Diagnostics))
+}
+
 func (s *standIn) refresh(r *resource, held instance) instance {
 	read, err := s.provider.ReadResource(s.t.Context(), &tfprotov6.ReadResourceRequest{
 		TypeName: r.resourceType(), CurrentState: wire(s.t, held.value), Private: held.private, CurrentIdentity: held.identity,
@@ -216,6 +227,7 @@ func (s *standIn) planResource(r *resource) (refused []refusal) {
 	s.changes[r] = c
 	prior, config := c.held, s.config(r, false)
 	if c.tainted && r.after != nil { // the provider sees a plain create
+		s.open(r, c.held)
 		prior = s.none(r)
 	}
 	var replacePaths [][]string

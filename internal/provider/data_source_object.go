@@ -40,8 +40,9 @@ func (d *objectDataSource) Schema(_ context.Context, _ datasource.SchemaRequest,
 		Attributes:          effectiveAttributes(),
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: fmt.Sprintf("Reads a %s's own settings and its effective settings. It is an error if the object does not exist.", d.kind),
-		Attributes:          attributes,
+		MarkdownDescription: fmt.Sprintf("Reads a %s's own settings and its effective settings. If `id` refers to a resource, "+
+			"a plan reports the settings that apply after that plan. It is an error if the object does not exist.", d.kind),
+		Attributes: attributes,
 	}
 }
 
@@ -60,6 +61,7 @@ func (d *objectDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 		resp.Diagnostics.Append(failure("read", p, err, note))
 		return
 	}
+	chain = d.planned.over(chain, &resp.Diagnostics)
 	id := m.get(idName) // as it was written
 	m.load(chain[len(chain)-1])
 	m.set(idName, id)

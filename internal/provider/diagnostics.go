@@ -90,10 +90,13 @@ func createFailure(p andyx.Path, origin client.Origin, err error) diag.Diagnosti
 
 var notInLabel = regexp.MustCompile(`^[^A-Za-z_]+|[^A-Za-z0-9_-]+`)
 
-// importAdvice can only guess the resource's address, which a provider is never told.
-// The CLI does not rewrap indented lines.
+// likelyAddress guesses the address of an object's resource, which a provider is never told.
+func likelyAddress(p andyx.Path) string {
+	return p.Kind().ResourceType() + "." + notInLabel.ReplaceAllString(p.Name(), "_")
+}
+
+// importAdvice indents its block, because the CLI does not rewrap indented lines.
 func importAdvice(p andyx.Path) string {
-	return fmt.Sprintf("To import it, paste this block with the "+
-		"resource's address after \"to\":\n\n  import {\n    to = %s.%s\n    id = %s\n  }",
-		p.Kind().ResourceType(), notInLabel.ReplaceAllString(p.Name(), "_"), hclwrite.TokensForValue(cty.StringVal(p.ID())).Bytes())
+	return fmt.Sprintf("To import it, paste this block with the resource's address after \"to\":\n\n  import {\n    to = %s\n    id = %s\n  }",
+		likelyAddress(p), hclwrite.TokensForValue(cty.StringVal(p.ID())).Bytes())
 }

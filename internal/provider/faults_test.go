@@ -83,13 +83,26 @@ func TestAHalfMadeObjectIsKeptAndThenFinished(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatAFailedApplyLeftDeposedIsAdopted(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := applied(t, n, stack{andyx.Tenant: createFirst}.downTo(n, andyx.Tenant))
+	cli.Run("taint", tenant).OK()
+	cli.Plan("-refresh=false").OK()
+	cli.Apply().Fails("exists already", "ANDYX_ADOPT_EXISTING=true")
+	cli.Plan().Fails("deposed", "ANDYX_ADOPT_EXISTING=true")
+	cli.Setenv("ANDYX_ADOPT_EXISTING", "true")
+	cli.Apply().OK()
+	cli.Plan().Empty()
+	equal(t, "it was sent a delete", n.Deleted(sandbox.Tenant, n.Tenant), false)
+}
+
 func TestCreateBeforeDestroyPointsToUntaint(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := acctest.NewCLI(t, n).Configure(stack{andyx.Tenant: "retention = { hard_ttl = \"1h\" }\n" + createFirst}.downTo(n, andyx.Tenant))
 	n.Inject(refuseRetention)
 	cli.Apply().Fails("refused")
 	n.ClearFaults()
-	cli.Apply().Fails("exists already", "terraform untaint")
+	cli.Plan().Warns("exists already", "create_before_destroy", "terraform untaint")
 	cli.Run("untaint", tenant).OK()
 	cli.Apply().Plans(acctest.Changes{tenant: "update"})
 	n.Check(nodeKeeps(n, andyx.Tenant, acctest.TTLs{acctest.Hard: 60})())
@@ -272,7 +285,7 @@ func TestNoMessageQuotesADescription(t *testing.T) {
 	}
 	cli := applied(t, n, described(andyx.Component, "s3cret one"))
 	output := cli.Configure(described(andyx.Component, "s3cret two")).Plan().Fails("description differs").Output
-	output += acctest.NewCLI(t, n).Configure(described(andyx.Component, "s3cret two")).Plan().Warns("cannot change description").Output
+	output += acctest.NewCLI(t, n).Configure(n.Provider("adopt_existing = true"), described(andyx.Component, "s3cret two")).Plan().Warns("cannot change description").Output
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: 400, Body: "refused ?description=s3cret%20three"})
 	output += cli.Configure(described(andyx.Product, "s3cret three")).Apply().Fails("refused").Output
 	n.Inject(sandbox.Fault{Path: "/orders$", Truncate: true})

@@ -17,7 +17,8 @@ import (
 )
 
 // review runs the rules on one resource's change. While the node is not known, only protection can be checked.
-func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag.Diagnostics) {
+// With explained, another resource has had the warning about a destroy.
+func (d *providerData) review(ctx context.Context, c *review.Change, explained bool, diags *diag.Diagnostics) {
 	verdicts := review.CheckProtection(c)
 	if len(verdicts) == 0 && !diags.HasError() && d.canCheck(c.Action, diags) {
 		c.Adopts, c.CreatesFirst = review.AnswerOf(d.client.Adopts()), review.Maybe
@@ -26,8 +27,11 @@ func (d *providerData) review(ctx context.Context, c *review.Change, diags *diag
 		diags.Append(checkFailure(cmp.Or(c.To, c.From), err))
 	}
 	for _, v := range d.shown(c.Action, verdicts) {
+		if explained && !isError(v) && (v.Rule == review.Destroyed || v.Rule == review.Renamed) {
+			continue
+		}
 		var advice string
-		if v.Rule == review.AlreadyExists && c.NameIsTaken() {
+		if v.Rule == review.AlreadyExists && c.NameIsTaken() && c.Action == review.Create && !d.gate.Destroys(c.To) {
 			advice = importAdvice(c.To)
 		}
 		diags.Append(diagnostic(v, advice))
@@ -67,10 +71,9 @@ func (d *providerData) canCheck(action review.Action, diags *diag.Diagnostics) b
 	return d.client != nil
 }
 
-// mayDelete asks the gate about a delete or a revocation, which an apply does not plan again. It repeats no warning,
-// and only a policy file can forbid these.
+// mayDelete asks the gate about a delete or a revocation, which an apply does not plan again. It repeats no warning.
 func (d *providerData) mayDelete(check func(*diag.Diagnostics), diags *diag.Diagnostics) bool {
-	if d.gate.HasPolicyFile() {
+	if d.gate.Enforces() {
 		var found diag.Diagnostics
 		check(&found)
 		diags.Append(found.Errors()...)

@@ -72,8 +72,8 @@ func TestAccOmittedArgumentsGetTheirDefaults(t *testing.T) {
 	runSteps(t, resource.TestStep{
 		Config: n.Provider() + stack{andyx.Topic: "storage = { max_write_buffer_number = 8 }"}.hcl(n),
 		ConfigPlanChecks: before(
-			plancheck.ExpectUnknownValue(subscription, at("mode")),
-			plancheck.ExpectUnknownValue(topic, at("storage.max_background_flushes"))),
+			plancheck.ExpectKnownValue(subscription, at("mode"), text("resilient")),
+			plancheck.ExpectKnownValue(topic, at("storage.max_background_flushes"), knownvalue.Int64Exact(1))),
 		ConfigStateChecks: []statecheck.StateCheck{
 			nodeHolds(n, stackRoute(n, andyx.Component)+"/settings", `{"isAuthorizationEnabled":false,"enforceSchemaValidation":false,
 				"isTopicAutomaticCreationAllowed":true,"isSubscriptionAutomaticCreationAllowed":true,"isProducerAutomaticCreationAllowed":true}`),
@@ -150,9 +150,8 @@ func TestAWriteThatDoesNotStickIsAnError(t *testing.T) {
 func TestDestroyOnV30SaysWhatStays(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	cli := applied(t, n, stack{}.hcl(n))
-	result := cli.Apply("-destroy").OK().Warns(`billing" is still served`, "soft TTL still waits for it")
+	cli.Apply("-destroy").WarningCount(2).Warns("will still be served", "names stay taken").Warns("is still served", "names stay taken")
 	for _, kind := range andyx.Kinds {
-		result.Warns(fmt.Sprintf("%q is still served", stackID(n, kind)), "name stays taken")
 		equal(t, kind.String()+" was sent a delete", n.Deleted(sandbox.Kind(kind.String()), stackID(n, kind)), true)
 	}
 	equal(t, "resources in state", len(cli.State()), 0)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/knownvalue"
@@ -18,6 +17,7 @@ import (
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/provider"
 )
 
 func TestMain(m *testing.M) { acctest.Main(m) }
@@ -141,7 +141,7 @@ func runSteps(t *testing.T, steps ...resource.TestStep) {
 	acctest.RequireCLI(t)
 	resource.Test(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"andyx": providerserver.NewProtocol6WithError(acctest.NewProvider()),
+			"andyx": func() (tfprotov6.ProviderServer, error) { return provider.NewServer(acctest.NewProvider()), nil },
 		},
 		Steps: steps,
 	})

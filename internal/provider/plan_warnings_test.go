@@ -28,8 +28,7 @@ func TestAChangeGetsItsWarningsAndNoOthers(t *testing.T) {
 		"the parent makes up":    {stack{pr: hard("7d"), co: hard("30d")}, stack{pr: hard("60d")}, [][]string{{"[retention-shortened]", "apply that change first"}}},
 		"an override comes late": {stack{pr: hard("30d")}, stack{pr: hard("7d"), co: hard("30d")}, [][]string{{"[retention-shortened]", "earlier apply"}}},
 		"the only hard TTL goes": {stack{tn: hard("30d")}, stack{}, [][]string{{"[hard-ttl-lost]", "kept for ever"}}},
-		"a move": {stack{co: hard("30d") + "\n" + closed}, stack{co: hard("1h") + "\nname = \"new\""}, [][]string{
-			{`orders" creates a new`}, {`placed" creates a new`, "After: hard 1h", "After: open to any client"}}},
+		"a renamed parent":       {stack{co: hard("30d") + "\n" + closed}, stack{co: hard("1h") + "\nname = \"new\""}, [][]string{{`orders" creates a new`}}},
 		"both opened": {stack{pr: closed, co: closed}, stack{}, [][]string{
 			{`orders" will be open to any client [topics-opened]`}, {`shop" [token-dropped]`}, {`orders" [token-dropped]`}}},
 		"a restart": {stack{}, stack{tn: "active = false\nproduct_auto_creation = false", co: "topic_auto_creation = false"}, [][]string{
@@ -102,8 +101,8 @@ func TestAPlanSaysWhatBecomesOfATakenName(t *testing.T) {
 	cli.Configure(stack{andyx.Topic: `name = "new"`}.downTo(n, andyx.Topic)).Apply().OK()
 
 	undone := stack{andyx.Topic: `description = "back"`}.downTo(n, andyx.Topic)
-	cli.Configure(undone).ReadOnlyPlan().WarningCount(2).
-		Warns(`placed" exists already`, "apply will fail", "terraform state rm", `changes description.`, fmt.Sprintf("id = %q", stackID(n, andyx.Topic))).
+	cli.Configure(undone).ReadOnlyPlan().
+		Fails(`placed" exists already`, "ANDYX_ADOPT_EXISTING=true", `changes description.`).
 		Warns(`new" switches to another topic`, "still served")
 	// The storage that is left out keeps the value of the topic that is adopted, not of the one that is given up.
 	cli.Configure(undone, `provider "andyx" { adopt_existing = true }`).ReadOnlyPlan().WarningCount(2).
@@ -119,15 +118,11 @@ func TestAdoptingWarnsOfWhatItDoesToTopics(t *testing.T) {
 	cli.Plan().WarningCount(2).Warns("adopted", "retention.hard_ttl from none to 1d").Warns("deleted sooner", ": 1 topic")
 }
 
-func TestAPlanSaysWhatADestroyDoes(t *testing.T) {
-	for behavior, says := range map[sandbox.Behavior]string{sandbox.Recorded: "name stays taken", sandbox.Documented: "messages are lost"} {
-		t.Run(string(behavior), func(t *testing.T) {
-			n := acctest.Sandbox(t, behavior)
-			cli := applied(t, n, stack{}.hcl(n))
-			cli.ReadOnlyPlan("-destroy").WarningCount(6).Warns(`orders/placed" will`, says)
-			cli.Configure(stack{}.downTo(n, andyx.Component)).ReadOnlyPlan().WarningCount(3).Warns(`orders/placed" will`, says, `placed/billing"`)
-		})
-	}
+func TestAPlanSaysWhatEachRealDeleteDoes(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Documented)
+	cli := applied(t, n, stack{}.hcl(n))
+	cli.ReadOnlyPlan("-destroy").WarningCount(6).Warns(`orders/placed" will`, "messages are lost")
+	cli.Configure(stack{}.downTo(n, andyx.Component)).ReadOnlyPlan().WarningCount(3).Warns(`orders/placed" will`, "messages are lost", `placed/billing"`)
 }
 
 func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
@@ -203,6 +198,6 @@ func TestAnOfflinePeerIsAskedForOnceAndOnlyWhenSomethingChanges(t *testing.T) {
 	n.ResetRequests()
 	cli.ReadOnlyPlan().Empty()
 	cli.Configure(stack{andyx.Product: closed, andyx.Topic: `description = "new"`}.hcl(n)).ReadOnlyPlan().
-		Warns("[peer-offline]", `"second"`, "with endpoint set to that node")
+		Fails("[peer-offline]", `"second"`, "with endpoint set to that node")
 	equal(t, "requests for the cluster", strings.Count(fmt.Sprint(n.Requests()), "/clusters"), 1)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -54,6 +55,7 @@ type Provider struct {
 	CloseTimeout time.Duration
 
 	open openTokens
+	run  atomic.Pointer[providerData]
 }
 
 var (
@@ -123,7 +125,7 @@ func (p *Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *pro
 	}
 	for option, doc := range map[client.Option]string{
 		client.OptionInsecureSkipVerify: "Accept any server certificate. Defaults to `false`.",
-		optionWarnOnly: "Without a policy file, a change that deletes messages sooner or opens topics fails the plan and the apply. " +
+		optionWarnOnly: "Without a policy file, a change that deletes messages sooner, opens topics, or would not reach a cluster's other nodes fails the plan and the apply. " +
 			"Set this to make those findings warnings. It has no effect on a policy file. Defaults to `false`.",
 		optionAllowOtherNode: "A state from another node fails the plan. Set this to make that a warning, for the apply that restores " +
 			"a lost node or repairs a peer in a cluster. Defaults to `false`.",
@@ -145,6 +147,7 @@ func withEnv(option client.Option, doc string) string {
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	data := &providerData{mark: []byte(strconv.Quote(rand.Text())), now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
+	p.run.Store(data)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
 		if req.ClientCapabilities.DeferralAllowed {

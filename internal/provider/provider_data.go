@@ -21,13 +21,18 @@ type providerData struct {
 	gate   *review.Gate
 	now    func() time.Time
 	open   *openTokens
-	mark   []byte // random; see creatorKey
+	mark   []byte // random, and so tells this run from all others
 
 	allowOtherNode bool
 	quietDestroy   bool
 	// comparedNodes has each fingerprint of the state that has been compared with the node's, so that it is reported once.
 	comparedNodes   syncmap.Map[andyx.Fingerprint, *atomic.Bool]
 	warnedUnchecked atomic.Bool
+
+	held            syncmap.Map[andyx.Path, bool] // the objects in the state, as far as Terraform has opened it
+	refreshedTokens syncmap.Map[andyx.TokenID, bool]
+	planned         plannedSettings
+	destroys        destroys
 }
 
 const notKnownYet = "An argument of the provider is not known until apply, so the provider cannot contact the node."

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -61,10 +60,6 @@ func (r *objectResource) ValidateConfig(ctx context.Context, req resource.Valida
 	}
 }
 
-// creatorKey holds in private state the mark of the provider that created the resource. Where a test file has a provider
-// block, Terraform 1.15 keeps one provider for all its runs, and the teardown must delete what they created.
-const creatorKey = "creator"
-
 func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	m, p, ok := r.decode(ctx, req.Plan, &resp.Diagnostics)
 	if !ok || !r.connected(&resp.Diagnostics) {
@@ -73,6 +68,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
 	m.set(fingerprintName, appliedFingerprint(m.text(fingerprintName)))
 	patch, _ := m.patch()
+	defer r.planned.Delete(p)
 	created, err := r.client.Create(ctx, p, patch)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
 	if err != nil {
@@ -139,6 +135,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 		return
 	}
 	planned := m.settings()
+	defer r.planned.Delete(p)
 	seen, err := r.client.Update(ctx, p, prior.settings(), planned)
 	err = warnIfCompleted(p, err, &resp.Diagnostics)
 	if err != nil {
@@ -165,20 +162,20 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	c := &review.Change{Action: review.Delete, Kind: r.kind, From: p, Prior: m.settings(), ProtectedBefore: m.protected()}
 	// A plan cannot see that a resource is tainted, so it has not always refused by now.
 	if c.ProtectedBefore {
-		r.review(ctx, c, &resp.Diagnostics)
+		r.review(ctx, c, false, &resp.Diagnostics)
 		return
 	}
-	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(func(diags *diag.Diagnostics) { r.review(ctx, c, diags) }, &resp.Diagnostics) {
+	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(func(diags *diag.Diagnostics) { r.review(ctx, c, false, diags) }, &resp.Diagnostics) {
 		return
 	}
-	if creator, _ := req.Private.GetKey(ctx, creatorKey); bytes.Equal(creator, r.mark) { // only a reserved key fails
+	if r.markedByThisRun(ctx, req.Private, creatorKey) {
 		r.client.Disown(p)
 	}
 	result, err := r.client.Delete(ctx, p)
 	switch {
 	case warnIfCompleted(p, err, &resp.Diagnostics) != nil:
 		resp.Diagnostics.Append(failure("delete", p, err))
-	case result == client.StillServed:
+	case result == client.StillServed && !hasFlag(ctx, req.Private, explainedKey):
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" is still served", "The node accepted the delete. "+review.StillServed(p.Kind()))
 	case result == client.DeleteRefused:
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" is damaged, and stays on the node", andyx.Paragraphs(
@@ -207,6 +204,7 @@ func (r *objectResource) ImportState(ctx context.Context, req resource.ImportSta
 		return
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, p.ID())...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importerKey, r.mark)...)
 	warnTokensTopic(p, &resp.Diagnostics)
 	resp.Diagnostics.Append(r.saveImported(ctx, o, &resp.State)...)
 }

@@ -3,6 +3,8 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -19,17 +21,16 @@ type predecessor struct {
 	Protected bool   `json:"protected"`
 }
 
-const predecessorKey = "predecessor"
-
 // ModifyPlan makes the id known, decides on a replacement, and reports what the rules find.
 func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.Change{Kind: r.kind, Action: review.Create, Recreates: review.Maybe}
+	c := &review.Change{Kind: r.kind, Action: review.Create}
 	if !req.State.Raw.IsNull() {
 		prior, from, ok := r.decode(ctx, req.State, &resp.Diagnostics)
 		if !ok {
 			return
 		}
 		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Delete, from, prior.settings(), prior.protected()
+		c.Imports = r.markedByThisRun(ctx, req.Private, importerKey)
 		warnTokensTopic(from, &resp.Diagnostics)
 		marker, _ := json.Marshal(predecessor{from.ID(), c.ProtectedBefore}) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
@@ -44,10 +45,14 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	r.planFingerprint(ctx, req, resp)
 	if c.Action == review.Create {
 		r.planCreate(ctx, req, resp, c)
+		r.planOmitted(ctx, resp, c)
 	} else {
 		r.planReplacement(ctx, resp, c)
-		r.review(ctx, c, &resp.Diagnostics)
+		explained := r.isExplained(ctx, c)
+		resp.Diagnostics.Append(setFlag(ctx, resp.Private, explainedKey, explained)...)
+		r.review(ctx, c, explained, &resp.Diagnostics)
 	}
+	r.planned.record(c)
 	if c.To != c.From && r.client != nil && !resp.Diagnostics.HasError() {
 		warnTokensTopic(c.To, &resp.Diagnostics) // a new one is an error, so this one exists
 	}
@@ -99,10 +104,48 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Replace, c.To, c.Patch.Apply(andyx.Defaults(r.kind)), prior.Protected
 		r.gate.Replanning(c.To)
 	}
+	if held, _ := r.held.Load(c.To); held && c.Action == review.Create { // Terraform plans a tainted resource as a create
+		c.Recreates = review.Maybe
+	}
 	if r.client != nil && r.client.JustDeleted(c.To) {
 		c.Recreates = review.Yes
 	}
-	r.review(ctx, c, &resp.Diagnostics)
+	r.review(ctx, c, false, &resp.Diagnostics)
+}
+
+// planOmitted plans the value that each create-only argument gets if it is left out, so that none is unknown.
+func (r *objectResource) planOmitted(ctx context.Context, resp *resource.ModifyPlanResponse, c *review.Change) {
+	if r.kind.CreateOnly() == nil || !c.To.IsObject() || r.client == nil || resp.Diagnostics.HasError() {
+		return
+	}
+	base, known := r.startingPoint(ctx, c)
+	if !known {
+		return
+	}
+	plan, filled := r.model(ctx, resp.Plan, &resp.Diagnostics), r.model(ctx, resp.Plan, &resp.Diagnostics)
+	filled.load(andyx.Object{Path: c.To, Settings: c.Patch.Apply(base)})
+	for _, argument := range r.kind.CreateOnly() {
+		if !slices.Contains(c.Unknown, argument) {
+			plan.set(argument, filled.get(argument))
+		}
+	}
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan.object())...)
+}
+
+// startingPoint is the settings of the object that a create takes over, or else the defaults.
+func (r *objectResource) startingPoint(ctx context.Context, c *review.Change) (_ andyx.Settings, known bool) {
+	defaults := andyx.Defaults(r.kind)
+	if r.gate.IsNew(c.To) {
+		return defaults, true
+	}
+	existing, err := r.client.Get(ctx, c.To)
+	switch {
+	case err != nil:
+		return defaults, errors.Is(err, andyx.ErrMissing)
+	case r.keepsDeleted(ctx) || c.Action == review.Create && c.Recreates == review.No:
+		return existing.Settings, true
+	}
+	return defaults, c.Recreates != review.Maybe // it is deleted first, or may be
 }
 
 // planReplacement replaces, on a node that carries deletes out, what has no update or goes with an ancestor.

@@ -144,11 +144,7 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !ok {
 		return
 	}
-	var nextStage importStage
-	if importStageOf(ctx, req.Private) == justImported {
-		nextStage = refreshedOnce
-	}
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(nextStage))...)
+	r.refreshedTokens.Store(id, true)
 	now := r.now()
 	token, err := r.client.Token(ctx, id)
 	switch {
@@ -167,7 +163,7 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		m.load(token)
 		resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
 	}
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshedKey, []byte(instant(now).String()))...)
+	resp.Diagnostics.Append(setFlag(ctx, resp.Private, dueKey, m.due(m, now) != "")...)
 }
 
 // forget removes a token that is revoked or missing from the state.
@@ -181,7 +177,7 @@ func (r *tokenResource) forget(ctx context.Context, m tokenResourceModel, id and
 func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m tokenResourceModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, nil)...)
+	resp.Diagnostics.Append(setFlag(ctx, resp.Private, dueKey, false)...)
 	if m.Key.IsUnknown() {
 		r.rotate(ctx, m, req, resp)
 		return
@@ -226,7 +222,7 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 		resp.Diagnostics.AddWarning(andyx.Sentence(id.String())+" can never work", "It "+token.WhyUnusable()+". Replace it with -replace.")
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
-	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importKey, []byte(justImported))...)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importerKey, r.mark)...)
 	m := tokenResourceModel{RotationTriggers: types.MapNull(types.StringType)}
 	m.load(token)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)

@@ -17,32 +17,9 @@ import (
 	"terraform-provider-andyx/internal/review"
 )
 
-// refreshedKey holds the time of the last refresh in private state.
-const refreshedKey = "refreshed"
-
-// importKey holds an importStage in private state. An import is followed by one refresh in the same run, so the
-// second refresh belongs to a later run, and removes the key.
-const importKey = "import"
-
-type importStage string
-
-const (
-	justImported  importStage = `"imported"`
-	refreshedOnce importStage = `"refreshed"`
-)
-
-type privateState interface {
-	GetKey(context.Context, string) ([]byte, diag.Diagnostics)
-}
-
-func importStageOf(ctx context.Context, private privateState) importStage {
-	stage, _ := private.GetKey(ctx, importKey) // only a reserved key fails
-	return importStage(stage)
-}
-
 // ModifyPlan decides on a replacement, and reports what the rules find.
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.TokenChange{Action: review.Create}
+	c := &review.TokenChange{Action: review.Create, Imports: r.markedByThisRun(ctx, req.Private, importerKey)}
 	var m, prior tokenResourceModel
 	if !req.State.Raw.IsNull() {
 		prior, _, _ = decodeToken(ctx, req.State, &resp.Diagnostics)
@@ -111,7 +88,8 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 		m.ExpiresAt = prior.ExpiresAt
 	}
 	// After `terraform import`, no apply has recorded the configuration yet if it has a valid_for that the state lacks.
-	firstApply := importStageOf(ctx, req.Private) != "" || prior.firstAfterImport(prior.ValidFor) && !fixed
+	refreshed, _ := r.refreshedTokens.Load(id) // in a plan, and not in its apply
+	firstApply := !refreshed || r.markedByThisRun(ctx, req.Private, importerKey) || prior.firstAfterImport(prior.ValidFor) && !fixed
 	recordsTriggers := firstApply && prior.firstAfterImport(prior.RotationTriggers)
 	resp.RequiresReplace = m.reissued(prior, recordsTriggers)
 	if recordsTriggers && len(resp.RequiresReplace) == 0 && len(m.RotationTriggers.Elements()) > 0 {
@@ -126,11 +104,13 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 
 	var why string
 	outcome := " Its clients need the new key and secret."
-	switch now := r.planTime(ctx, req, resp); {
+	switch now := r.now(); {
 	case resp.RequiresReplace.Contains(path.Root("rotation_triggers")):
 		why = "Its rotation_triggers changed."
 	case len(resp.RequiresReplace) > 0:
-	case !fixed:
+	// An apply plans an update again, and may not turn it into a rotation because time has passed. So it goes by what the
+	// plan's refresh found, unless the update itself can have caused a rotation in place, which the apply must find again.
+	case refreshed || resp.Plan.Raw.Equal(req.State.Raw) || hasFlag(ctx, req.Private, dueKey) || m.keepsPrevious() && m.lead() > prior.lead():
 		why = m.due(prior, now)
 		if why != "" && m.KeepPrevious.IsUnknown() {
 			resp.Diagnostics.Append(invalid(path.Root("keep_previous"), errors.New("keep_previous must be known in the plan that "+
@@ -162,18 +142,6 @@ func (r *tokenResource) checkNewScope(ctx context.Context, m *tokenResourceModel
 	}
 }
 
-// planTime is the time that decides whether the token is due. An apply plans an update again, and may not turn it
-// into a replacement because time has passed: so an update goes by the refresh that both plans share.
-func (r *tokenResource) planTime(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) time.Time {
-	stamp, diags := req.Private.GetKey(ctx, refreshedKey)
-	resp.Diagnostics.Append(diags...)
-	var refreshed time.Time
-	if resp.Plan.Raw.Equal(req.State.Raw) || json.Unmarshal(stamp, &refreshed) != nil {
-		return r.now()
-	}
-	return refreshed
-}
-
 // firstAfterImport reports whether a value that only state holds is being recorded for an imported token.
 func (m *tokenResourceModel) firstAfterImport(value attr.Value) bool {
 	return m.Secret.IsNull() && value.IsNull()
@@ -201,12 +169,18 @@ func (m *tokenResourceModel) reissued(prior tokenResourceModel, recordsTriggers 
 
 // due says why a token under valid_for is to be rotated now, if it is.
 func (m *tokenResourceModel) due(prior tokenResourceModel, now time.Time) string {
-	lead, err := andyx.ParseTTL(m.RotateBefore.ValueString())
-	switch {
+	switch lead := m.lead(); {
+	case m.ValidFor.IsNull():
 	case m.expiresWithin(0, now):
 		return fmt.Sprintf("It expired at %s.", m.ExpiresAt.ValueString())
-	case err == nil && m.expiresWithin(lead.Duration(), now) && !prior.firstAfterImport(prior.ValidFor):
+	case m.expiresWithin(lead.Duration(), now) && !prior.firstAfterImport(prior.ValidFor):
 		return fmt.Sprintf("It expires at %s, which is within rotate_before (%s).", m.ExpiresAt.ValueString(), lead)
 	}
 	return ""
+}
+
+// lead is rotate_before, or zero without one.
+func (m *tokenResourceModel) lead() andyx.TTL {
+	lead, _ := andyx.ParseTTL(m.RotateBefore.ValueString())
+	return lead
 }

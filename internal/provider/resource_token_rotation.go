@@ -34,9 +34,8 @@ func (m *tokenResourceModel) planRotation(prior tokenResourceModel, now time.Tim
 	m.ID, m.Key, m.Secret, m.ExpiresAt = types.StringUnknown(), types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
 	m.PreviousKey = prior.Key
 	text := " The old token stays valid until it expires, so deploy the new key and secret before then."
-	lead, _ := andyx.ParseTTL(m.RotateBefore.ValueString())
 	life, _ := andyx.ParseTTL(m.ValidFor.ValueString())
-	switch next := life - lead; {
+	switch next := life - m.lead(); {
 	case prior.expiresWithin(0, now):
 		text = " Its clients fail until they have the new key and secret."
 	case next > 0 && !prior.expiresWithin(next.Duration(), now):

@@ -11,7 +11,6 @@ import (
 	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )
@@ -53,14 +52,11 @@ func Debug(p provider.Provider) error {
 }
 
 func serve(p provider.Provider, logged bool, opts ...tf6server.ServeOpt) error {
-	framework, ok := providerserver.NewProtocol6(p)().(frameworkServer)
-	if !ok {
-		return errors.New("the plugin framework serves no list resources")
-	}
+	framework := NewServer(p)
 	if !logged {
 		framework = unlogged{framework}
 	}
-	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return nullArguments{framework} }, opts...)
+	return tf6server.Serve(Address, func() tfprotov6.ProviderServer { return framework }, opts...)
 }
 
 func closeProvider(p provider.Provider, err error) error {
@@ -70,25 +66,8 @@ func closeProvider(p provider.Provider, err error) error {
 	return err
 }
 
-type frameworkServer interface {
-	tfprotov6.ProviderServer
-	tfprotov6.ListResourceServer
-}
-
-// nullArguments mends OpenTofu's calls, which send a null argument as no bytes at all.
-type nullArguments struct{ frameworkServer }
-
-func (s nullArguments) CallFunction(ctx context.Context, req *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
-	for i, argument := range req.Arguments {
-		if argument == nil || len(argument.MsgPack)+len(argument.JSON) == 0 {
-			req.Arguments[i] = &tfprotov6.DynamicValue{JSON: []byte("null")}
-		}
-	}
-	return s.frameworkServer.CallFunction(ctx, req)
-}
-
 // unlogged strips the loggers from the calls that are made once for each resource.
-type unlogged struct{ frameworkServer }
+type unlogged struct{ Server }
 
 func withoutLoggers[Request, Response any](ctx context.Context, req Request, call func(context.Context, Request) (Response, error)) (Response, error) {
 	bare, cancel := context.WithCancel(context.Background())
@@ -98,25 +77,25 @@ func withoutLoggers[Request, Response any](ctx context.Context, req Request, cal
 }
 
 func (s unlogged) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.ValidateResourceConfig)
+	return withoutLoggers(ctx, req, s.Server.ValidateResourceConfig)
 }
 
 func (s unlogged) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.UpgradeResourceState)
+	return withoutLoggers(ctx, req, s.Server.UpgradeResourceState)
 }
 
 func (s unlogged) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.UpgradeResourceIdentity)
+	return withoutLoggers(ctx, req, s.Server.UpgradeResourceIdentity)
 }
 
 func (s unlogged) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.ReadResource)
+	return withoutLoggers(ctx, req, s.Server.ReadResource)
 }
 
 func (s unlogged) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.PlanResourceChange)
+	return withoutLoggers(ctx, req, s.Server.PlanResourceChange)
 }
 
 func (s unlogged) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return withoutLoggers(ctx, req, s.frameworkServer.ApplyResourceChange)
+	return withoutLoggers(ctx, req, s.Server.ApplyResourceChange)
 }

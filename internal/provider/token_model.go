@@ -159,7 +159,7 @@ func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag
 func (d *providerData) revokeIfAllowed(ctx context.Context, id andyx.TokenID, c *review.TokenChange, diags *diag.Diagnostics) {
 	err := d.client.RevokeIf(ctx, id, d.now, func(ctx context.Context) error {
 		var refusal diag.Diagnostics
-		if d.mayDelete(func(diags *diag.Diagnostics) { d.reviewToken(ctx, c, diags) }, &refusal) {
+		if !d.gate.HasPolicyFile() || d.mayDelete(func(diags *diag.Diagnostics) { d.reviewToken(ctx, c, diags) }, &refusal) {
 			return nil
 		}
 		return refusedError{refusal}

@@ -29,7 +29,7 @@ type Report struct {
 	GeneratedAt time.Time
 	// LiveTokens is those of the levels in the snapshot. TokensElsewhere is the others that open its topics.
 	LiveTokens, TokensElsewhere []andyx.Token
-	// Clients is each topic's producers and subscriptions that are not gone, with the tokens that they lack.
+	// Clients is each topic's producers and subscriptions, with the tokens that they lack.
 	Clients map[andyx.Path][]finding.Client
 }
 
@@ -81,7 +81,7 @@ func (r *Report) checkClients() {
 	for _, component := range r.Of(andyx.Component) {
 		required := r.Chain(component).RequiredTokens()
 		for _, topic := range andyx.OfKind(r.Below(component), andyx.Topic) {
-			r.Clients[topic] = review.CheckClients(review.ClientsIn(r.Snapshot, r.Connections, topic), required, tokens)
+			r.Clients[topic] = review.CheckClients(review.ClientsIn(r.Snapshot, r.Connections, nil, topic), required, tokens)
 		}
 	}
 }

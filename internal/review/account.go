@@ -13,7 +13,7 @@ import (
 // Planned is one line in the account of what the plans do.
 type Planned struct {
 	finding.Resource
-	Action string // add, change, replace, rotate or destroy
+	Action string // add, change, replace, rotate, destroy, import, move or forget
 	Kind   string
 	// Path is the object, or a token's scope. It is zero while that is not known.
 	Path     andyx.Path
@@ -38,7 +38,8 @@ func (n *needs) addAccount(changes []*Change) {
 }
 
 // account says what each change does, whether or not it does harm.
-func (p *pass) account() (all []Planned) {
+func (p *pass) account(plans []*Plan) []Planned {
+	all := stateChanges(plans)
 	inherited := map[andyx.Path]string{} // a thousand new topics share a component
 	for _, c := range p.objects {
 		if c.Action == NoOp {

@@ -60,7 +60,8 @@ type Change struct {
 	// Recorded is what the state held before the refresh, if the refresh changed it.
 	Recorded *andyx.Settings
 
-	Imports bool // the plan imports From
+	Imports   bool   // the plan imports From
+	MovedFrom string // the address that a moved block takes it from
 
 	ProtectedBefore, ProtectedAfter bool // deletion_protection
 
@@ -68,8 +69,8 @@ type Change struct {
 	Adopts          Answer
 	AdoptsByDefault bool
 	CreatesFirst    Answer // create_before_destroy applies
-	// Recreates says that the run deletes an object with the new id first. A provider's plan cannot tell: it gets a
-	// tainted resource as a create, and has not seen the other resources yet.
+	// Recreates says that the run deletes an object with the new id first. A provider's plan cannot always tell, because it
+	// gets a tainted resource as a create.
 	Recreates Answer
 
 	Sensitive   []andyx.Setting
@@ -105,6 +106,9 @@ func (c *Change) destroys() bool { return c.Action == Delete || c.Action == Repl
 
 // replacesInPlace reports whether the object is destroyed, and created again under the same id.
 func (c *Change) replacesInPlace() bool { return c.Action == Replace && c.From == c.To }
+
+// stays reports whether the resource keeps the object that it has.
+func (c *Change) stays() bool { return c.Action == NoOp || c.Action == Update }
 
 // writes reports whether the apply sends anything to the node.
 func (c *Change) writes() bool {

@@ -13,6 +13,7 @@ type changeSet struct {
 	declaredBy  map[andyx.Path]*Change // the first resource that declares each object
 	created     map[andyx.Path]bool    // the node did not have it before the run
 	destroyedBy map[andyx.Path]*Change // a delete is sent for it
+	held        map[andyx.Path]bool    // a client that a state has, before the run or after it
 	replaced    map[andyx.Path]bool    // and it is then created again under the same id
 
 	// levels keeps the settings from before the run, so that an apply compares the same things as its plan did.
@@ -20,17 +21,23 @@ type changeSet struct {
 	causes   map[*harm.Change]*Change
 	newIn    map[andyx.Path][]andyx.Path // by parent
 	newNames map[andyx.Path]string       // by the id with the name in lower case
+
+	keptBy, revokedBy map[andyx.TokenID]*TokenChange
 }
 
 func newChangeSet() *changeSet {
 	return &changeSet{
 		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyedBy: map[andyx.Path]*Change{}, replaced: map[andyx.Path]bool{},
 		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
+		held: map[andyx.Path]bool{}, keptBy: map[andyx.TokenID]*TokenChange{}, revokedBy: map[andyx.TokenID]*TokenChange{},
 	}
 }
 
 // add makes a change known to the checks of the others.
 func (s *changeSet) add(c *Change) {
+	if c.Kind.IsLeaf() {
+		s.held[c.From], s.held[c.To] = true, true
+	}
 	if c.To.IsObject() && s.declaredBy[c.To] == nil {
 		s.declaredBy[c.To] = c
 	}
@@ -45,6 +52,15 @@ func (s *changeSet) add(c *Change) {
 	}
 	if c.target.Kind().IsLevel() && c.writes() {
 		s.addLevel(c)
+	}
+}
+
+func (s *changeSet) addToken(c *TokenChange) {
+	if !c.writes() {
+		s.keptBy[c.Prior.TokenID] = c
+	}
+	for _, id := range c.revoked() {
+		s.revokedBy[id] = c
 	}
 }
 

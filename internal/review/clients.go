@@ -10,25 +10,26 @@ import (
 )
 
 // CheckClients says which of the levels' tokens each producer or subscription lacks. Those that lack one come first.
-func CheckClients(clients, levels []andyx.Path, tokens map[andyx.Path]TokenSet) []finding.Client {
+func CheckClients(clients []finding.Client, levels []andyx.Path, tokens map[andyx.Path]TokenSet) []finding.Client {
 	var lacking, others []finding.Client
 	for _, client := range clients {
-		missing := slices.DeleteFunc(slices.Clone(levels), func(level andyx.Path) bool { return tokens[level].admits(client) })
+		missing := slices.DeleteFunc(slices.Clone(levels), func(level andyx.Path) bool { return tokens[level].admits(client.Path) })
 		if len(missing) > 0 {
-			lacking = append(lacking, finding.Client{Path: client, MissingTokens: missing})
+			client.MissingTokens = missing
+			lacking = append(lacking, client)
 		} else {
-			others = append(others, finding.Client{Path: client})
+			others = append(others, client)
 		}
 	}
 	return append(lacking, others...)
 }
 
-// ClientsIn lists the producers and subscriptions of some topics in a snapshot, without those that are gone.
-func ClientsIn(found *andyx.Snapshot, connections andyx.Connections, topics ...andyx.Path) (clients []andyx.Path) {
+// ClientsIn lists the producers and subscriptions of some topics in a snapshot. held is what the states hold.
+func ClientsIn(found *andyx.Snapshot, connections andyx.Connections, held map[andyx.Path]bool, topics ...andyx.Path) (clients []finding.Client) {
 	for _, topic := range topics {
 		for _, p := range found.Below(topic) {
-			if p.Kind().IsLeaf() && !connections.IsGone(found.Objects[p]) {
-				clients = append(clients, p)
+			if p.Kind().IsLeaf() {
+				clients = append(clients, finding.Client{Path: p, Deleted: !held[p] && connections.MayBeGone(found.Objects[p])})
 			}
 		}
 	}
@@ -36,15 +37,18 @@ func ClientsIn(found *andyx.Snapshot, connections andyx.Connections, topics ...a
 }
 
 // clientsOf is ClientsIn for the facts.
-func (f *facts) clientsOf(topics []andyx.Path) (clients []andyx.Path) {
+func (f *facts) clientsOf(topics []andyx.Path) (clients []finding.Client) {
 	for _, topic := range topics {
-		for _, client := range f.children(topic) {
-			if !f.connections.IsGone(mustHave(f.stored, client)) {
-				clients = append(clients, client)
-			}
+		for _, p := range f.children(topic) {
+			clients = append(clients, finding.Client{Path: p, Deleted: f.mayBeGone(p)})
 		}
 	}
 	return clients
+}
+
+// mayBeGone reports whether an object is a client of which nothing is known but that it is marked as deleted.
+func (f *facts) mayBeGone(p andyx.Path) bool {
+	return p.Kind().IsLeaf() && !f.held[p] && f.connections.MayBeGone(mustHave(f.stored, p))
 }
 
 // readClientsIn reads all that clientsOf needs for the topics in some levels.

@@ -48,14 +48,18 @@ func TestALockOutNamesFirstTheClientsWithoutAToken(t *testing.T) {
 	}
 }
 
-func TestAClientThatIsMarkedAsDeletedCountsWhileItIsConnected(t *testing.T) {
+func TestAClientThatIsMarkedAsDeletedCountsInFullIfItIsConnectedOrInAPlan(t *testing.T) {
 	node := Closed.Node().Holding(Held)
 	for _, name := range []string{"gone", "here"} {
 		node.Put(andyx.Object{Path: At("t/p/c/x/" + name), Deleted: true})
 	}
 	node.Connected = andyx.Connections{At("t/p/c/x"): {Subscriptions: []string{"here"}}}
 	verdicts := NewGate(t, node, "").PlanToken(t, HeldChange(review.Delete))
-	Expect(t, verdicts, "token-revoked t/p", `subscription "t/p/c/x/here" has no consume token of "t/p"`, "!gone")
+	Expect(t, verdicts, "token-revoked t/p", `subscription "t/p/c/x/here" has no consume token of "t/p"`,
+		"may still be in use:\n  subscription \"t/p/c/x/gone\"")
+	held := With(Destroy("t/p/c/x/gone"), func(c *review.Change) { c.Action, c.To = review.NoOp, c.From })
+	verdicts = ReviewTokens(t, node, "", []*review.TokenChange{HeldChange(review.Delete)}, held).Verdicts
+	Expect(t, verdicts, "token-revoked t/p", `subscription "t/p/c/x/gone" has no consume token`, "!marked as deleted")
 }
 
 func TestANewClientNeedsATokenOfEachLevel(t *testing.T) {

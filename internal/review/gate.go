@@ -26,16 +26,14 @@ type Gate struct {
 	recorded map[andyx.Path]*andyx.Settings
 }
 
-// DefaultPolicy is the gate's policy where there is no file: no message is deleted sooner, and no topic is opened.
+// DefaultPolicy is the gate's policy where there is no file: no message is deleted sooner, and no topic is opened. The
+// rules see one node, so that holds for a cluster only if no change parts its nodes.
 func DefaultPolicy() *policy.Policy {
-	return &policy.Policy{FailOn: policy.FailOn{Rules: []*finding.Rule{RetentionShortened, TopicsOpened}}}
+	return &policy.Policy{FailOn: policy.FailOn{Rules: []*finding.Rule{RetentionShortened, TopicsOpened, notReplicated, peerOffline}}}
 }
 
 // NewGate starts a run that must pass each policy on its own. With none, no finding fails.
 func NewGate(node Node, now func() time.Time, policies ...*policy.Policy) *Gate {
-	if policies == nil {
-		policies = []*policy.Policy{{}}
-	}
 	return &Gate{node: node, now: now, policies: policies, seen: newChangeSet(), recorded: map[andyx.Path]*andyx.Settings{}}
 }
 
@@ -97,20 +95,19 @@ func (g *Gate) readAndJudge(ctx context.Context, r *reader, c *Change) ([]policy
 		needs.children = append(needs.children, c.From)
 	}
 	if err := r.read(ctx, needs); err != nil {
-		return nil, &UncheckedError{err, g.HasPolicyFile() || g.failsOn(RetentionShortened) && c.mayLoseOrOpen()}
+		return nil, &UncheckedError{err, g.Enforces()}
 	}
 	if err := g.checkHeld(ctx, r, c); err != nil {
-		return nil, &UncheckedError{err, g.failsOn(RetentionShortened) || g.HasPolicyFile()}
+		return nil, &UncheckedError{err, g.Enforces()}
 	}
-	return g.judge(changeChecks, pass{objects: objects, facts: r.facts, now: r.now}), nil
+	return judge(g.policies, gateChecks, pass{objects: objects, facts: r.facts, now: r.now}), nil
 }
 
 // checkHeld holds the lists below a changed level against the objects that stay in the state. The level and such an
 // object can come in either order.
 func (g *Gate) checkHeld(ctx context.Context, r *reader, c *Change) error {
-	stays := func(c *Change) bool { return c.Action == NoOp || c.Action == Update }
 	if c.mayLoseOrOpen() {
-		held := slices.DeleteFunc(slices.Collect(maps.Values(g.seen.declaredBy)), func(other *Change) bool { return !stays(other) })
+		held := slices.DeleteFunc(slices.Collect(maps.Values(g.seen.declaredBy)), func(other *Change) bool { return !other.stays() })
 		if err := r.checkListed(held); err != nil {
 			return err
 		}
@@ -118,7 +115,7 @@ func (g *Gate) checkHeld(ctx context.Context, r *reader, c *Change) error {
 	belowChange := slices.ContainsFunc(c.From.Parent().Lineage(), func(level andyx.Path) bool {
 		return slices.ContainsFunc(g.seen.levels[level].Changes, func(change *harm.Change) bool { return g.seen.causes[change].mayLoseOrOpen() })
 	})
-	if !stays(c) || !belowChange || c.Kind.IsLeaf() {
+	if !c.stays() || !belowChange || c.Kind.IsLeaf() {
 		return nil
 	}
 	if err := r.readLists(ctx, []list{listOf(c.From)}); err != nil {
@@ -127,17 +124,18 @@ func (g *Gate) checkHeld(ctx context.Context, r *reader, c *Change) error {
 	return r.checkListed([]*Change{c})
 }
 
-// CheckToken is Check for a token.
+// CheckToken is Check for a token. Only a policy file can stop one: after a leak, a rotation must not wait for a peer.
 func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) ([]policy.Verdict, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	r, tokens := newReader(g.node, g.seen, g.now()), []*TokenChange{c}
+	g.seen.addToken(c)
 	needs := r.needsOf(nil, tokens)
 	needs.fingerprint = g.HasPolicyFile()
 	if err := r.read(ctx, needs); err != nil {
 		return nil, &UncheckedError{err, g.HasPolicyFile()}
 	}
-	return g.judge(changeChecks, pass{tokens: tokens, facts: r.facts, now: r.now}), nil
+	return judge(g.policyFiles(), gateChecks, pass{tokens: tokens, facts: r.facts, now: r.now}), nil
 }
 
 // CheckEphemeralToken judges a token that lives only for the run, so that only its life can matter.
@@ -147,11 +145,7 @@ func (g *Gate) CheckEphemeralToken(ctx context.Context, token Token) ([]policy.V
 		return nil, &UncheckedError{err, true}
 	}
 	p := pass{tokens: []*TokenChange{{Action: Create, Planned: token}}, facts: r.facts, now: r.now}
-	return g.judge([]check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p), nil
-}
-
-func (g *Gate) failsOn(rule *finding.Rule) bool {
-	return slices.ContainsFunc(g.policies, func(p *policy.Policy) bool { return p.FailOn.Includes(rule, rule.Severity) })
+	return judge(g.policyFiles(), []check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p), nil
 }
 
 // mayLoseOrOpen reports whether, for all that is known of its own level, a change can break the default policy.
@@ -159,14 +153,22 @@ func (c *Change) mayLoseOrOpen() bool {
 	return !c.isNew && (c.touches(finding.Retention) || c.touches(finding.Access) && c.before.Authorization)
 }
 
+// Enforces reports whether any finding but an error can fail.
+func (g *Gate) Enforces() bool { return len(g.policies) > 0 }
+
 // HasPolicyFile reports whether anything can fail but what the default policy forbids, and the errors.
-func (g *Gate) HasPolicyFile() bool {
-	return slices.ContainsFunc(g.policies, func(p *policy.Policy) bool { return p.File != "" })
+func (g *Gate) HasPolicyFile() bool { return len(g.policyFiles()) > 0 }
+
+func (g *Gate) policyFiles() []*policy.Policy {
+	return slices.DeleteFunc(slices.Clone(g.policies), func(p *policy.Policy) bool { return p.File == "" })
 }
 
 // judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
-func (g *Gate) judge(checks []check, p pass) (verdicts []policy.Verdict) {
-	for _, enforced := range g.policies {
+func judge(policies []*policy.Policy, checks []check, p pass) (verdicts []policy.Verdict) {
+	if len(policies) == 0 {
+		policies = []*policy.Policy{{}}
+	}
+	for _, enforced := range policies {
 		p.policy = enforced
 		findings := finding.Run(checks, &p)
 		forProvider(&p, findings)
@@ -203,6 +205,13 @@ func (g *Gate) IsNew(p andyx.Path) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.seen.created[p]
+}
+
+// Destroys reports whether this run destroys an object.
+func (g *Gate) Destroys(p andyx.Path) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.seen.destroyedBy[p] != nil
 }
 
 // Replanning says that the next change of this object comes from the same resource as the last.

@@ -61,7 +61,9 @@ func inputsOf(plans []*Plan) []Input {
 		for _, c := range plan.Objects {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
 		}
-		inputs[i].Resources = append(inputs[i].Resources, plan.Unplanned...)
+		for _, s := range plan.Unplanned {
+			inputs[i].Resources = append(inputs[i].Resources, s.Resource)
+		}
 		for _, c := range plan.Tokens {
 			inputs[i].Resources = append(inputs[i].Resources, c.Resource)
 		}
@@ -77,7 +79,8 @@ func onlyFor(node andyx.Fingerprint, plans []*Plan) (parts []*Plan) {
 		part.Tokens = slices.DeleteFunc(slices.Clone(plan.Tokens), func(c *TokenChange) bool { return c.IsElsewhere(node) })
 		part.Refreshed = slices.DeleteFunc(slices.Clone(plan.Refreshed), func(r Refresh) bool { return r.IsElsewhere(node) })
 		part.Lost = slices.DeleteFunc(slices.Clone(plan.Lost), func(s finding.Subject) bool { return s.IsElsewhere(node) })
-		left, all := len(part.Objects)+len(part.Tokens), len(plan.Objects)+len(plan.Tokens)
+		part.Forgets = slices.DeleteFunc(slices.Clone(plan.Forgets), func(s finding.Subject) bool { return s.IsElsewhere(node) })
+		left, all := len(part.Objects)+len(part.Tokens)+len(part.Forgets), len(plan.Objects)+len(plan.Tokens)+len(plan.Forgets)
 		if left < all {
 			part.Prior = func() ([]Stored[andyx.Object], error) { // a data source does not say which node it has read
 				prior, err := plan.Prior()

@@ -170,7 +170,7 @@ func TestAPlanSaysWhatItsRefreshWouldMakeTheStateForget(t *testing.T) {
 
 func TestWhatATargetLeavesOutStillNamesTheStatesNode(t *testing.T) {
 	plans := PlanOf()
-	plans[0].Tokens, plans[0].Unplanned = tokenChanges{Issue("t/p", Day)}, []finding.Resource{{Address: "the.topic", Fingerprint: "staging"}}
+	plans[0].Tokens, plans[0].Unplanned = tokenChanges{Issue("t/p", Day)}, []finding.Subject{{Resource: finding.Resource{Address: "the.topic", Fingerprint: "staging"}}}
 	_, err := review.Plans(t.Context(), Closed.Node().Named(), Options(t, ""), plans)
 	Holds(t, fmt.Sprint(err), "1 resource of another node", "the.topic")
 }

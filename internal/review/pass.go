@@ -41,6 +41,7 @@ var changeChecks = []check{
 	{Rule: AlreadyExists, Find: findAlreadyExists},
 	{Rule: clientMismatch, Find: findClientMismatch},
 	{Rule: DeclaredTwice, Find: findDeclaredTwice},
+	{Rule: DeclaredTwice, Find: findKeptAndDestroyed},
 	{Rule: Destroyed, Find: findDestroyed},
 	{Rule: Renamed, Find: findRenamed},
 	{Rule: protected, Find: findProtected},
@@ -53,6 +54,9 @@ var changeChecks = []check{
 	{Rule: TokenExpiring, Find: findTokenExpiring},
 	{Rule: MaxTokenLife, Find: findMaxTokenLife},
 }
+
+// gateChecks adds the other side of a conflict between two resources, for a provider that meets that side last.
+var gateChecks = append(slices.Clone(changeChecks), check{Rule: DeclaredTwice, Find: findDestroyedAndKept})
 
 // planChecks adds those that need all the changes.
 var planChecks = slices.Concat(changeChecks, []check{
@@ -74,7 +78,7 @@ var planChecks = slices.Concat(changeChecks, []check{
 })
 
 // GateRules lists the rules that a provider checks.
-func GateRules() []*finding.Rule { return finding.RulesOf(changeChecks) }
+func GateRules() []*finding.Rule { return finding.RulesOf(gateChecks) }
 
 // PlanRules lists the rules that a review of whole plans checks.
 func PlanRules() []*finding.Rule { return finding.RulesOf(planChecks) }

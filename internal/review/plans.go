@@ -19,12 +19,13 @@ type Plan struct {
 	Objects     []*Change
 	Tokens      []*TokenChange
 	Refreshed   []Refresh
-	Unplanned   []finding.Resource // in its state, and without a change
-	NodeUnknown bool               // it was made without a node, so its apply creates objects on any
-	Incomplete  bool               // the plan says that it leaves changes out, because of -target or a deferral
-	Lost        []finding.Subject  // what its refresh has found gone
-	StateMoved  bool               // its refresh has found another node than the state's
-	Providers   int                // how many configurations of the provider it uses
+	Unplanned   []finding.Subject // in its state, and without a change
+	Forgets     []finding.Subject // what it takes out of the state, and leaves on the node
+	NodeUnknown bool              // it was made without a node, so its apply creates objects on any
+	Incomplete  bool              // the plan says that it leaves changes out, because of -target or a deferral
+	Lost        []finding.Subject // what its refresh has found gone
+	StateMoved  bool              // its refresh has found another node than the state's
+	Providers   int               // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
 	Prior func() ([]Stored[andyx.Object], error)
 }
@@ -98,6 +99,12 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	for _, plan := range plans {
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
 		p.refreshed, p.forgotten = append(p.refreshed, plan.Refreshed...), append(p.forgotten, plan.forgotten()...)
+		for _, s := range slices.Concat(plan.Unplanned, plan.Forgets) {
+			r.held[s.Path] = true
+		}
+		for _, c := range plan.Tokens {
+			r.addToken(c)
+		}
 	}
 	for _, c := range p.objects {
 		if c.AdoptsByDefault {
@@ -175,7 +182,7 @@ func (r *Result) add(p *pass, plans []*Plan) {
 	for _, c := range p.objects {
 		r.Declared[c.From], r.Declared[c.To] = c.Resource, c.Resource
 	}
-	r.Changes = append(r.Changes, p.account()...)
+	r.Changes = append(r.Changes, p.account(plans)...)
 	r.Topics = append(r.Topics, ListTopics(p.changedTopics(), r.Declared)...)
 	slices.SortStableFunc(r.Topics, func(a, b finding.Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
 	for _, plan := range plans {

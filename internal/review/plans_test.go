@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -74,10 +75,17 @@ func TestDestroyingATopicOrItsClientIsADangerOnlyOnANodeThatDeletes(t *testing.T
 	}
 }
 
-func TestADeletedSubscriptionIsNoDependent(t *testing.T) {
+func TestASubscriptionThatIsMarkedAsDeletedIsADangerOnlyIfAPlanHoldsIt(t *testing.T) {
 	node := Objects{}.Node()
 	node.Put(andyx.Object{Path: At("t/p/c/x/s"), Deleted: true})
-	Expect(t, Review(t, node, "", Destroy("t/p/c/x")).Verdicts, "destroyed t/p/c/x")
+	held := With(Destroy("t/p/c/x/s"), func(c *review.Change) { c.Action, c.To, c.File = review.NoOp, c.From, "other" })
+	for says, others := range map[string][]*review.Change{"(marked as deleted)": nil, "!marked as deleted": {held}} {
+		verdicts := Review(t, node, "", append(others, Destroy("t/p/c/x"))...).Verdicts
+		Expect(t, verdicts, "dependents-left t/p/c/x, destroyed t/p/c/x", says)
+		if policy.AnyFails(verdicts) != (others != nil) {
+			t.Errorf("fails is %t with %d other changes", policy.AnyFails(verdicts), len(others))
+		}
+	}
 }
 
 func TestAPolicyIDThatMatchesNothingIsAWarning(t *testing.T) {
@@ -110,4 +118,37 @@ func TestAFailedReadGivesNoReview(t *testing.T) {
 	if result != nil || !errors.Is(err, ErrNoAnswer) {
 		t.Errorf("got %v and %v", result, err)
 	}
+}
+
+func TestAPlanThatKeepsAndDestroysOneObjectIsAnError(t *testing.T) {
+	const id = "t/p/c/x"
+	keep := func(address string, imports bool) *review.Change {
+		return With(Destroy(id), func(c *review.Change) {
+			c.Action, c.To, c.Imports, c.Resource = review.NoOp, c.From, imports, finding.Resource{Address: address, File: "plan"}
+		})
+	}
+	for name, c := range map[string]struct {
+		keeper *review.Change
+		want   string
+		says   Says
+	}{
+		"imported":         {keep("the.new", true), "declared-twice t/p/c/x, destroyed t/p/c/x", Says{"from = the.x\n    to   = the.new"}},
+		"imported earlier": {keep("the.new", false), "declared-twice t/p/c/x, destroyed t/p/c/x", Says{"terraform state rm", "!moved {"}},
+		"deposed":          {keep("the.x", false), "destroyed t/p/c/x", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan := &review.Plan{Objects: append(InFile("plan", Destroy(id)), c.keeper)}
+			result, err := review.Plans(t.Context(), Objects{}.Node(), Options(t, ""), []*review.Plan{plan})
+			if err != nil {
+				t.Fatal(err)
+			}
+			Expect(t, result.Verdicts, c.want, c.says...)
+			if policy.AnyFails(result.Verdicts) != (c.says != nil) {
+				t.Errorf("fails is %t", policy.AnyFails(result.Verdicts))
+			}
+		})
+	}
+	imported := With(HeldChange(review.NoOp), func(c *review.TokenChange) { c.Imports, c.Address = true, "the.new" })
+	verdicts := ReviewTokens(t, Objects{}.Node().Holding(Held), "", []*review.TokenChange{HeldChange(review.Delete), imported}).Verdicts
+	Expect(t, verdicts, "declared-twice t/p", "from = the.token\n    to   = the.new")
 }

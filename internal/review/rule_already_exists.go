@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 
@@ -12,9 +13,9 @@ import (
 var AlreadyExists = &finding.Rule{
 	Name: "already-exists", Severity: finding.Warning,
 	Doc: finding.Doc{
-		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. Unless the resource adopts the object, `review` reports a taken name as an error, and likewise `create_before_destroy` under the same name. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
+		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. A taken name is an error, unless the resource adopts the object. `review` reports `create_before_destroy` under the same name as one too. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
 		Example: "A client created the topic by connecting, before you declared it.",
-		Fix:     "Import it, set `adopt_existing`, or use another name. If only its address changes, use a `moved` block.",
+		Fix:     "Import it, set `ANDYX_ADOPT_EXISTING=true` for one run, or use another name. If only its address changes, use a `moved` block.",
 	},
 }
 
@@ -63,32 +64,29 @@ func (p *pass) adopted(c *Change) finding.Finding {
 	return f
 }
 
-// taken is an error, unless the run may still turn out to delete the object first.
+const howToAdopt = "To take it over, as when you undo a rename or a destroy, turn adopt_existing on for one plan and its apply:\n" +
+	"  ANDYX_ADOPT_EXISTING=true terraform apply"
+
+const ifDeposed = `If Terraform calls the old one "deposed", apply once with ANDYX_ADOPT_EXISTING=true instead.`
+
+// taken is an error, unless the resource may be tainted. The apply would destroy what the plan destroys, and then fail.
 func (p *pass) taken(c *Change) finding.Finding {
-	var outcome string
+	outcome, severity := "The apply will fail. "+howToAdopt, finding.Error
 	switch destroyer := p.destroyedBy[c.To]; {
-	case c.Recreates == Maybe && c.Action == Create:
-		outcome = "Unless this resource is tainted, or this run destroys the object first, the apply will fail. To avoid that, import the object or set adopt_existing."
-	case c.Recreates == Maybe:
-		outcome = "Unless this run destroys the object first, the apply will fail after it has destroyed the one with the old name. " +
-			"If another resource has the object now, as when a list under count shifts, use `moved` blocks. Otherwise set adopt_existing, " +
-			"or run `terraform state rm` on this resource and import the object."
 	case destroyer != nil && destroyer.File == c.File:
-		outcome = fmt.Sprintf("This plan also destroys it, as %q. The apply can fail, because Terraform may create it before that. %s",
-			destroyer.Address, howToMoveObject(destroyer, c))
+		outcome = "This plan also destroys it, under another address. The apply can fail, because Terraform may create it before that. " +
+			andyx.Paragraphs(howToMoveObject(destroyer, c), ifDeposed)
 	case destroyer != nil:
 		outcome = fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
 			"state with a `removed` block, and import it here.", destroyer.Where())
+	case c.Recreates == Maybe:
+		outcome, severity = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing.", finding.Warning
 	case c.Action == Replace:
-		outcome = "The apply will fail after it has destroyed the one with the old name, unless you set adopt_existing. " +
-			"To import it instead, first run `terraform state rm` on this resource."
-	default:
-		outcome = "The apply will fail, unless you import the object or set adopt_existing."
+		outcome = "The apply will fail after it has destroyed the one with the old name. " + howToAdopt +
+			"\n\nIf another resource has the object now, as when a list under count shifts, use `moved` blocks instead."
 	}
 	f := finding.New(c.subject(), fmt.Sprintf("%s exists already", c.To), outcome, p.adoption(c), p.ifTainted(c))
-	if c.Recreates == No {
-		f.Severity = finding.Error
-	}
+	f.Severity = severity
 	return f
 }
 
@@ -98,9 +96,9 @@ func howToMoveObject(from, to *Change) string {
 	advice, address := "To keep the object under its new address, add this:", to.Address
 	if to.Action == Replace { // Terraform moves nothing to an address that is in use
 		advice = "If a list under count has shifted, change it to for_each, with a block like this for each object that stays:"
-		address = fmt.Sprintf("%s[%s]", lastIndex.ReplaceAllString(to.Address, ""), hclString(to.To.Name()))
+		address = fmt.Sprintf("%s[%s]", cmp.Or(lastIndex.ReplaceAllString(to.Address, ""), "RESOURCE"), hclString(to.To.Name()))
 	}
-	return fmt.Sprintf("%s\n  moved {\n    from = %s\n    to   = %s\n  }", advice, from.Address, address)
+	return advice + "\n" + movedBlock(from.Address, address)
 }
 
 // NameIsTaken reports whether a change that has been checked creates an object which exists, and does not adopt it.
@@ -123,7 +121,8 @@ func (p *pass) adoption(c *Change) string {
 
 // ifTainted covers what a provider cannot see: Terraform plans a tainted resource as a create.
 func (p *pass) ifTainted(c *Change) string {
-	const opening = "If this resource is tainted, the object belongs to it, and the apply deletes the object first. "
+	const opening = "If this resource is tainted, the object belongs to it, and the apply deletes the object first. " +
+		"With create_before_destroy it fails instead, so run `terraform untaint`. "
 	switch {
 	case c.Recreates != Maybe || c.Action != Create:
 		return ""

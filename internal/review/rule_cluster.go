@@ -8,16 +8,16 @@ import (
 	"terraform-provider-andyx/internal/finding"
 )
 
-// RepairPeer says how to give a peer the changes that it has missed.
-const RepairPeer = "To repair a peer, apply the same configuration and state with ANDYX_ALLOW_OTHER_NODE=true: once with endpoint set to " +
-	"that node, and once more with the usual one."
+const repairPeer = "If you apply this anyway, repair the peer before the next change. A plan reads only one node, so the next one " +
+	"can look safe, and still delete messages or open topics on the peer. To repair it, apply the same configuration and state with " +
+	"ANDYX_ALLOW_OTHER_NODE=true: once with endpoint set to that node, and once more with the usual one."
 
 var peerOffline = &finding.Rule{
 	Name: "peer-offline", Severity: finding.Danger,
 	Doc: finding.Doc{
 		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
-		Fix:     "Wait until the node is connected. Or repair that node later: apply with `ANDYX_ALLOW_OTHER_NODE=true` against it, and then against the usual node.",
+		Fix:     "Wait until the node is connected. Or repair that node before the next change: apply with `ANDYX_ALLOW_OTHER_NODE=true` against it, and then against the usual node. Without a policy file, this fails the provider's plan unless `warn_only` is set, or only tokens change.",
 	},
 }
 
@@ -37,10 +37,11 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(p.info.OfflinePeers), "node"), andyx.QuoteAll(p.info.OfflinePeers)),
 			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+
 				"objects, tokens, revocations and a change of authorization will not reach it.",
-			"Wait until it is connected. If you cannot wait, repair it when it is back. "+RepairPeer))
+			"Wait until it is connected. "+repairPeer))
 	}
 	for _, c := range p.writing() {
-		add(c.Resource, c.object())
+		add(c.Resource, c.To)
+		add(c.Resource, c.From)
 		if c.UnknownID != "" {
 			for _, h := range p.anywhereIn(c.Parent, c.Kind) {
 				add(c.Resource, h.Scope)
@@ -49,7 +50,8 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 	}
 	for _, c := range p.tokens {
 		if c.writes() {
-			add(c.Resource, c.scope())
+			add(c.Resource, c.Planned.Scope)
+			add(c.Resource, c.Prior.Scope)
 		}
 	}
 	return findings
@@ -60,7 +62,7 @@ var notReplicated = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "A tenant loses a TTL, or its `active` changes, on a v3.0.x node that has peers. The peers never get that change.",
 		Example: "A tenant's `retention` is removed. The peers go on deleting by the old TTL.",
-		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply with `ANDYX_ALLOW_OTHER_NODE=true` against each peer, and then against the usual node.",
+		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply with `ANDYX_ALLOW_OTHER_NODE=true` against each peer, and then against the usual node. Without a policy file, this fails the provider's plan unless `warn_only` is set.",
 	},
 }
 
@@ -76,7 +78,7 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 		f := finding.New(c.subject(), fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", c.target),
 			fmt.Sprintf("Andy X %s does not replicate it. The other nodes were not read: %s. One that has the old value goes on %s.",
 				p.version, andyx.QuoteAll(p.info.Peers), strings.Join(goOn, ", and ")),
-			"After this apply, check each of them with `drift --other-nodes include`. "+RepairPeer)
+			repairPeer+" The plan for the peer has this finding too, so let it pass in the same way. Then check each node with `drift --other-nodes include`.")
 		f.Topics = p.topicsIn(c.target)
 		findings = append(findings, f)
 	}

@@ -12,7 +12,7 @@ import (
 var dependentsLeft = &finding.Rule{
 	Name: "dependents-left", Severity: finding.Danger, LosesMessages: true,
 	Doc: finding.Doc{
-		Meaning: "A destroyed or renamed object holds objects that no plan destroys.",
+		Meaning: "A destroyed or renamed object holds objects that no plan destroys. It is only a warning if each of them is a producer or subscription that is marked as deleted, is not connected, and is in no plan.",
 		Example: "A product retires a topic to which another team still has a subscription.",
 		Fix:     "Ask the owners to remove theirs first, or give `review` their plans too.",
 	},
@@ -27,15 +27,16 @@ func findDependentsLeft(p *pass) (findings []finding.Finding) {
 		if !c.destroys() || c.replacesInPlace() && p.limits.KeepsDeleted {
 			continue
 		}
-		left := slices.DeleteFunc(p.childrenLeft(c.From), func(child andyx.Path) bool {
-			return child.Kind().IsLeaf() && p.connections.IsGone(mustHave(p.stored, child))
-		})
+		left := p.childrenLeft(c.From)
 		if len(left) == 0 {
 			continue
 		}
 		f := aboutObject(c, c.From, fmt.Sprintf("%s is destroyed, but still holds %s", c.From, andyx.Count(len(left), "object")),
-			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+listed(left),
+			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+p.listedWithMarks(left),
 			outcome+" Ask their owners to move or destroy them first.")
+		if !slices.ContainsFunc(left, func(child andyx.Path) bool { return !p.mayBeGone(child) }) {
+			f.Severity = finding.Warning
+		}
 		if c.Kind.IsLevel() {
 			f.Topics, f.Unaffected = p.splitTopics(c.From)
 		}
@@ -79,6 +80,16 @@ func (p *pass) clientsLeft() (clients []andyx.Path) {
 		}
 	}
 	return clients
+}
+
+func (p *pass) listedWithMarks(paths []andyx.Path) string {
+	lines := make([]string, len(paths))
+	for i, path := range paths {
+		if lines[i] = "  " + path.String(); p.mayBeGone(path) {
+			lines[i] += " (marked as deleted)"
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func listed(paths []andyx.Path) string {

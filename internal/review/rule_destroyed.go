@@ -94,8 +94,8 @@ func explainUnknown(argument, current string) string {
 
 // StillServed says what a delete leaves behind on a node that does not carry it out.
 func StillServed(kind andyx.Kind) string {
-	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted: the %s is still served, to the clients that "+
-		"keep the tokens for it, and its name stays taken. To manage it again, import it or set adopt_existing.", kind)
+	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted. Clients that keep their tokens can go on using the %s, and "+
+		"anything else that is destroyed, and the names stay taken. To manage it again, import it or set adopt_existing.", kind)
 	if kind == andyx.Subscription {
 		text += " The soft TTL still waits for it, so only a hard TTL deletes the messages that it has not consumed."
 	}

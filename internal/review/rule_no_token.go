@@ -20,7 +20,7 @@ var noToken = &finding.Rule{
 func findClientsWithoutToken(p *pass) (findings []finding.Finding) {
 	tokens := p.tokensAfter()
 	for _, c := range p.newClients() {
-		clients := CheckClients([]andyx.Path{c.To}, p.tokensRequired(c.To), tokens)
+		clients := CheckClients([]finding.Client{{Path: c.To}}, p.tokensRequired(c.To), tokens)
 		missing := clients[0].MissingTokens
 		if missing == nil {
 			continue

@@ -31,8 +31,12 @@ func findRenamed(p *pass) (findings []finding.Finding) {
 		if !c.isNew || c.Kind.IsLeaf() {
 			summary = fmt.Sprintf("%s %s switches to another %s", verb, c.From, c.Kind)
 		}
+		old := "The old one is destroyed. "
+		if p.limits.KeepsDeleted {
+			old = "The old one is destroyed, but still served. "
+		}
 		findings = append(findings, p.aboutDestroyed(c, summary, fmt.Sprintf("The node cannot rename or move anything. Nothing is carried over to %q, and "+
-			"clients must be changed to use it.", c.To.ID()), "The old one is destroyed. "+p.afterDelete(c.Kind), p.describeMove(c)))
+			"clients must be changed to use it.", c.To.ID()), old+p.afterDelete(c.Kind), p.describeMove(c)))
 	}
 	return findings
 }

@@ -39,7 +39,7 @@ func findTokenRevoked(p *pass) (findings []finding.Finding) {
 				c.cause(id)+" "+describeUse(token, len(topics)),
 				"The live tokens of this level afterwards:\n"+left[level].byRole(p.offline), c.howToMove(relabelled), c.howToKeepImported(),
 				"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
-			holders := slices.DeleteFunc(p.clientsOf(topics), func(client andyx.Path) bool { return !token.Admits(client) })
+			holders := slices.DeleteFunc(p.clientsOf(topics), func(client finding.Client) bool { return !token.Admits(client.Path) })
 			f.Topics, f.Clients = topics, CheckClients(holders, []andyx.Path{level}, left)
 			f.Harms = group.Distinct(append([]harm.Harm{{Scope: level}}, p.harmsOnTopics(level)...))
 			findings = append(findings, f)
@@ -127,7 +127,7 @@ func (c *TokenChange) howToMove(created map[grantIn]string) string {
 	if c.Action != Delete || !found {
 		return ""
 	}
-	return fmt.Sprintf("If you only gave its block a new label, keep the token with this:\n  moved {\n    from = %s\n    to   = %s\n  }", c.Address, address)
+	return "If you only gave its block a new label, keep the token with this:\n" + movedBlock(c.Address, address)
 }
 
 func (c *TokenChange) howToKeepImported() string {

@@ -37,7 +37,9 @@ type TokenChange struct {
 	Prior, Planned Token
 	// Unknown and Sensitive name arguments. Only a plan file shows them.
 	Unknown, Sensitive []andyx.Setting
-	Unordered          bool // as in Change, for its scope
+	// These are as in Change.
+	Unordered, Imports bool
+	MovedFrom          string
 }
 
 // revokes reports whether the apply revokes the prior token at once.

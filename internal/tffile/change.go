@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,13 +57,26 @@ func (r resource) parentArgument() string {
 	return r.kind().ParentArgument()
 }
 
+// subject names what a state holds of a resource. What cannot be read stays zero.
+func (r resource) subject(file string, values json.RawMessage) finding.Subject {
+	a, _ := parseAttributes(values, nil)
+	declaration := finding.Resource{Address: r.Address, File: file, Fingerprint: a.fingerprint()}
+	if r.kind() == andyx.Node {
+		token, _ := a.token()
+		return finding.TokenOf(declaration, token.TokenID)
+	}
+	p, _ := a.path(r.kind())
+	return finding.Object(declaration, p)
+}
+
 func (r resource) failure(err error) error {
 	return fmt.Errorf("the resource %s cannot be read: %w", andyx.Quote(r.Address), err)
 }
 
 type resourceChange struct {
 	resource
-	Change struct {
+	PreviousAddress string `json:"previous_address"`
+	Change          struct {
 		Actions         tfjson.Actions  `json:"actions"`
 		Before          json.RawMessage `json:"before"`
 		After           json.RawMessage `json:"after"`
@@ -107,7 +121,13 @@ func (r resourceChange) action() (action review.Action, createsFirst bool, err e
 
 // addTo adds the resource's change to a plan, unless it is another provider's, or the plan leaves no object for it.
 func (r resourceChange) addTo(plan *review.Plan, b block) error {
-	if !r.ours() || r.Change.Actions.Forget() {
+	if !r.ours() {
+		return nil
+	}
+	if slices.Contains(r.Change.Actions, tfjson.ActionForget) {
+		plan.Forgets = append(plan.Forgets, r.subject(plan.File, r.Change.Before))
+	}
+	if r.Change.Actions.Forget() {
 		return nil
 	}
 	action, createsFirst, actionErr := r.action()
@@ -123,7 +143,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
 		return nil
 	case r.Type == tokenType:
-		c := &review.TokenChange{Resource: declaration, Action: action}
+		c := &review.TokenChange{Resource: declaration, Action: action, Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress}
 		plan.Tokens = append(plan.Tokens, c)
 		return r.describeToken(c, before, after)
 	case r.kind() == andyx.Node:
@@ -132,7 +152,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	c := &review.Change{
 		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
 		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
-		Imports: bool(r.Change.Importing), ProtectedAfter: isTrue(after.values["deletion_protection"]),
+		Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress, ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}
 	plan.Objects = append(plan.Objects, c)
 	return describeObject(c, before, after, b)
@@ -171,7 +191,8 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 		c.Name = after.text(nameArgument)
 	}
 	c.Patch, c.Unknown, err = after.patch(c.Kind)
-	// A create-only argument is also unknown when it is left out.
+	maps.DeleteFunc(c.Patch, func(s andyx.Setting, _ andyx.Value) bool { return c.Action != review.Update && s.Among(b.omitted) })
+	// While the id is not known, a create-only argument is also unknown when it is left out.
 	c.Unknown = slices.DeleteFunc(c.Unknown, func(s andyx.Setting) bool { return s.Among(c.Kind.CreateOnly()) && !s.Among(b.computed) })
 	return err
 }

@@ -153,7 +153,7 @@ module "outer" {
 		{"andyx_subscription.s", andyx.SettingType, andyx.Text("shared")},
 		{"andyx_subscription.s", andyx.SettingPosition, nil},
 		{topic, andyx.SettingWriteBufferSize, andyx.Number(5000000000)},
-		{topic, andyx.SettingFlushThreads, nil},
+		{topic, andyx.SettingFlushThreads, andyx.Number(1)},
 	} {
 		equal(t, want.address+" "+string(want.setting), changes[want.address].Patch[want.setting], want.value)
 	}

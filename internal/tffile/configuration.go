@@ -65,6 +65,7 @@ type block struct {
 	// adoptsByDefault says that the provider's block does not set adopt_existing.
 	adoptsByDefault bool
 	computed        []andyx.Setting // the arguments whose expressions can be unknown in a plan
+	omitted         []andyx.Setting // the create-only arguments that it leaves out
 	unknownKeys     []string
 }
 
@@ -104,7 +105,10 @@ func (b blocks) add(prefix string, module configModule) {
 		}
 		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
-			if e, err := unmarshal[expression](r.Expressions[string(argument)]); err == nil && e.mayBeUnknown(prefix == "") {
+			switch e, err := unmarshal[expression](r.Expressions[string(argument)]); {
+			case err != nil || isNull(e.ConstantValue):
+				found.omitted = append(found.omitted, argument)
+			case e.mayBeUnknown(prefix == ""):
 				found.computed = append(found.computed, argument)
 			}
 		}

@@ -142,8 +142,7 @@ func (d *planDocument) addUnplanned(plan *review.Plan, held []stateResource) {
 	}
 	for _, r := range held {
 		if r.ours() && !planned[r.Address] {
-			values, _ := parseAttributes(r.Values, nil) // what cannot be read has no fingerprint
-			plan.Unplanned = append(plan.Unplanned, finding.Resource{Address: r.Address, File: plan.File, Fingerprint: values.fingerprint()})
+			plan.Unplanned = append(plan.Unplanned, r.subject(plan.File, r.Values))
 		}
 	}
 }

@@ -77,6 +77,11 @@ func run(ctx context.Context, binary string) error {
 	if err := stopAndAccept(ctx, w, node, binary); err != nil {
 		return err
 	}
+	heading("One apply was enough: the next plan is empty")
+	if _, err := quietly(ctx, w, "plan", "-detailed-exitcode"); err != nil {
+		return err
+	}
+	fmt.Printf("$ %s plan -detailed-exitcode ends with 0\n", filepath.Base(w.CLI))
 	heading("Done: stopping the sandbox and removing the working directory")
 	return nil
 }
