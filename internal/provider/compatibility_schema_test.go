@@ -32,9 +32,9 @@ func (s surface) addAttributes(prefix string, attributes []*tfprotov6.SchemaAttr
 		} else if !a.Optional {
 			use = "read-only"
 		}
-		if a.NestedType != nil {
-			s[prefix+"."+a.Name] = fmt.Sprint(use, " nested ", a.NestedType.Nesting)
-			s.addAttributes(prefix+"."+a.Name, a.NestedType.Attributes)
+		if nested := nestedType(a); nested != nil {
+			s[prefix+"."+a.Name] = fmt.Sprint(use, " nested ", nested.Nesting)
+			s.addAttributes(prefix+"."+a.Name, nested.Attributes)
 		} else {
 			s[prefix+"."+a.Name] = use + " " + typeName(a.Type)
 		}
@@ -42,6 +42,20 @@ func (s surface) addAttributes(prefix string, attributes []*tfprotov6.SchemaAttr
 			s[prefix+"."+a.Name] += " sensitive"
 		}
 	}
+}
+
+// nestedType also stands for a computed list of objects, which a configuration reads in the same way.
+func nestedType(a *tfprotov6.SchemaAttribute) *tfprotov6.SchemaObject {
+	list, _ := a.Type.(tftypes.List)
+	element, isObject := list.ElementType.(tftypes.Object)
+	if !isObject || a.Required || a.Optional {
+		return a.NestedType
+	}
+	nested := &tfprotov6.SchemaObject{Nesting: tfprotov6.SchemaObjectNestingModeList}
+	for name, t := range element.AttributeTypes {
+		nested.Attributes = append(nested.Attributes, &tfprotov6.SchemaAttribute{Name: name, Type: t, Computed: true})
+	}
+	return nested
 }
 
 func typeName(t tftypes.Type) string { return strings.ReplaceAll(t.String(), "tftypes.", "") }

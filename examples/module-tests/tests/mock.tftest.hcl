@@ -23,9 +23,10 @@ mock_provider "andyx" {
     defaults = {
       uri = "andyx://tenant"
       effective = {
-        retention       = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
-        required_tokens = []
-        tenant_active   = true, encryption_enabled = false, product_auto_creation = true
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
+        required_tokens           = []
+        tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = null
+        enforce_schema_validation = null, topic_auto_creation = null, subscription_auto_creation = null, producer_auto_creation = null
       }
     }
   }
@@ -34,9 +35,10 @@ mock_provider "andyx" {
       tenant_id = "tenant"
       uri       = "andyx://tenant/product"
       effective = {
-        retention       = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
-        required_tokens = []
-        tenant_active   = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
+        required_tokens           = []
+        tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
+        enforce_schema_validation = null, topic_auto_creation = null, subscription_auto_creation = null, producer_auto_creation = null
       }
     }
   }
@@ -45,7 +47,7 @@ mock_provider "andyx" {
       product_id = "tenant/product"
       uri        = "andyx://tenant/product/component"
       effective = {
-        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
         required_tokens           = []
         tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
         enforce_schema_validation = false, topic_auto_creation = true, subscription_auto_creation = true, producer_auto_creation = true
@@ -57,7 +59,7 @@ mock_provider "andyx" {
       component_id = "tenant/product/component"
       uri          = "andyx://tenant/product/component/topic"
       effective = {
-        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
         required_tokens           = []
         tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
         enforce_schema_validation = false, topic_auto_creation = true, subscription_auto_creation = true, producer_auto_creation = true
@@ -69,7 +71,7 @@ mock_provider "andyx" {
       topic_id = "tenant/product/component/topic"
       uri      = "andyx://tenant/product/component/topic/producer"
       effective = {
-        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
         required_tokens           = []
         tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
         enforce_schema_validation = false, topic_auto_creation = true, subscription_auto_creation = true, producer_auto_creation = true
@@ -81,7 +83,7 @@ mock_provider "andyx" {
       topic_id = "tenant/product/component/topic"
       uri      = "andyx://tenant/product/component/topic/subscription"
       effective = {
-        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant" }
+        retention                 = { hard_ttl = "30d", hard_ttl_minutes = 43200, soft_ttl = null, soft_ttl_minutes = null, source = "tenant", source_id = "tenant", overridden = [] }
         required_tokens           = []
         tenant_active             = true, encryption_enabled = false, product_auto_creation = true, component_auto_creation = true
         enforce_schema_validation = false, topic_auto_creation = true, subscription_auto_creation = true, producer_auto_creation = true
