@@ -66,13 +66,11 @@ func TestAListThatShiftsUnderCountIsSentToMovedBlocks(t *testing.T) {
 		return topicHCL(fmt.Sprintf("count = length(%s)\nname = %[1]s[count.index]", names))
 	}
 	cli := team(t, n, config(`["a", "b", "c"]`))
-	cli.Configure(config(`["b", "c"]`)).Plan().Fails("[already-exists]", "moved")
-	cli.Setenv("ANDYX_ADOPT_EXISTING", "true") // for the plan alone, so that review gets one
-	plan, _ := savePlan(cli)
-	printed(t, 2, "review "+plan, "already-exists", "moved {", "for_each", "!will fail", "!state rm")
+	cli.Setenv("ANDYX_ADOPT_EXISTING", "true")
+	cli.Configure(config(`["b", "c"]`)).Plan().Fails("[declared-twice]", "for_each", "moved {", `to   = RESOURCE["`)
 }
 
-func TestReviewFailsAProtectedTopicThatIsTaintedOrGoesWithItsTaintedAncestor(t *testing.T) {
+func TestReviewFailsATaintedLevelWithObjectsAndATaintedTopicThatIsProtected(t *testing.T) {
 	n := startNodeLike(t, sandbox.Documented)
 	platform := team(t, n, tenantHCL(""))
 	n.Fill("prod/p/c")
@@ -80,7 +78,7 @@ func TestReviewFailsAProtectedTopicThatIsTaintedOrGoesWithItsTaintedAncestor(t *
 	unchanged, _ := savePlan(orders)
 	platform.Run("taint", "andyx_tenant.prod").OK()
 	replacing, _ := savePlan(platform)
-	printed(t, 2, "review --policy "+writeFile(t, `accept "destroyed" "prod" {}`)+" "+replacing+" "+unchanged, `is protected, and would be deleted with tenant "prod"`)
+	printed(t, 2, "review --policy "+writeFile(t, `accept "destroyed" "prod" {}`)+" "+replacing+" "+unchanged, "1 error blocks", `"prod" is destroyed, but still holds`)
 
 	orders.Run("taint", "andyx_topic.it").OK()
 	tainted, _ := savePlan(orders)

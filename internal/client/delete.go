@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 )
@@ -21,7 +24,7 @@ const (
 )
 
 // Delete sends the delete and, on a node that carries deletes out, waits until the object is gone.
-// An object or ancestor that is missing is no error.
+// There it fails with ErrNotEmpty if the object holds others. An object or ancestor that is missing is no error.
 func (c *Client) Delete(ctx context.Context, path andyx.Path) (DeleteResult, error) {
 	version, err := c.Version(ctx)
 	if err != nil {
@@ -29,9 +32,14 @@ func (c *Client) Delete(ctx context.Context, path andyx.Path) (DeleteResult, err
 	}
 	var result DeleteResult
 	err = c.withLock(ctx, func(ctx context.Context, c lockedClient) (err error) {
-		if c.history.last(path) == actionCreated {
+		if c.JustCreated(path) {
 			result = DeleteSkipped
 			return nil
+		}
+		if !version.Limits().KeepsDeleted {
+			if err := c.checkEmpty(ctx, path); err != nil {
+				return err
+			}
 		}
 		defer c.cache.forgetObject(path)
 		result, err = c.delete(ctx, path, version.Limits())
@@ -45,6 +53,30 @@ func (c *Client) Delete(ctx context.Context, path andyx.Path) (DeleteResult, err
 	}
 	// The write is settled, so others need not wait for the node to get round to it.
 	return Deleted, c.awaitGone(ctx, path)
+}
+
+// checkEmpty leaves out the children that this run has deleted, which the node may not have removed yet.
+func (c lockedClient) checkEmpty(ctx context.Context, path andyx.Path) error {
+	var left []string
+	for _, kind := range path.Kind().Children() {
+		names, err := c.readNames(ctx, c.fresh, path, kind)
+		if err != nil {
+			return andyx.UnlessMissing(err)
+		}
+		var kept []string
+		for _, name := range slices.Sorted(maps.Keys(names)) {
+			if child, err := path.Child(kind, name); err != nil || !c.JustDeleted(child) {
+				kept = append(kept, name)
+			}
+		}
+		if kept != nil {
+			left = append(left, fmt.Sprintf("%s (%s)", andyx.Count(len(kept), kind.String()), andyx.QuoteSome(kept)))
+		}
+	}
+	if left != nil {
+		return fmt.Errorf("%w %s", is(path, ErrNotEmpty), strings.Join(left, " and "))
+	}
+	return nil
 }
 
 func (c lockedClient) delete(ctx context.Context, path andyx.Path, limits andyx.Limits) (DeleteResult, error) {
@@ -91,7 +123,7 @@ func isRefusal(err error) bool {
 func (c *Client) awaitGone(ctx context.Context, path andyx.Path) error {
 	defer c.cache.forgetTree(path)
 	gone, err := poll(ctx, c.timeouts.Delete, func(ctx context.Context) (bool, error) {
-		if c.history.last(path) == actionCreated {
+		if c.JustCreated(path) {
 			return true, nil // it went, and this run has made it anew
 		}
 		gone, err := c.isGone(ctx, path)

@@ -15,6 +15,7 @@ var (
 	ErrForbidden    = errors.New("the user's role does not allow this")
 	ErrNotStored    = errors.New("the node accepted the write and did not store it")
 	ErrConflict     = errors.New("was changed outside Terraform after the plan was made")
+	ErrNotEmpty     = errors.New("still holds")
 	ErrFixed        = errors.New("cannot change under the same name")
 )
 

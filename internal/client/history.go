@@ -31,3 +31,6 @@ func (c *Client) Disown(path andyx.Path) { c.history.record(path, actionNone) }
 
 // JustDeleted reports whether this run has deleted the object, which Create will then reuse.
 func (c *Client) JustDeleted(path andyx.Path) bool { return c.history.last(path) == actionDeleted }
+
+// JustCreated reports whether this run has created or adopted the object, so that Delete will send nothing.
+func (c *Client) JustCreated(path andyx.Path) bool { return c.history.last(path) == actionCreated }

@@ -102,17 +102,14 @@ func (c *Client) OwnedToken(ctx context.Context, id andyx.TokenID) (andyx.Token,
 	return c.Token(ctx, id)
 }
 
-// Revoke makes sure that a token is dead. One that is missing, revoked or expired already is left alone:
-// the node fails in a different way for each level if asked to revoke it.
-func (c *Client) Revoke(ctx context.Context, id andyx.TokenID, now func() time.Time) error {
-	return c.withLock(ctx, func(ctx context.Context, c lockedClient) error { return c.revoke(ctx, id, now) })
-}
-
-// RevokeIf is Revoke, unless allow fails. It asks under the write lock, so that no write comes between the two.
-func (c *Client) RevokeIf(ctx context.Context, id andyx.TokenID, now func() time.Time, allow func(context.Context) error) error {
+// Revoke makes sure that a token is dead. One that is missing, revoked or expired already is left alone: the node fails
+// in a different way for each level if asked to revoke it. Each check runs under the write lock, and its error stops that.
+func (c *Client) Revoke(ctx context.Context, id andyx.TokenID, now func() time.Time, checks ...func(context.Context) error) error {
 	return c.withLock(ctx, func(ctx context.Context, c lockedClient) error {
-		if err := allow(ctx); err != nil {
-			return err
+		for _, check := range checks {
+			if err := check(ctx); err != nil {
+				return err
+			}
 		}
 		return c.revoke(ctx, id, now)
 	})

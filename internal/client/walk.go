@@ -16,8 +16,6 @@ import (
 
 // WalkOptions says what to ask for at and below a scope.
 type WalkOptions struct {
-	// Scope is the node when zero. Five names match both a producer and a subscription.
-	Scope andyx.Path
 	// List is the kinds to find. Only they and the levels above them are listed.
 	List []andyx.Kind
 	// Read is the kinds whose objects are also read, where they are found.
@@ -51,23 +49,23 @@ func (c *Client) newWalker(spec WalkOptions) *walker {
 	}}
 }
 
-// Walk reads what lies at and below a scope. A failure anywhere fails it, so a result is never partial.
-func (c *Client) Walk(ctx context.Context, spec WalkOptions) (*andyx.Snapshot, error) {
+// Walk reads what lies at and below some scopes, none of which lies in another. The zero path is the node, and five names
+// match both a producer and a subscription. A failure anywhere fails it, so a result is never partial.
+func (c *Client) Walk(ctx context.Context, scopes []andyx.Path, spec WalkOptions) (*andyx.Snapshot, error) {
 	w := c.newWalker(spec)
-	top, err := w.start(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return w.descend(ctx, top)
+	return w.walk(ctx, scopes, w.start)
 }
 
-// Snapshot is Walk for several scopes, none of which lies in another, in place of spec.Scope. It also reads the levels
-// above them. A scope that does not exist is left out.
+// Snapshot is Walk with the levels above each scope. A scope that does not exist is left out.
 func (c *Client) Snapshot(ctx context.Context, scopes []andyx.Path, spec WalkOptions) (*andyx.Snapshot, error) {
 	w := c.newWalker(spec)
+	return w.walk(ctx, scopes, w.find)
+}
+
+func (w *walker) walk(ctx context.Context, scopes []andyx.Path, locate func(context.Context, andyx.Path) ([]andyx.Path, error)) (*andyx.Snapshot, error) {
 	var top []andyx.Path
 	for _, scope := range scopes {
-		found, err := w.find(ctx, scope)
+		found, err := locate(ctx, scope)
 		if err != nil {
 			return nil, err
 		}
@@ -126,8 +124,7 @@ func (w *walker) descend(ctx context.Context, top []andyx.Path) (*andyx.Snapshot
 }
 
 // start finds the scope.
-func (w *walker) start(ctx context.Context) ([]andyx.Path, error) {
-	scope := w.spec.Scope
+func (w *walker) start(ctx context.Context, scope andyx.Path) ([]andyx.Path, error) {
 	if scope.Kind() == andyx.Node {
 		return w.children(ctx, scope)
 	}

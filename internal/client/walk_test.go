@@ -38,12 +38,12 @@ func awaitReads(t *testing.T, node *sandbox.Node, route string, count int) (peak
 	}
 }
 
-var wholeWalk = client.WalkOptions{Scope: shop, List: andyx.Kinds, Read: andyx.Kinds, Tokens: true}
+var wholeWalk = client.WalkOptions{List: andyx.Kinds, Read: andyx.Kinds, Tokens: true}
 
 func TestAWalkReadsALevelItsTokensAndItsChildrenSideBySide(t *testing.T) {
 	n, node := start(t, client.Options{})
 	peak := awaitReads(t, n.Node, "/components/orders", 3)
-	_, err := node.Walk(t.Context(), wholeWalk)
+	_, err := node.Walk(t.Context(), []andyx.Path{shop}, wholeWalk)
 	check(t, err)
 	equal(t, "reads of one component at once", peak(), 3)
 }
@@ -54,7 +54,7 @@ func TestAWalkHasEightReadsInFlightAndNoMore(t *testing.T) {
 		n.Fill(fmt.Sprintf("%s/c%d/topic", shop.ID(), i))
 	}
 	peak := awaitReads(t, n.Node, "/components/", 8)
-	found, err := node.Walk(t.Context(), wholeWalk)
+	found, err := node.Walk(t.Context(), []andyx.Path{shop}, wholeWalk)
 	check(t, err)
 	equal(t, "topics", len(found.Of(andyx.Topic)), 20)
 	equal(t, "reads at once", peak(), 8)

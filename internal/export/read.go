@@ -18,19 +18,11 @@ func Read(ctx context.Context, node *client.Client, scopes []andyx.Path, except 
 	if len(scopes) == 0 {
 		scopes, walk.Skip = []andyx.Path{{}}, andyx.SystemTenant
 	}
-	found := &andyx.Snapshot{Objects: map[andyx.Path]andyx.Object{}, Damaged: map[andyx.Path]error{}, Unsupported: map[andyx.Path]error{}}
-	for _, scope := range andyx.Outermost(scopes) {
-		walk.Scope = scope
-		part, err := node.Walk(ctx, walk)
-		if err != nil {
-			return nil, err
-		}
-		found.Paths = append(found.Paths, slices.DeleteFunc(part.Paths, excepted)...)
-		found.Skipped = append(found.Skipped, part.Skipped...)
-		maps.Copy(found.Objects, part.Objects)
-		maps.Copy(found.Damaged, part.Damaged)
-		maps.Copy(found.Unsupported, part.Unsupported)
+	found, err := node.Walk(ctx, andyx.Outermost(scopes), walk)
+	if err != nil {
+		return nil, err
 	}
+	found.Paths = slices.DeleteFunc(found.Paths, excepted)
 	maps.DeleteFunc(found.Damaged, func(p andyx.Path, _ error) bool { return except[p] })
 	if !found.HasDeleted() {
 		return found, nil

@@ -62,10 +62,12 @@ func RecordedIn(found *andyx.Snapshot, level andyx.Path) Recorded {
 	return Recorded{}
 }
 
-// Resource is where an object is declared, and on which node. A provider is told none of it.
+// Resource is where an object is declared, and on which node. A provider is told no address and no file.
 type Resource struct {
 	Address, File string
 	Fingerprint   andyx.Fingerprint // empty if the input does not say
+	// Origin tells two resources of one object apart where there is no address: it marks the run that created or imported this one.
+	Origin string
 }
 
 // Where names the resource for a reader of several files.

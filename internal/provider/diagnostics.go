@@ -37,6 +37,9 @@ func explain(err error, notes ...string) string {
 	case advice != "":
 	case errors.Is(err, client.ErrFixed):
 		advice = "Set the argument to the node's value, or give the object a new name."
+	case errors.Is(err, client.ErrNotEmpty):
+		advice = "This node would delete all that is in it, so no delete was sent. Destroy those objects first; if no state holds one, " +
+			"import it for that. If this apply has destroyed them meanwhile, apply again. To keep a tainted object, run `terraform untaint`."
 	case errors.Is(err, andyx.ErrMissing):
 		advice = "Check the id for a typing mistake; letter case matters. If this configuration creates the missing object, " +
 			"refer to its resource's id, so that Terraform creates it first. If the object has just been removed, plan again."

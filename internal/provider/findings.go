@@ -20,7 +20,8 @@ import (
 // With explained, another resource has had the warning about a destroy.
 func (d *providerData) review(ctx context.Context, c *review.Change, explained bool, diags *diag.Diagnostics) {
 	verdicts := review.CheckProtection(c)
-	if len(verdicts) == 0 && !diags.HasError() && d.canCheck(c.Action, diags) {
+	skipped := c.Action == review.Delete && d.client != nil && d.client.JustCreated(c.From) // no delete will be sent
+	if len(verdicts) == 0 && !skipped && !diags.HasError() && d.canCheck(c.Action, diags) {
 		c.Adopts, c.CreatesFirst = review.AnswerOf(d.client.Adopts()), review.Maybe
 		var err error
 		verdicts, err = d.gate.Check(ctx, c)
@@ -31,7 +32,7 @@ func (d *providerData) review(ctx context.Context, c *review.Change, explained b
 			continue
 		}
 		var advice string
-		if v.Rule == review.AlreadyExists && c.NameIsTaken() && c.Action == review.Create && !d.gate.Destroys(c.To) {
+		if v.Rule == review.AlreadyExists && c.NameIsTaken() && c.Action == review.Create {
 			advice = importAdvice(c.To)
 		}
 		diags.Append(diagnostic(v, advice))
@@ -71,11 +72,11 @@ func (d *providerData) canCheck(action review.Action, diags *diag.Diagnostics) b
 	return d.client != nil
 }
 
-// mayDelete asks the gate about a delete or a revocation, which an apply does not plan again. It repeats no warning.
-func (d *providerData) mayDelete(check func(*diag.Diagnostics), diags *diag.Diagnostics) bool {
+// mayDelete asks the gate about a delete, which an apply does not plan again. It repeats no warning.
+func (d *providerData) mayDelete(ctx context.Context, c *review.Change, diags *diag.Diagnostics) bool {
 	if d.gate.Enforces() {
 		var found diag.Diagnostics
-		check(&found)
+		d.review(ctx, c, false, &found)
 		diags.Append(found.Errors()...)
 	}
 	return !diags.HasError()
@@ -91,6 +92,22 @@ func (d *providerData) guard(ctx context.Context, p andyx.Path) error {
 	verdicts, err := d.gate.CheckWrite(ctx, p)
 	var diags diag.Diagnostics
 	appendVerdicts(&diags, p, verdicts, err)
+	return refusal(diags)
+}
+
+// guardRevocation is guard for the tokens that a resource gives up. The write before it may turn authorization on.
+func (d *providerData) guardRevocation(token review.Token) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if !d.gate.HasPolicyFile() {
+			return nil
+		}
+		var diags diag.Diagnostics
+		d.reviewToken(ctx, &review.TokenChange{Action: review.Delete, Prior: token}, &diags)
+		return refusal(diags)
+	}
+}
+
+func refusal(diags diag.Diagnostics) error {
 	if diags.HasError() {
 		return refusedError{diags.Errors()}
 	}

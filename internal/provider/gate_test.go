@@ -163,15 +163,15 @@ func TestAnApplyWithAPolicyStopsTheDeletesOfAPlanSavedWithoutIt(t *testing.T) {
 		tainted  bool
 		last     andyx.Kind
 	}{
-		"a destroy":          {last: andyx.Component},
-		"a rename":           {to: stack{andyx.Topic: `name = "new"`}, last: andyx.Topic},
-		"a tainted ancestor": {stack{andyx.Topic: "deletion_protection = true"}, stack{andyx.Topic: "deletion_protection = true"}, true, andyx.Topic},
+		"a destroy":       {last: andyx.Component},
+		"a rename":        {to: stack{andyx.Topic: `name = "new"`}, last: andyx.Topic},
+		"a tainted topic": {tainted: true, last: andyx.Topic},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := acctest.Sandbox(t, sandbox.Documented)
 			cli := applied(t, n, c.from.downTo(n, andyx.Topic))
 			if c.tainted {
-				cli.Run("taint", component).OK()
+				cli.Run("taint", topic).OK()
 			}
 			cli.Configure(c.to.downTo(n, c.last)).Plan("-out=saved").OK()
 			n.ResetRequests()

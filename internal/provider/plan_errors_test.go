@@ -85,17 +85,10 @@ func TestProtectionStopsEveryWayOfDeleting(t *testing.T) {
 	}
 }
 
-func TestReplacingAParentElsewhereReplacesWhatGoesWithIt(t *testing.T) {
+func TestAProtectedProducerIsNotReplacedForAChangeElsewhere(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Documented)
 	cli := applied(t, n, stack{andyx.Producer: "deletion_protection = true"}.hcl(n))
-	cli.ReadOnlyPlan("-replace=" + product).Fails(`checkout" is protected`)
 	cli.Configure(stack{andyx.Producer: `access_mode = "multiple"`}.hcl(n)).ReadOnlyPlan().Fails(`checkout" is protected`)
-
-	cli.Configure(stack{}.hcl(n)).Apply().OK()
-	want := all("replace")
-	delete(want, tenant)
-	cli.Apply("-replace="+product).Plans(want).Warns(`placed" will be deleted permanently`, "messages are lost")
-	cli.Plan().Empty()
 }
 
 func TestAFixedArgumentNeedsAKnownNode(t *testing.T) {

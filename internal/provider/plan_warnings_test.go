@@ -149,7 +149,7 @@ func TestATaintedResourcesWarningStaysTrue(t *testing.T) {
 	other := acctest.StartSandbox(t, sandbox.Documented)
 	cli = applied(t, other, stack{andyx.Topic: "deletion_protection = true"}.hcl(other))
 	cli.Run("taint", component).OK()
-	cli.ReadOnlyPlan().WarningCount(1).Warns("tainted", "messages are lost", "deletion_protection of a resource below it does not prevent that")
+	cli.ReadOnlyPlan().WarningCount(1).Warns("tainted", "fails if it still holds another object")
 }
 
 func TestAPostconditionSeesAPendingChangeOnlyAfterItIsApplied(t *testing.T) {

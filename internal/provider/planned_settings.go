@@ -16,6 +16,7 @@ import (
 // only a level above its object changes, so the node's answer would be out of date by the end of the apply.
 type plannedSettings struct {
 	syncmap.Map[andyx.Path, plannedChange]
+	readEarly syncmap.Map[andyx.Path, bool] // the levels that a data source has reported before they were planned
 }
 
 type plannedChange struct {
@@ -24,12 +25,16 @@ type plannedChange struct {
 }
 
 // record keeps the settings that a change writes. The others stay as the node has them.
-func (s *plannedSettings) record(c *review.Change) {
+func (s *plannedSettings) record(c *review.Change, diags *diag.Diagnostics) {
 	patch := maps.Clone(c.Patch)
 	if c.Action == review.Update {
 		maps.DeleteFunc(patch, func(setting andyx.Setting, value andyx.Value) bool { return c.Prior.Get(setting) == value })
 	}
 	s.Store(c.To, plannedChange{patch, c.Unknown})
+	inherited := len(andyx.Diff(c.Kind, c.Prior, patch.Apply(c.Prior)).Except([]andyx.Setting{andyx.SettingDescription})) > 0
+	if early, _ := s.readEarly.Load(c.To); early && inherited {
+		diags.Append(outOfDate(c.To, "No reference leads from the data source to that resource"))
+	}
 }
 
 // over lays the planned settings over the node's, if the run has planned the object at the end of the chain.
@@ -40,16 +45,21 @@ func (s *plannedSettings) over(stored andyx.Chain, diags *diag.Diagnostics) andy
 	}
 	chain := slices.Clone(stored)
 	for i, o := range chain {
-		change, _ := s.Load(o.Path)
+		change, planned := s.Load(o.Path)
+		s.readEarly.Store(o.Path, !planned)
 		chain[i].Settings = change.patch.Apply(o.Settings)
 		unknown := slices.DeleteFunc(slices.Clone(change.unknown), func(setting andyx.Setting) bool {
 			return setting == andyx.SettingDescription && o.Path != object // nothing inherits it
 		})
 		if len(unknown) > 0 {
-			diags.AddWarning(fmt.Sprintf("This data source may be out of date after the change to %s", o.Path), fmt.Sprintf(
-				"The plan does not know its %s yet, so the data source reports the node's value. To read it after the change, add this "+
-					"to the data source, with the address of that resource:\n  depends_on = [%s]", andyx.QuoteAll(unknown), likelyAddress(o.Path)))
+			diags.Append(outOfDate(o.Path, fmt.Sprintf("The plan does not know its %s yet", andyx.QuoteAll(unknown))))
 		}
 	}
 	return chain
+}
+
+func outOfDate(level andyx.Path, why string) diag.Diagnostic {
+	return diag.NewWarningDiagnostic(fmt.Sprintf("A data source may be out of date after the change to %s", level), fmt.Sprintf(
+		"%s, so the data source reports the node's value. To read it after the change, add this to the data source, with the "+
+			"address of that resource:\n  depends_on = [%s]", why, likelyAddress(level)))
 }

@@ -64,3 +64,22 @@ func TestADataSourceForAnObjectOutsideThePlanReportsTheNode(t *testing.T) {
 	cli.Configure(stack{andyx.Product: hard("90d")}.hcl(n), strings.Replace(inheritedTTL, "andyx_topic.it.id", `"${andyx_component.it.id}/other"`, 1)).
 		Apply().HasOutput("ttl", `"30d"`)
 }
+
+func TestADataSourceThatIsReadBeforeALevelIsPlannedGetsAWarning(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	n.Fill("default/shop/orders")
+	config := func(ttl string) string {
+		return inheritedTTL + `resource "andyx_topic" "it" {
+			component_id = "default/shop/orders"
+			name         = "placed"
+		}
+		resource "andyx_product" "it" {
+			tenant_id   = "default"
+			name        = "shop"
+			description = data.andyx_topic.it.name # so that it is planned last
+			` + hard(ttl) + "\n}"
+	}
+	cli := warningOnly(acctest.NewCLI(t, n)).Configure(n.Provider("adopt_existing = true"), config("30d"))
+	cli.Apply().OK()
+	cli.Configure(config("90d")).Plan().Warns("may be out of date", "No reference leads", "depends_on")
+}

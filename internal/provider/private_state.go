@@ -2,7 +2,10 @@ package provider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+
+	"terraform-provider-andyx/internal/finding"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 )
@@ -14,6 +17,8 @@ const (
 	creatorKey = "creator"
 	// importerKey holds the mark of the run that imported the resource.
 	importerKey = "importer"
+	// unappliedKey says that no apply has recorded the configuration of an imported token.
+	unappliedKey = "unapplied"
 	// predecessorKey holds the resource in state, from the first plan of a replacement to the second.
 	predecessorKey = "predecessor"
 	// dueKey says that the last refresh found the token due for rotation.
@@ -43,4 +48,11 @@ func setFlag(ctx context.Context, private privateState, key string, on bool) dia
 func (d *providerData) markedByThisRun(ctx context.Context, private privateState, key string) bool {
 	mark, _ := private.GetKey(ctx, key)
 	return bytes.Equal(mark, d.mark)
+}
+
+// declaration is all that tells one resource from another.
+func declaration(ctx context.Context, private privateState) finding.Resource {
+	creator, _ := private.GetKey(ctx, creatorKey)
+	importer, _ := private.GetKey(ctx, importerKey)
+	return finding.Resource{Origin: cmp.Or(string(creator), string(importer))}
 }

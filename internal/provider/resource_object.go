@@ -159,17 +159,17 @@ func (r *objectResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if !ok || !r.connected(&resp.Diagnostics) {
 		return
 	}
-	c := &review.Change{Action: review.Delete, Kind: r.kind, From: p, Prior: m.settings(), ProtectedBefore: m.protected()}
+	c := &review.Change{Resource: declaration(ctx, req.Private), Action: review.Delete, Kind: r.kind, From: p, Prior: m.settings(), ProtectedBefore: m.protected()}
 	// A plan cannot see that a resource is tainted, so it has not always refused by now.
 	if c.ProtectedBefore {
 		r.review(ctx, c, false, &resp.Diagnostics)
 		return
 	}
-	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(func(diags *diag.Diagnostics) { r.review(ctx, c, false, diags) }, &resp.Diagnostics) {
-		return
-	}
 	if r.markedByThisRun(ctx, req.Private, creatorKey) {
 		r.client.Disown(p)
+	}
+	if !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) || !r.mayDelete(ctx, c, &resp.Diagnostics) {
+		return
 	}
 	result, err := r.client.Delete(ctx, p)
 	switch {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
@@ -23,7 +22,7 @@ type predecessor struct {
 
 // ModifyPlan makes the id known, decides on a replacement, and reports what the rules find.
 func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.Change{Kind: r.kind, Action: review.Create}
+	c := &review.Change{Resource: declaration(ctx, req.Private), Kind: r.kind, Action: review.Create}
 	if !req.State.Raw.IsNull() {
 		prior, from, ok := r.decode(ctx, req.State, &resp.Diagnostics)
 		if !ok {
@@ -52,7 +51,7 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		resp.Diagnostics.Append(setFlag(ctx, resp.Private, explainedKey, explained)...)
 		r.review(ctx, c, explained, &resp.Diagnostics)
 	}
-	r.planned.record(c)
+	r.planned.record(c, &resp.Diagnostics)
 	if c.To != c.From && r.client != nil && !resp.Diagnostics.HasError() {
 		warnTokensTopic(c.To, &resp.Diagnostics) // a new one is an error, so this one exists
 	}
@@ -148,25 +147,20 @@ func (r *objectResource) startingPoint(ctx context.Context, c *review.Change) (_
 	return defaults, c.Recreates != review.Maybe // it is deleted first, or may be
 }
 
-// planReplacement replaces, on a node that carries deletes out, what has no update or goes with an ancestor.
+// planReplacement replaces a producer or subscription, which has no update, on a node that carries deletes out. Only the
+// version says whether the change is an error or a replacement, and an apply may not turn one into the other.
 func (r *objectResource) planReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, c *review.Change) {
-	switch {
-	case c.To != c.From:
-	case r.gate.GoesWithAncestor(ctx, c.From):
+	changes := c.Patch.Apply(c.Prior) != c.Prior || len(c.Unknown) > 0
+	if c.To != c.From || !r.kind.IsLeaf() || !changes || !r.connected(&resp.Diagnostics) {
+		return
+	}
+	version, err := r.client.Version(ctx)
+	if err != nil {
+		resp.Diagnostics.Append(failure("plan a change to", c.From, err))
+	} else if !version.Limits().KeepsDeleted {
 		c.Action = review.Replace
-		// Terraform heeds only an attribute that changes.
-		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, attributePath(createdAtName), types.StringUnknown())...)
-		resp.RequiresReplace.Append(attributePath(createdAtName))
-	// Only the version says whether this is an error or a replacement, and an apply may not turn one into the other.
-	case r.kind.IsLeaf() && (c.Patch.Apply(c.Prior) != c.Prior || len(c.Unknown) > 0) && r.connected(&resp.Diagnostics):
-		version, err := r.client.Version(ctx)
-		if err != nil {
-			resp.Diagnostics.Append(failure("plan a change to", c.From, err))
-		} else if !version.Limits().KeepsDeleted {
-			c.Action = review.Replace
-			for _, a := range r.arguments {
-				resp.RequiresReplace.Append(attributePath(a.name))
-			}
+		for _, a := range r.arguments {
+			resp.RequiresReplace.Append(attributePath(a.name))
 		}
 	}
 }

@@ -178,6 +178,7 @@ func (r *tokenResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	var m tokenResourceModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
 	resp.Diagnostics.Append(setFlag(ctx, resp.Private, dueKey, false)...)
+	resp.Diagnostics.Append(setFlag(ctx, resp.Private, unappliedKey, false)...)
 	if m.Key.IsUnknown() {
 		r.rotate(ctx, m, req, resp)
 		return
@@ -192,12 +193,11 @@ func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	if !ok || !r.connected(&resp.Diagnostics) || !r.onPlannedNode(ctx, req.State, &resp.Diagnostics) {
 		return
 	}
-	c := &review.TokenChange{Action: review.Delete, Prior: m.token()}
 	if previous, ok := m.previous(id); ok {
-		r.revokeIfAllowed(ctx, previous, c, &resp.Diagnostics)
+		r.revoke(ctx, previous, &resp.Diagnostics, r.guardRevocation(m.token())) // neither goes, unless both may
 	}
 	if !resp.Diagnostics.HasError() { // a revoked token leaves the state at the next refresh, and would take the previous one with it
-		r.revokeIfAllowed(ctx, id, c, &resp.Diagnostics)
+		r.revoke(ctx, id, &resp.Diagnostics, r.guardRevocation(review.Token{TokenID: id}))
 	}
 }
 
@@ -223,6 +223,7 @@ func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStat
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, id.ID())...)
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, importerKey, r.mark)...)
+	resp.Diagnostics.Append(setFlag(ctx, resp.Private, unappliedKey, true)...)
 	m := tokenResourceModel{RotationTriggers: types.MapNull(types.StringType)}
 	m.load(token)
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)

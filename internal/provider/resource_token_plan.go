@@ -19,7 +19,7 @@ import (
 
 // ModifyPlan decides on a replacement, and reports what the rules find.
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	c := &review.TokenChange{Action: review.Create, Imports: r.markedByThisRun(ctx, req.Private, importerKey)}
+	c := &review.TokenChange{Resource: declaration(ctx, req.Private), Action: review.Create, Imports: r.markedByThisRun(ctx, req.Private, importerKey)}
 	var m, prior tokenResourceModel
 	if !req.State.Raw.IsNull() {
 		prior, _, _ = decodeToken(ctx, req.State, &resp.Diagnostics)
@@ -87,9 +87,10 @@ func (r *tokenResource) planChange(ctx context.Context, req resource.ModifyPlanR
 	if !fixed {
 		m.ExpiresAt = prior.ExpiresAt
 	}
-	// After `terraform import`, no apply has recorded the configuration yet if it has a valid_for that the state lacks.
 	refreshed, _ := r.refreshedTokens.Load(id) // in a plan, and not in its apply
-	firstApply := !refreshed || r.markedByThisRun(ctx, req.Private, importerKey) || prior.firstAfterImport(prior.ValidFor) && !fixed
+	importing := r.markedByThisRun(ctx, req.Private, importerKey) || !refreshed && hasFlag(ctx, req.Private, unappliedKey)
+	// After `terraform import`, no apply has recorded the configuration yet if it has a valid_for that the state lacks.
+	firstApply := importing || prior.firstAfterImport(prior.ValidFor) && !fixed
 	recordsTriggers := firstApply && prior.firstAfterImport(prior.RotationTriggers)
 	resp.RequiresReplace = m.reissued(prior, recordsTriggers)
 	if recordsTriggers && len(resp.RequiresReplace) == 0 && len(m.RotationTriggers.Elements()) > 0 {
@@ -149,20 +150,13 @@ func (m *tokenResourceModel) firstAfterImport(value attr.Value) bool {
 
 // reissued lists the attributes whose change needs a new token.
 func (m *tokenResourceModel) reissued(prior tokenResourceModel, recordsTriggers bool) (changed path.Paths) {
+	c := review.TokenChange{Prior: prior.token(), Planned: m.token(), Unknown: m.unknown()}
+	for _, argument := range c.Differences() {
+		changed.Append(attributePath(argument))
+	}
 	isEmpty := func(triggers types.Map) bool { return !triggers.IsUnknown() && len(triggers.Elements()) == 0 }
-	for name, same := range map[string]bool{
-		"scope_id":    m.ScopeID.Equal(prior.ScopeID),
-		"roles":       m.Roles.Equal(prior.Roles),
-		"description": m.Description.Equal(prior.Description),
-		"issued_for":  m.IssuedFor.Equal(prior.IssuedFor),
-		"expires_at":  m.ExpiresAt.Equal(prior.ExpiresAt),
-		"valid_for":   m.ValidFor.Equal(prior.ValidFor) || m.ValidFor.IsNull() || prior.firstAfterImport(prior.ValidFor),
-		"rotation_triggers": m.RotationTriggers.Equal(prior.RotationTriggers) || recordsTriggers ||
-			isEmpty(m.RotationTriggers) && isEmpty(prior.RotationTriggers),
-	} {
-		if !same {
-			changed.Append(path.Root(name))
-		}
+	if !m.RotationTriggers.Equal(prior.RotationTriggers) && !recordsTriggers && (!isEmpty(m.RotationTriggers) || !isEmpty(prior.RotationTriggers)) {
+		changed.Append(path.Root("rotation_triggers"))
 	}
 	return changed
 }

@@ -56,7 +56,7 @@ func (r *tokenResource) rotate(ctx context.Context, m tokenResourceModel, req re
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, current.ID())...)
 	if older, ok := prior.previous(current); ok {
-		r.revokeIfAllowed(ctx, older, &review.TokenChange{Action: review.Delete, Prior: review.Token{TokenID: older}}, &resp.Diagnostics)
+		r.revoke(ctx, older, &resp.Diagnostics, r.guardRevocation(review.Token{TokenID: older}))
 		if resp.Diagnostics.HasError() {
 			return
 		}

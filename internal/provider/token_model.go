@@ -151,24 +151,8 @@ func issueFailure(id andyx.TokenID, err error) diag.Diagnostic {
 	return failure("issue a token for", id.Scope, err)
 }
 
-func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics) {
-	reportRevocation(id, d.client.Revoke(ctx, id, d.now), diags)
-}
-
-// revokeIfAllowed asks the gate about the change under the write lock, because the write before it may turn authorization on.
-func (d *providerData) revokeIfAllowed(ctx context.Context, id andyx.TokenID, c *review.TokenChange, diags *diag.Diagnostics) {
-	err := d.client.RevokeIf(ctx, id, d.now, func(ctx context.Context) error {
-		var refusal diag.Diagnostics
-		if !d.gate.HasPolicyFile() || d.mayDelete(func(diags *diag.Diagnostics) { d.reviewToken(ctx, c, diags) }, &refusal) {
-			return nil
-		}
-		return refusedError{refusal}
-	})
-	reportRevocation(id, err, diags)
-}
-
-func reportRevocation(id andyx.TokenID, err error, diags *diag.Diagnostics) {
-	if err := warnIfCompleted(id, err, diags); err != nil {
+func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag.Diagnostics, checks ...func(context.Context) error) {
+	if err := warnIfCompleted(id, d.client.Revoke(ctx, id, d.now, checks...), diags); err != nil {
 		diags.Append(orRefusal(err, failure("revoke", id, err, "It may stay valid until it expires."))...)
 	}
 }
@@ -182,4 +166,17 @@ func (m *tokenModel) token() (token review.Token) {
 	token.Roles, _, _ = parseRoles(m.Roles)
 	token.Description, token.IssuedFor, token.Imported = m.Description.ValueString(), m.IssuedFor.ValueString(), m.Secret.IsNull()
 	return token
+}
+
+// unknown lists the arguments that token leaves zero, although the configuration sets them.
+func (m *tokenModel) unknown() (arguments []andyx.Setting) {
+	_, rolesKnown, _ := parseRoles(m.Roles)
+	for name, unknown := range map[andyx.Setting]bool{
+		"roles": !rolesKnown, "description": m.Description.IsUnknown(), "issued_for": m.IssuedFor.IsUnknown(), "valid_for": m.ValidFor.IsUnknown(),
+	} {
+		if unknown {
+			arguments = append(arguments, name)
+		}
+	}
+	return arguments
 }

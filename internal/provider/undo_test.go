@@ -68,7 +68,16 @@ func TestANewLabelWithoutAMovedBlockFailsInThePlan(t *testing.T) {
 		}
 		cli.Configure(relabel(address), fmt.Sprintf("moved {\nfrom = %s\nto = %s\n}", address, to)).Plan().Plans(acctest.Changes{to: "move"})
 	}
-	cli.Configure(relabel(subscription)).Apply().Fails("moved {")
+	for _, adopts := range []string{"false", "true"} {
+		cli.Configure(n.Provider("adopt_existing = "+adopts), relabel(subscription)).Apply().Fails("moved {")
+	}
+	for _, address := range []string{subscription, token} {
+		to := strings.Replace(address, ".it", ".new", 1)
+		id := strings.Trim(cli.State()[address].Attribute("id"), `"`)
+		cli.Configure(relabel(address)).Run("import", to, id).OK()
+		cli.Apply().Fails("[declared-twice]", "terraform state rm")
+		cli.Run("state", "rm", to).OK()
+	}
 	equal(t, "writes", len(n.Writes()), 0)
 }
 
@@ -106,4 +115,16 @@ func TestALongerRotateBeforeRotatesInTheSameApply(t *testing.T) {
 	cli.Configure(defaultToken(`valid_for = "10d"`, `rotate_before = "2d"`)).Apply().OK().Warns("will be rotated")
 	cli.Plan().Empty()
 	equal(t, "live tokens", len(n.ActiveKeys("default")), 2)
+}
+
+func TestNewTriggersRotateAnImportedTokenWithoutARefresh(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	key := n.IssueToken("default", `{"roles":["Produce"],"expireDate":"2099-01-01T00:00:00Z","description":""}`)
+	config := `resource "andyx_token" "it" {
+		scope_id  = "default"
+		roles     = ["produce"]
+		valid_for = "30d"
+	`
+	cli := applied(t, n, config, "}", fmt.Sprintf("import {\nto = andyx_token.it\nid = \"default/%s\"\n}", key))
+	cli.Configure(config, `rotation_triggers = { leak = "1" }`, "}").Plan("-refresh=false").Plans(acctest.Changes{token: "replace"})
 }

@@ -16,9 +16,10 @@ const walkScopeDoc = "Look only at and below this id. If you leave it out, the s
 
 // walk reads what a scope_id names. It returns nil with an error, and warns of names that are out of reach.
 func (d *providerData) walk(ctx context.Context, scopeID types.String, walk client.WalkOptions, diags *diag.Diagnostics) *andyx.Snapshot {
+	var scope andyx.Path
 	var err error
 	if !scopeID.IsNull() {
-		walk.Scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, scopeID.ValueString())
+		scope, err = andyx.ParsePathWithin(andyx.Tenant, andyx.Producer, scopeID.ValueString())
 		if err != nil {
 			diags.Append(invalid(path.Root("scope_id"), err))
 		}
@@ -26,9 +27,9 @@ func (d *providerData) walk(ctx context.Context, scopeID types.String, walk clie
 	if diags.HasError() || !d.connected(diags) {
 		return nil
 	}
-	found, err := d.client.Walk(ctx, walk)
+	found, err := d.client.Walk(ctx, []andyx.Path{scope}, walk)
 	if err != nil {
-		diags.Append(failure("list what is in", walk.Scope, err))
+		diags.Append(failure("list what is in", scope, err))
 		return nil
 	}
 	for _, skipped := range found.Skipped {

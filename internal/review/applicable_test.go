@@ -46,14 +46,14 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 		says    Says
 	}{
 		"a taken name":                        {"v3.0.0", []*review.Change{Create("t/p/c/x", "")}, "already-exists", Says{"will fail"}},
-		"a list that shifts":                  {"v3.0.0", []*review.Change{renameTopic("t/p/c/x", "t/p/c/y"), Destroy("t/p/c/y")}, "already-exists", Says{"can fail", "moved {", "!will fail", "!state rm"}},
+		"a list that shifts":                  {"v3.0.0", []*review.Change{renameTopic("t/p/c/x", "t/p/c/y"), Destroy("t/p/c/y")}, "declared-twice", Says{"for_each", "moved {", "!will fail"}},
 		"a misspelt parent":                   {"v3.0.0", []*review.Change{Create("t/p/C/x/s", "latest")}, "missing-parent", Says{`the nearest name is "t/p/c"`}},
 		"a tainted resource":                  {"v3.0.0", []*review.Change{With(ReplaceTopic("t/p/c/x"), protected)}, "protected", nil},
-		"a protected child":                   {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "protected", Says{`deleted with product "t/p"`}},
-		"a parent that goes":                  {"v3.1.0", []*review.Change{Destroy("t/p"), Create("t/p/c/n", "")}, "missing-parent", Says{"the destroy alone"}},
+		"a child that stays":                  {"v3.1.0", []*review.Change{Destroy("t/p"), untouched}, "dependents-left", Says{`component "t/p/c"`, "the apply fails"}},
+		"a parent that goes":                  {"v3.1.0", []*review.Change{Destroy("t/p/c/y"), Create("t/p/c/y/s", "latest")}, "missing-parent", Says{"destroys that"}},
 		"a literal id of a new parent":        {"v3.0.0", []*review.Change{Create("t/p/d", ""), With(Create("t/p/d/x", ""), unordered)}, "missing-parent", Says{`as "the.d"`, "can fail"}},
-		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c"), With(Create("t/p/c/n", ""), unordered)}, "missing-parent", Says{"depends_on"}},
-		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c")), Create("t/p/c/x", "")), "missing-parent", Says{"the destroy alone"}},
+		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c/y"), With(Create("t/p/c/y/s", "latest"), unordered)}, "missing-parent", Says{"depends_on"}},
+		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c/y")), Create("t/p/c/y/s", "latest")), "missing-parent", Says{"destroys that"}},
 		"an adoption is refused":              {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -68,10 +68,10 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 	}
 }
 
-func TestAPlanThatMayAdoptATakenNamePasses(t *testing.T) {
+func TestATakenNamePassesOnlyIfThePlanShowsThatItAdopts(t *testing.T) {
 	for _, adopts := range []review.Answer{review.Yes, review.Maybe} {
 		c := With(Create("t/p/c/x", ""), func(c *review.Change) { c.Adopts = adopts })
-		if verdicts := Review(t, Objects{}.Node(), "", c).Verdicts; policy.AnyFails(verdicts) || len(verdicts) != 1 {
+		if verdicts := Review(t, Objects{}.Node(), "", c).Verdicts; policy.AnyFails(verdicts) != (adopts == review.Maybe) || len(verdicts) != 1 {
 			t.Errorf("with the answer %d, got %v", adopts, verdicts)
 		}
 	}
@@ -233,41 +233,6 @@ func TestTwoUnknownAspectsOfOneLevelAreBothPrinted(t *testing.T) {
 
 func replacedInPlace(id string) *review.Change {
 	return With(Create(id, ""), func(c *review.Change) { c.Action, c.From = review.Replace, c.To })
-}
-
-func TestATopicThatGoesWithItsAncestorIsLostAlthoughThePlanCreatesIt(t *testing.T) {
-	node := Objects{}.Node()
-	node.NodeVersion = "v3.1.0"
-	for _, v := range Review(t, node, "", replacedInPlace("t/p"), replacedInPlace("t/p/c"), Create("t/p/c/x", "")).Verdicts {
-		if v.Rule == review.Destroyed && v.Fails && len(v.Topics) == 1 {
-			return
-		}
-	}
-	t.Error("no destroyed fails for the topic")
-}
-
-func TestALockOutIsNotLaidOnAComponentThatIsOnlyCreatedAgain(t *testing.T) {
-	node := Objects{}.Node()
-	node.NodeVersion = "v3.1.0"
-	verdicts := NewGate(t, node, "").Plan(t, Objects{}.Updates(Objects{"t": "auth"})[0], replacedInPlace("t/p"), Create("t/p/c", ""))
-	Expect(t, verdicts, "clients-locked-out t, destroyed t/p")
-}
-
-func TestALevelThatIsCreatedAgainWithItsAncestorIsComparedWithItsOldSettings(t *testing.T) {
-	for words, want := range map[string]string{"hard=2d auth": "destroyed t/p", "hard=1d auth": "destroyed t/p, retention-shortened t/p/c"} {
-		node := Objects{"t/p/c": "hard=2d auth"}.Node()
-		node.NodeVersion = "v3.1.0"
-		Expect(t, NewGate(t, node, "").Plan(t, replacedInPlace("t/p"), Create("t/p/c", words)), want)
-	}
-}
-
-func TestAComponentThatMayBeTaintedIsNotHeldToALimitThatItBreaksAlready(t *testing.T) {
-	node := Objects{}.Node()
-	node.NodeVersion = "v3.1.0"
-	for recreates, want := range map[review.Answer]string{review.Maybe: "destroyed t/p", review.No: "destroyed t/p, token-required t/p/c"} {
-		component := With(Create("t/p/c", ""), func(c *review.Change) { c.Recreates = recreates })
-		Expect(t, NewGate(t, node, `require "t" { token = true }`).Plan(t, replacedInPlace("t/p"), component), want)
-	}
 }
 
 func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {

@@ -51,7 +51,7 @@ type Change struct {
 	// Parent and Name are the parts of an unknown id that are known.
 	Parent andyx.Path
 	Name   string
-	// Unordered says that the same plan creates or replaces the parent, and Terraform need not wait for that.
+	// Unordered says that the resource refers to nothing, so that Terraform waits for nothing.
 	Unordered bool
 
 	Prior   andyx.Settings  // in the state
@@ -65,7 +65,8 @@ type Change struct {
 
 	ProtectedBefore, ProtectedAfter bool // deletion_protection
 
-	// Adopts says that adopt_existing is on. With AdoptsByDefault, the provider's block leaves that to the environment.
+	// Adopts says that adopt_existing is on; each rule takes Maybe at its worst.
+	// With AdoptsByDefault, the provider's block leaves that to the environment.
 	Adopts          Answer
 	AdoptsByDefault bool
 	CreatesFirst    Answer // create_before_destroy applies
@@ -83,18 +84,17 @@ type Change struct {
 type onNode struct {
 	target        andyx.Path     // the object that gets the new settings; zero if there is none, or it is not known
 	before, after andyx.Settings // a new object has its defaults before
-	isNew         bool
-	wasListed     bool          // the node has an object with the new id. If this one is new, that one goes with an ancestor
-	conflicts     andyx.Changes // what the node has in place of the prior values that an update changes
-	caseTwin      string        // a sibling whose name differs from a new one only in letter case
-	level         *harm.Change  // set if the target is a level
+	isNew         bool           // the node has no object with the new id
+	conflicts     andyx.Changes  // what the node has in place of the prior values that an update changes
+	caseTwin      string         // a sibling whose name differs from a new one only in letter case
+	level         *harm.Change   // set if the target is a level
 }
 
 // creates reports whether the resource gets an id that it did not have.
 func (c *Change) creates() bool { return c.To.IsObject() && c.To != c.From }
 
-// CreatesIn is the parent in which an object is created. It is zero if there is none, or it is not known.
-func (c *Change) CreatesIn() andyx.Path {
+// createsIn is the parent in which an object is created. It is zero if there is none, or it is not known.
+func (c *Change) createsIn() andyx.Path {
 	if c.creates() || c.replacesInPlace() {
 		return c.To.Parent()
 	}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -14,7 +13,6 @@ type changeSet struct {
 	created     map[andyx.Path]bool    // the node did not have it before the run
 	destroyedBy map[andyx.Path]*Change // a delete is sent for it
 	held        map[andyx.Path]bool    // a client that a state has, before the run or after it
-	replaced    map[andyx.Path]bool    // and it is then created again under the same id
 
 	// levels keeps the settings from before the run, so that an apply compares the same things as its plan did.
 	levels   map[andyx.Path]harm.Level
@@ -27,7 +25,7 @@ type changeSet struct {
 
 func newChangeSet() *changeSet {
 	return &changeSet{
-		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyedBy: map[andyx.Path]*Change{}, replaced: map[andyx.Path]bool{},
+		declaredBy: map[andyx.Path]*Change{}, created: map[andyx.Path]bool{}, destroyedBy: map[andyx.Path]*Change{},
 		levels: map[andyx.Path]harm.Level{}, causes: map[*harm.Change]*Change{}, newIn: map[andyx.Path][]andyx.Path{}, newNames: map[andyx.Path]string{},
 		held: map[andyx.Path]bool{}, keptBy: map[andyx.TokenID]*TokenChange{}, revokedBy: map[andyx.TokenID]*TokenChange{},
 	}
@@ -44,10 +42,7 @@ func (s *changeSet) add(c *Change) {
 	if c.destroys() {
 		s.destroyedBy[c.From] = c
 	}
-	if c.replacesInPlace() {
-		s.replaced[c.From] = true
-	}
-	if c.isNew && !c.wasListed {
+	if c.isNew {
 		s.addNew(c)
 	}
 	if c.target.Kind().IsLevel() && c.writes() {
@@ -80,8 +75,7 @@ func (s *changeSet) addNew(c *Change) {
 func (s *changeSet) addLevel(c *Change) {
 	level, known := s.levels[c.target]
 	if !known {
-		mayBeTainted := c.wasListed && c.Recreates == Maybe // it is then a replacement, and the apply will know
-		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew && !mayBeTainted}
+		level = harm.Level{Path: c.target, Before: c.before, New: c.isNew}
 		if deleted := s.destroyedBy[c.target]; c.isNew && deleted != nil { // an apply sees a replacement as two changes
 			level.Before, level.New = deleted.Prior, false
 		}
@@ -89,11 +83,6 @@ func (s *changeSet) addLevel(c *Change) {
 	c.level = &harm.Change{After: c.after, Unknown: c.unknownInherited()}
 	level.Changes = append(level.Changes, c.level)
 	s.levels[c.target], s.causes[c.level] = level, c
-}
-
-// inReplacedLevel reports whether something above an object is replaced under its own id.
-func (s *changeSet) inReplacedLevel(p andyx.Path) bool {
-	return slices.ContainsFunc(p.Parent().Lineage(), func(above andyx.Path) bool { return s.replaced[above] })
 }
 
 // isRemoved reports whether the changes destroy an object, and none declares it again.

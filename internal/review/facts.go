@@ -165,7 +165,7 @@ func (f *facts) inheritors(level andyx.Path) []finding.Inheritor {
 func (f *facts) checkListed(changes []*Change) error {
 	for _, c := range changes {
 		for _, path := range c.From.Lineage() {
-			if _, read := f.lists[listOf(path)]; read && !f.isListed(path) && !f.created[path] && !f.goesWithAncestor(path) {
+			if _, read := f.lists[listOf(path)]; read && !f.isListed(path) && !f.created[path] {
 				holder := "the state"
 				if c.Address != "" {
 					holder = c.Where()

@@ -189,29 +189,11 @@ func judge(policies []*policy.Policy, checks []check, p pass) (verdicts []policy
 	return verdicts
 }
 
-// GoesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
-func (g *Gate) GoesWithAncestor(ctx context.Context, p andyx.Path) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if !g.seen.inReplacedLevel(p) {
-		return false
-	}
-	version, err := g.node.Version(ctx) // the check of that level has read it
-	return err == nil && !version.Limits().KeepsDeleted
-}
-
 // IsNew reports whether this run creates an object that the node did not have.
 func (g *Gate) IsNew(p andyx.Path) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.seen.created[p]
-}
-
-// Destroys reports whether this run destroys an object.
-func (g *Gate) Destroys(p andyx.Path) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.seen.destroyedBy[p] != nil
 }
 
 // Replanning says that the next change of this object comes from the same resource as the last.

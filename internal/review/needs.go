@@ -45,9 +45,6 @@ func (r *reader) needsOf(objects []*Change, tokens []*TokenChange) (n needs) {
 		if c.moves() {
 			n.lineages = append(n.lineages, c.From.Parent(), c.To.Parent())
 		}
-		if c.destroys() && c.Kind.IsLevel() && !r.limits.KeepsDeleted {
-			n.topics = append(n.topics, c.From)
-		}
 	}
 	for _, c := range tokens {
 		n.info = n.info || c.writes()

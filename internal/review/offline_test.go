@@ -44,7 +44,8 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
 			Says{`No plan holds tenant "t"`}},
-		"a destroy": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", true, nil},
+		"a destroyed topic": {Objects{"t/p/c/x": ""}, []*review.Change{Destroy("t/p/c/x")}, "destroyed t/p/c/x", true, nil},
+		"a destroyed level, which goes only if it is empty": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", false, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			verdicts := reviewOffline(t, c.prior, "", c.changes...)
@@ -76,12 +77,6 @@ func TestAnOfflineReviewHoldsUnseenComponentsToTheLimits(t *testing.T) {
 		Holds(t, BlocksOf(verdicts...), fmt.Sprintf(`accept "max-hard-ttl" %q`, scope))
 		Expect(t, reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=3d"})...), "")
 	}
-}
-
-func TestAnOfflineDestroyIsNotAcceptedByABlockForTheTopicsThatAreSeen(t *testing.T) {
-	verdicts := reviewOffline(t, Objects{"t/p": "", "t/p/c/x": ""}, `accept "destroyed" "t/p/c" {}
-		accept "dependents-left" "t" {}`, Destroy("t/p"))
-	Holds(t, BlocksOf(verdicts...), `accept "destroyed" "t/p" {`)
 }
 
 func TestAnOfflineRevocationAsksTheOwnersOfUnseenTopics(t *testing.T) {

@@ -62,7 +62,6 @@ var gateChecks = append(slices.Clone(changeChecks), check{Rule: DeclaredTwice, F
 var planChecks = slices.Concat(changeChecks, []check{
 	{Rule: dependentsLeft, Find: findDependentsLeft},
 	{Rule: Renamed, Find: findLikelyRenames},
-	{Rule: protected, Find: findProtectedContents},
 	{Rule: missingParent, Find: findMissingParents},
 	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner))},
 	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, OnTopics(harm.Opens))},

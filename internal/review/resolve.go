@@ -31,9 +31,6 @@ func (r *reader) resolve(ctx context.Context, changes []*Change) error {
 			if err := r.resolveExistingLevel(ctx, c); err != nil {
 				return err
 			}
-			if err := r.resolveRecreatedLevel(ctx, c); err != nil {
-				return err
-			}
 			r.add(c)
 		}
 	}
@@ -63,12 +60,9 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 	}
 	var taken []andyx.Path
 	for _, c := range lookUp {
-		c.wasListed = r.isListed(c.To)
-		switch {
-		case r.goesWithAncestor(c.To):
-		case c.wasListed:
+		if r.isListed(c.To) {
 			c.isNew, taken = false, append(taken, c.To)
-		default:
+		} else {
 			c.caseTwin = siblings[inLowerCase(c.To)]
 		}
 	}
@@ -105,25 +99,4 @@ func (r *reader) resolveExistingLevel(ctx context.Context, c *Change) error {
 		c.after = c.Patch.Apply(c.before)
 	}
 	return nil
-}
-
-// resolveRecreatedLevel gives its old settings to a level that goes with an ancestor and is created again. The node
-// still lists its topics, and they have those settings.
-func (r *reader) resolveRecreatedLevel(ctx context.Context, c *Change) error {
-	if !c.Kind.IsLevel() || !c.isNew || !c.wasListed {
-		return nil
-	}
-	err := r.readObjects(ctx, []andyx.Path{c.To})
-	if errors.Is(err, andyx.ErrDamaged) { // the delete is its repair
-		return nil
-	}
-	if err == nil {
-		c.before = r.stored[c.To].Settings
-	}
-	return err
-}
-
-// goesWithAncestor reports whether a level above p is replaced under its own name, on a node that carries deletes out.
-func (f *facts) goesWithAncestor(p andyx.Path) bool {
-	return !f.limits.KeepsDeleted && f.inReplacedLevel(p)
 }

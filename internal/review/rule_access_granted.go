@@ -23,7 +23,7 @@ const askTheOwner = "This plan does not manage %s, so its owner must agree."
 func findAccessGranted(p *pass) (findings []finding.Finding) {
 	foreign := p.foreignTo()
 	for _, c := range p.objects {
-		topic := c.CreatesIn()
+		topic := c.createsIn()
 		switch {
 		case !c.Kind.IsLeaf() || !c.creates() && c.UnknownID == "" || !foreign(c.File, topic):
 		case c.creates():

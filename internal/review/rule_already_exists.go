@@ -1,9 +1,7 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -30,7 +28,8 @@ func findAlreadyExists(p *pass) (findings []finding.Finding) {
 				"They are two objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
 					"meant the other one, correct the name. Otherwise choose a name that differs in more than case."))
 		case c.isNew:
-		case c.Adopts != No:
+		case p.destroyedBy[c.To] != nil && p.destroyedBy[c.To].File == c.File: // an error of declared-twice
+		case c.Adopts == Yes:
 			findings = append(findings, p.adopted(c))
 		default:
 			findings = append(findings, p.taken(c))
@@ -41,13 +40,13 @@ func findAlreadyExists(p *pass) (findings []finding.Finding) {
 
 func createdBeforeDestroyed(c *Change) finding.Finding {
 	outcome := "With adopt_existing, the apply keeps the object as it is instead."
-	if c.Adopts == No {
+	if c.Adopts != Yes {
 		outcome = "The apply will fail."
 	}
 	f := finding.New(c.subject(), fmt.Sprintf("%s cannot be created before it is destroyed", c.To), "create_before_destroy applies to "+
 		"this resource, perhaps through one that depends on it, and the replacement has the same name. "+outcome+
 		" Use a new name, or run `terraform untaint` if it is tainted.")
-	if c.Adopts == No {
+	if c.Adopts != Yes {
 		f.Severity = finding.Error
 	}
 	return f
@@ -55,30 +54,26 @@ func createdBeforeDestroyed(c *Change) finding.Finding {
 
 func (p *pass) adopted(c *Change) finding.Finding {
 	f := finding.New(c.subject(), fmt.Sprintf("%s exists already and will be adopted", c.To), p.adoption(c), p.ifTainted(c))
-	if c.Adopts == Maybe {
-		f.Describe(fmt.Sprintf("%s exists already and may be adopted", c.To), "The plan does not show the value of adopt_existing. The apply fails if it is false.", f.Detail)
-	}
 	if c.Kind.IsLeaf() && len(c.changes()) > 0 && !p.limits.KeepsDeleted {
 		f.Severity = finding.Danger
 	}
 	return f
 }
 
-const howToAdopt = "To take it over, as when you undo a rename or a destroy, turn adopt_existing on for one plan and its apply:\n" +
+const howToAdopt = "To take it over, as when you undo a rename or a destroy, turn adopt_existing on for one plan and its apply. " +
+	"Unless the provider block sets it, this does that:\n" +
 	"  ANDYX_ADOPT_EXISTING=true terraform apply"
-
-const ifDeposed = `If Terraform calls the old one "deposed", apply once with ANDYX_ADOPT_EXISTING=true instead.`
 
 // taken is an error, unless the resource may be tainted. The apply would destroy what the plan destroys, and then fail.
 func (p *pass) taken(c *Change) finding.Finding {
 	outcome, severity := "The apply will fail. "+howToAdopt, finding.Error
 	switch destroyer := p.destroyedBy[c.To]; {
-	case destroyer != nil && destroyer.File == c.File:
-		outcome = "This plan also destroys it, under another address. The apply can fail, because Terraform may create it before that. " +
-			andyx.Paragraphs(howToMoveObject(destroyer, c), ifDeposed)
 	case destroyer != nil:
 		outcome = fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
 			"state with a `removed` block, and import it here.", destroyer.Where())
+	case c.Adopts == Maybe:
+		outcome = "The apply will fail unless adopt_existing is true, and the plan does not show that it is. To adopt the object, set " +
+			"that argument to true, or to a variable of the root module that is true. Or leave it out, and set ANDYX_ADOPT_EXISTING."
 	case c.Recreates == Maybe:
 		outcome, severity = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing.", finding.Warning
 	case c.Action == Replace:
@@ -90,19 +85,8 @@ func (p *pass) taken(c *Change) finding.Finding {
 	return f
 }
 
-var lastIndex = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]$`)
-
-func howToMoveObject(from, to *Change) string {
-	advice, address := "To keep the object under its new address, add this:", to.Address
-	if to.Action == Replace { // Terraform moves nothing to an address that is in use
-		advice = "If a list under count has shifted, change it to for_each, with a block like this for each object that stays:"
-		address = fmt.Sprintf("%s[%s]", cmp.Or(lastIndex.ReplaceAllString(to.Address, ""), "RESOURCE"), hclString(to.To.Name()))
-	}
-	return advice + "\n" + movedBlock(from.Address, address)
-}
-
 // NameIsTaken reports whether a change that has been checked creates an object which exists, and does not adopt it.
-func (c *Change) NameIsTaken() bool { return c.creates() && !c.isNew && c.Adopts == No }
+func (c *Change) NameIsTaken() bool { return c.creates() && !c.isNew && c.Adopts != Yes }
 
 // adoption says what managing an object that exists does to it.
 func (p *pass) adoption(c *Change) string {
@@ -129,5 +113,5 @@ func (p *pass) ifTainted(c *Change) string {
 	case p.limits.KeepsDeleted:
 		return opening + "This node keeps deleted objects, so the provider then reuses it, and nothing in it is lost."
 	}
-	return opening + loss(c.Kind) + " The deletion_protection of a resource below it does not prevent that. To prevent it, run `terraform untaint`."
+	return opening + loss(c.Kind) + " To prevent that, run `terraform untaint`."
 }

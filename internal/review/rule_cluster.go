@@ -43,8 +43,8 @@ func findPeerOffline(p *pass) (findings []finding.Finding) {
 		add(c.Resource, c.To)
 		add(c.Resource, c.From)
 		if c.UnknownID != "" {
-			for _, h := range p.anywhereIn(c.Parent, c.Kind) {
-				add(c.Resource, h.Scope)
+			for _, place := range p.placesIn(c.Parent) {
+				add(c.Resource, place)
 			}
 		}
 	}

@@ -12,16 +12,16 @@ import (
 var dependentsLeft = &finding.Rule{
 	Name: "dependents-left", Severity: finding.Danger, LosesMessages: true,
 	Doc: finding.Doc{
-		Meaning: "A destroyed or renamed object holds objects that no plan destroys. It is only a warning if each of them is a producer or subscription that is marked as deleted, is not connected, and is in no plan.",
+		Meaning: "A destroyed or renamed object holds objects that no plan destroys. On a node that really deletes, the apply fails, so it is an error. It is only a warning if each of them is a producer or subscription that is marked as deleted, is not connected, and is in no plan.",
 		Example: "A product retires a topic to which another team still has a subscription.",
 		Fix:     "Ask the owners to remove theirs first, or give `review` their plans too.",
 	},
 }
 
 func findDependentsLeft(p *pass) (findings []finding.Finding) {
-	outcome := "The node deletes them with it, and their messages are lost."
-	if p.limits.KeepsDeleted {
-		outcome = "This node continues to serve them, inside an object that nobody manages. A node version that removes deleted objects would remove them too."
+	outcome, severity := "Andy X v3.0.x continues to serve them, inside an object that nobody manages. On other versions the apply fails.", finding.Danger
+	if !p.limits.KeepsDeleted && !p.offline {
+		outcome, severity = "This node would delete them with it, so the provider sends no delete, and the apply fails.", finding.Error
 	}
 	for _, c := range p.objects {
 		if !c.destroys() || c.replacesInPlace() && p.limits.KeepsDeleted {
@@ -34,6 +34,7 @@ func findDependentsLeft(p *pass) (findings []finding.Finding) {
 		f := aboutObject(c, c.From, fmt.Sprintf("%s is destroyed, but still holds %s", c.From, andyx.Count(len(left), "object")),
 			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+p.listedWithMarks(left),
 			outcome+" Ask their owners to move or destroy them first.")
+		f.Severity = severity
 		if !slices.ContainsFunc(left, func(child andyx.Path) bool { return !p.mayBeGone(child) }) {
 			f.Severity = finding.Warning
 		}

@@ -57,16 +57,11 @@ func (p *pass) describeDestroy(c *Change) (outcome, detail string) {
 	return "will be deleted permanently and created again", detail
 }
 
-// aboutDestroyed is a finding about the object that a change destroys. It is a danger if messages or clients go with it.
+// aboutDestroyed is a finding about the object that a change destroys. It is a danger if messages or clients go, and a
+// level is only ever deleted empty.
 func (p *pass) aboutDestroyed(c *Change, summary string, detail ...string) finding.Finding {
 	f := aboutObject(c, c.From, summary, detail...)
-	if p.limits.KeepsDeleted {
-		return f
-	}
-	if c.Kind.IsLevel() {
-		f.Topics, f.Harms = p.topicsIn(c.From), p.harmsOnTopics(c.From)
-	}
-	if !c.Kind.IsLevel() || p.mayHoldTopics(c.From) {
+	if !p.limits.KeepsDeleted && !c.Kind.IsLevel() {
 		f.Severity = finding.Danger
 	}
 	return f
@@ -94,12 +89,9 @@ func explainUnknown(argument, current string) string {
 
 // StillServed says what a delete leaves behind on a node that does not carry it out.
 func StillServed(kind andyx.Kind) string {
-	text := fmt.Sprintf("Andy X v3.0.x never removes what is deleted. Clients that keep their tokens can go on using the %s, and "+
-		"anything else that is destroyed, and the names stay taken. To manage it again, import it or set adopt_existing.", kind)
-	if kind == andyx.Subscription {
-		text += " The soft TTL still waits for it, so only a hard TTL deletes the messages that it has not consumed."
-	}
-	return text
+	return fmt.Sprintf("Andy X v3.0.x never removes what is deleted. Clients that keep their tokens can go on using the %s, and "+
+		"anything else that is destroyed, and the names stay taken. To manage it again, import it or set adopt_existing. "+
+		"A soft TTL still waits for a destroyed subscription.", kind)
 }
 
 // Reused says what a replacement under the same name does on such a node.
@@ -115,6 +107,8 @@ func loss(kind andyx.Kind) string {
 		return "Its connected instances are disconnected. The topic keeps its messages."
 	case andyx.Subscription:
 		return "Its position in the topic is lost, and the soft TTL no longer waits for it."
+	case andyx.Topic:
+		return "Its messages are lost. The apply fails if it still holds a producer or subscription."
 	}
-	return "Its messages are lost, and so is everything in it, whether this configuration declares it or not."
+	return "Its retention and tokens go with it. The apply fails if it still holds another object."
 }

@@ -11,7 +11,7 @@ import (
 var protected = &finding.Rule{
 	Name: "protected", Severity: finding.Error,
 	Doc: finding.Doc{
-		Meaning: "The plan destroys or replaces a resource whose state has `deletion_protection = true`. `review` also reports one that is tainted, and on a node that really deletes, one that goes with its ancestor.",
+		Meaning: "The plan destroys or replaces a resource whose state has `deletion_protection = true`. `review` also reports one that is tainted.",
 		Example: "A protected topic gets a new name.",
 		Fix:     "First apply only `deletion_protection = false`.",
 	},
@@ -21,24 +21,6 @@ func findProtected(p *pass) (findings []finding.Finding) {
 	for _, c := range p.objects {
 		if c.ProtectedBefore && c.destroys() {
 			findings = append(findings, c.protection())
-		}
-	}
-	return findings
-}
-
-// findProtectedContents finds the protected objects that a node deletes with something above them.
-func findProtectedContents(p *pass) (findings []finding.Finding) {
-	for _, c := range p.objects {
-		if !c.ProtectedBefore || c.destroys() || p.limits.KeepsDeleted {
-			continue
-		}
-		for _, above := range c.From.Parent().Lineage() {
-			if destroyer := p.destroyedBy[above]; destroyer != nil {
-				findings = append(findings, aboutObject(c, c.From, fmt.Sprintf("%s is protected, and would be deleted with %s", c.From, above),
-					fmt.Sprintf("The plan for %s destroys that, and the node then deletes all that it holds. If it is tainted, run "+
-						"`terraform untaint` on it. If you intend the loss, first apply only deletion_protection = false.", destroyer.Where())))
-				break
-			}
 		}
 	}
 	return findings

@@ -95,7 +95,7 @@ func (c *TokenChange) cause(revoked andyx.TokenID) string {
 		return "The plan replaces it."
 	}
 	var arguments []string
-	for _, argument := range c.differences() {
+	for _, argument := range c.Differences() {
 		arguments = append(arguments, string(argument))
 	}
 	return fmt.Sprintf("The plan replaces it, with a change to its %s.", strings.Join(arguments, " and "))
@@ -146,7 +146,7 @@ func (c *TokenChange) howToKeepImported() string {
 		"description": oldText("description", c.Prior.Description, c.Planned.Description),
 	}
 	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
-	for _, argument := range c.differences() {
+	for _, argument := range c.Differences() {
 		text += fmt.Sprintf("\n  %s = %s", argument, values[argument])
 	}
 	return text

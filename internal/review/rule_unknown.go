@@ -116,22 +116,27 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 		f.Topics = slices.DeleteFunc(slices.Clone(p.topicsIn(c.Parent)), func(topic andyx.Path) bool {
 			return c.Name != "" && topic.Lineage()[c.Kind.Depth()-1].Name() != c.Name
 		})
-		if len(f.Topics) == 0 && !mayStop {
-			return nil
-		}
 		if len(f.Topics) == 0 {
+			if !mayStop {
+				return nil
+			}
 			f.Harms = p.anywhereIn(c.Parent, c.Kind)
 		}
 	}
 	return []finding.Finding{f}
 }
 
-// anywhereIn is the harms of an object that can turn out to be anywhere in a parent, or on the node if that is not known.
+// anywhereIn is the harms of an object that can turn out to be anywhere in a parent.
 func (p *pass) anywhereIn(parent andyx.Path, kind andyx.Kind) []harm.Harm {
+	return p.harmsIn(p.placesIn(parent), kind)
+}
+
+// placesIn is the parent, or every tenant if that is not known.
+func (p *pass) placesIn(parent andyx.Path) []andyx.Path {
 	if parent.IsObject() {
-		return p.harmsIn([]andyx.Path{parent}, kind)
+		return []andyx.Path{parent}
 	}
-	return p.harmsIn(slices.Concat(p.children(parent), p.newIn[parent]), kind)
+	return slices.Concat(p.children(parent), p.newIn[parent])
 }
 
 // harmsIn is a harm on each scope, and on each owner's part of it in which an object of this kind can lie.

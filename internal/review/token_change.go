@@ -68,16 +68,20 @@ func (c *TokenChange) life(now time.Time) time.Duration {
 	return c.Planned.ExpiresAt.Sub(now)
 }
 
-// differences lists the arguments in which the planned token differs from the prior one.
-func (c *TokenChange) differences() (arguments []andyx.Setting) {
+// Differences lists the arguments whose change needs a new token. An imported token takes any valid_for as its own.
+func (c *TokenChange) Differences() (arguments []andyx.Setting) {
 	prior, planned := c.Prior, c.Planned
-	for name, same := range map[andyx.Setting]bool{
-		"scope_id": planned.Scope == prior.Scope, "roles": slices.Equal(planned.Roles, prior.Roles),
-		"description": planned.Description == prior.Description, "issued_for": planned.IssuedFor == prior.IssuedFor,
-		"valid_for":  planned.ValidFor == prior.ValidFor || planned.ValidFor == 0 || prior.ValidFor == 0,
-		"expires_at": planned.ExpiresAt.Equal(prior.ExpiresAt) || planned.ValidFor != 0,
+	same := func(argument andyx.Setting, equal bool) bool { return equal && !slices.Contains(c.Unknown, argument) }
+	fixed := same("valid_for", planned.ValidFor == 0)
+	for name, stays := range map[andyx.Setting]bool{
+		"scope_id":    planned.Scope == prior.Scope,
+		"roles":       same("roles", slices.Equal(planned.Roles, prior.Roles)),
+		"description": same("description", planned.Description == prior.Description),
+		"issued_for":  same("issued_for", planned.IssuedFor == prior.IssuedFor),
+		"valid_for":   fixed || same("valid_for", planned.ValidFor == prior.ValidFor) || prior.Imported && prior.ValidFor == 0,
+		"expires_at":  !fixed || planned.ExpiresAt.Equal(prior.ExpiresAt),
 	} {
-		if !same {
+		if !stays {
 			arguments = append(arguments, name)
 		}
 	}
@@ -86,7 +90,7 @@ func (c *TokenChange) differences() (arguments []andyx.Setting) {
 }
 
 // rotates reports whether a new token with the same arguments takes the prior one's place.
-func (c *TokenChange) rotates() bool { return c.Action == Replace && len(c.differences()) == 0 }
+func (c *TokenChange) rotates() bool { return c.Action == Replace && len(c.Differences()) == 0 }
 
 // hides reports whether an argument's planned value is unknown, or must not be printed.
 func (c *TokenChange) hides(argument andyx.Setting) bool {

@@ -50,13 +50,6 @@ func (r resource) kind() andyx.Kind {
 	return andyx.Node
 }
 
-func (r resource) parentArgument() string {
-	if r.Type == tokenType {
-		return "scope_id"
-	}
-	return r.kind().ParentArgument()
-}
-
 // subject names what a state holds of a resource. What cannot be read stays zero.
 func (r resource) subject(file string, values json.RawMessage) finding.Subject {
 	a, _ := parseAttributes(values, nil)
@@ -143,14 +136,14 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	case action == review.NoOp && before.values == nil: // the refresh found it gone, and nothing declares it
 		return nil
 	case r.Type == tokenType:
-		c := &review.TokenChange{Resource: declaration, Action: action, Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress}
+		c := &review.TokenChange{Resource: declaration, Action: action, Unordered: b.unordered, Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress}
 		plan.Tokens = append(plan.Tokens, c)
 		return r.describeToken(c, before, after)
 	case r.kind() == andyx.Node:
 		return errType
 	}
 	c := &review.Change{
-		Resource: declaration, Action: action, Kind: r.kind(), Sensitive: r.sensitive(),
+		Resource: declaration, Action: action, Kind: r.kind(), Unordered: b.unordered, Sensitive: r.sensitive(),
 		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
 		Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress, ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}

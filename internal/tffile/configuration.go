@@ -3,6 +3,7 @@ package tffile
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,14 @@ import (
 type configuration struct {
 	RootModule configModule `json:"root_module"`
 	Providers  map[string]struct {
+		Module      string `json:"module_address"`
 		Expressions fields `json:"expressions"`
 	} `json:"provider_config"`
+}
+
+// variables is the values of the root module's variables.
+type variables map[string]struct {
+	Value json.RawMessage `json:"value"`
 }
 
 type configModule struct {
@@ -30,16 +37,21 @@ type configModule struct {
 		Module      configModule `json:"module"`
 		Expressions fields       `json:"expressions"`
 	} `json:"module_calls"`
-	Outputs map[string]struct {
-		Expression json.RawMessage `json:"expression"`
-		DependsOn  []string        `json:"depends_on"`
-	} `json:"outputs"`
 }
 
 type metaArguments struct {
 	DependsOn []string        `json:"depends_on"`
 	Count     json.RawMessage `json:"count_expression"`
 	ForEach   json.RawMessage `json:"for_each_expression"`
+}
+
+// refers reports whether a block has a reference or a depends_on. A plan does not show where each one leads.
+func (m metaArguments) refers(arguments fields) bool {
+	expressions := append(slices.Collect(maps.Values(arguments)), m.Count, m.ForEach)
+	return m.DependsOn != nil || slices.ContainsFunc(expressions, func(raw json.RawMessage) bool {
+		e, _ := unmarshal[expression](raw) // it may be left out
+		return e.References != nil || e.ConstantValue != nil && !e.isConstant()
+	})
 }
 
 type expression struct {
@@ -60,8 +72,9 @@ func (e expression) mayBeUnknown(inRoot bool) bool {
 
 // block is what a resource block says about all of its instances.
 type block struct {
-	provider string
-	adopts   review.Answer
+	provider  string
+	unordered bool // neither it nor a module call above it refers to anything
+	adopts    review.Answer
 	// adoptsByDefault says that the provider's block does not set adopt_existing.
 	adoptsByDefault bool
 	computed        []andyx.Setting // the arguments whose expressions can be unknown in a plan
@@ -72,38 +85,46 @@ type block struct {
 // blocks holds the provider's resource blocks by their address without instance keys.
 type blocks map[string]block
 
-func (c *configuration) blocks() blocks {
+func (c *configuration) blocks(values variables) blocks {
 	found := blocks{}
 	if c == nil {
 		return found
 	}
-	found.add("", c.RootModule)
+	found.add("", c.RootModule, false)
 	for address, b := range found {
-		b.adopts, b.adoptsByDefault = adoption(c.Providers[b.provider].Expressions["adopt_existing"])
+		b.adopts, b.adoptsByDefault = c.adoption(b.provider, values)
 		found[address] = b
 	}
 	return found
 }
 
-// adoption reads the expression of adopt_existing. A plan shows the value only of a constant.
-func adoption(argument json.RawMessage) (adopts review.Answer, leftOut bool) {
+// adoption reads a provider's adopt_existing.
+func (c *configuration) adoption(provider string, values variables) (adopts review.Answer, leftOut bool) {
+	argument := c.Providers[provider].Expressions["adopt_existing"]
 	e, _ := unmarshal[expression](argument) // the argument may be left out
-	switch constant := strings.Trim(string(e.ConstantValue), `"`); {
-	case argument == nil || constant == "null":
-		return review.No, true
-	case !e.isConstant():
-		return review.Maybe, false
-	default:
-		return review.AnswerOf(constant == "true" || constant == "1"), false
+	value, otherwise := e.ConstantValue, review.No
+	if !e.isConstant() {
+		// A plan shows `!var.strict` as it shows `var.strict`, so only a constant rules an adoption out.
+		value, otherwise = nil, review.Maybe
+		if len(e.References) == 1 && c.Providers[provider].Module == "" {
+			value = values[strings.TrimPrefix(e.References[0], "var.")].Value
+		}
 	}
+	switch text := strings.Trim(string(value), `"`); {
+	case argument == nil || text == "null":
+		return review.No, true
+	case text == "true" || text == "1":
+		return review.Yes, false
+	}
+	return otherwise, false
 }
 
-func (b blocks) add(prefix string, module configModule) {
+func (b blocks) add(prefix string, module configModule, callRefers bool) {
 	for _, r := range module.Resources {
 		if !r.ours() {
 			continue
 		}
-		found := block{provider: r.Provider, unknownKeys: unknownKeys(r.kind(), r.Expressions)}
+		found := block{provider: r.Provider, unordered: !callRefers && !r.refers(r.Expressions), unknownKeys: unknownKeys(r.kind(), r.Expressions)}
 		for _, argument := range r.kind().CreateOnly() {
 			switch e, err := unmarshal[expression](r.Expressions[string(argument)]); {
 			case err != nil || isNull(e.ConstantValue):
@@ -115,7 +136,7 @@ func (b blocks) add(prefix string, module configModule) {
 		b[prefix+r.Address] = found
 	}
 	for name, call := range module.ModuleCalls {
-		b.add(prefix+"module."+name+".", call.Module)
+		b.add(prefix+"module."+name+".", call.Module, callRefers || call.refers(call.Expressions))
 	}
 }
 

@@ -45,6 +45,7 @@ type planDocument struct {
 	DeferredChanges []present        `json:"deferred_changes"`
 	ResourceChanges []resourceChange `json:"resource_changes"`
 	ResourceDrift   []resourceChange `json:"resource_drift"`
+	Variables       variables        `json:"variables"`
 	PriorState      shownState       `json:"prior_state"`
 	Configuration   *configuration   `json:"configuration"`
 }
@@ -157,13 +158,12 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 		return nil, err
 	}
 	plan := &review.Plan{File: name, Incomplete: doc.Complete != nil && !*doc.Complete || len(doc.DeferredChanges) > 0}
-	blocks := doc.Configuration.blocks()
+	blocks := doc.Configuration.blocks(doc.Variables)
 	for _, r := range doc.ResourceChanges {
 		if err := r.addTo(plan, blocks.of(r.resource)); err != nil {
 			return nil, r.failure(err)
 		}
 	}
-	doc.Configuration.markUnordered(plan)
 	doc.addDrift(plan)
 	prior := doc.PriorState.Values.RootModule
 	held := prior.all()

@@ -12,8 +12,8 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// Each resource has "races" in its address if Terraform need not wait for its parent.
-func TestAChangeIsUnorderedIfNoReferenceLeadsToItsNewParent(t *testing.T) {
+// Each resource has "races" in its address if nothing can make Terraform wait.
+func TestAChangeIsUnorderedIfNothingAtOrAboveItsBlockRefersToAnything(t *testing.T) {
 	n := acctest.Sandbox(t, sandbox.Recorded)
 	component := func(name string, arguments ...string) string {
 		return block("component", name, append(arguments, `name = "`+name+`"`)...)
@@ -26,11 +26,10 @@ func TestAChangeIsUnorderedIfNoReferenceLeadsToItsNewParent(t *testing.T) {
 variable "id" { default = "default/p" }
 locals {
   id    = andyx_product.p.id
-  names = { a = 1 }
 }
 resource "terraform_data" "after" { depends_on = [andyx_product.p] }
 resource "terraform_data" "other" {}`,
-		block("product", "p", `tenant_id = "default"`, `name = "p"`),
+		block("product", "p", "depends_on = [terraform_data.other]", `tenant_id = "default"`, `name = "p"`),
 
 		component("reference", reference),
 		component("local", "product_id = local.id"),
@@ -46,14 +45,14 @@ resource "terraform_data" "other" {}`,
 		block("topic", "module", `component_id = "default/p/m_input"`, `name = "b"`, "depends_on = [module.input]"),
 
 		component("races", literal),
-		component("races_variable", "product_id = var.id"),
+		component("variable", "product_id = var.id"),
 		component("races_function", `product_id = join("/", ["default", "p"])`),
-		component("races_workspace", `product_id = "${terraform.workspace}/p"`),
-		component("races_each", literal, "for_each = local.names"),
-		component("races_depends_on", literal, "depends_on = [terraform_data.other]"),
+		component("workspace", `product_id = "${terraform.workspace}/p"`),
+		component("local_description", literal, "description = local.id"),
+		component("other", literal, "depends_on = [terraform_data.other]"),
 		module("races", literal),
-		block("topic", "races_ancestor", `component_id = "${andyx_product.p.id}/reference"`, `name = "a"`),
-		block("topic", "races_output", `component_id = "${module.input.product_id}/m_input"`, `name = "c"`),
+		block("topic", "ancestor", `component_id = "${andyx_product.p.id}/reference"`, `name = "a"`),
+		block("topic", "other_output", `component_id = "${module.input.product_id}/m_input"`, `name = "c"`),
 		block("token", "races", `scope_id = "default/p"`, `roles = ["produce"]`, `valid_for = "9d"`))
 	cli.Write("json.tf.json", `{"resource": {"andyx_component": {"json": {"product_id": "${andyx_product.p.id}", "name": "json"}}}}`)
 	n.Check(os.Mkdir(filepath.Join(cli.Dir, "child"), 0o700))
@@ -62,7 +61,7 @@ variable "name" {}
 variable "product_id" {}
 output "id" { value = andyx_component.it.id }
 output "product_id" { value = var.product_id }
-`+block("component", "it", "product_id = var.product_id", "name = \"m_${var.name}\""))
+`+block("component", "it", "product_id = var.product_id", "name = \"m_${var.name}\"")+block("product", "constant", `tenant_id = "default"`, `name = "q"`))
 	cli.Run("get").OK()
 
 	plan := planned(t, cli)
@@ -71,11 +70,11 @@ output "product_id" { value = var.product_id }
 		got[c.Address] = c.Unordered
 	}
 	for address, unordered := range got {
-		if unordered != strings.Contains(address, "races") {
+		if unordered != (strings.Contains(address, "races") && address != "module.races.andyx_component.it") {
 			t.Errorf("%s is unordered: %t", address, unordered)
 		}
 	}
-	if len(got) != 24 {
+	if len(got) != 28 {
 		t.Errorf("the plan has %d resources", len(got))
 	}
 }
@@ -89,7 +88,18 @@ resource "terraform_data" "later" {}`)
 		"resource": {"andyx_component": {"c": {"product_id": "default/p", "name": "c", "description": "${terraform_data.later.id}"}}}
 	}`)
 	c := hasChanges(t, planned(t, cli), "andyx_component.c create >default/p/c unknown[description]")["andyx_component.c"]
-	if c.Adopts != review.Maybe {
+	if c.Adopts == review.No {
 		t.Errorf("adopts: %d", c.Adopts)
+	}
+}
+
+func TestAdoptExistingIsReadFromARootVariable(t *testing.T) {
+	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded))
+	for expression, want := range map[string]review.Answer{
+		"true": review.Yes, "false": review.No, "var.on": review.Yes, "var.off": review.Maybe, "!var.off": review.Maybe, "local.on": review.Maybe,
+	} {
+		cli.Configure(`variable "on" { default = true }`, `variable "off" { default = false }`, `locals { on = true }`,
+			`provider "andyx" { adopt_existing = `+expression+` }`, block("product", "p", `tenant_id = "default"`, `name = "p"`))
+		equal(t, expression, planned(t, cli).Objects[0].Adopts, want)
 	}
 }
