@@ -145,6 +145,15 @@ func IDs(paths []Path) []string {
 	return ids
 }
 
+// Strings names each object, as String does.
+func Strings(paths []Path) []string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = p.String()
+	}
+	return names
+}
+
 // String names the object in a sentence: topic "default/shop/orders/placed".
 func (p Path) String() string {
 	if p.kind == Node {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Role is what a token lets a client do.
@@ -74,12 +76,13 @@ func (t TokenID) String() string { return fmt.Sprintf("token %q", t.ID()) }
 
 // HowToRevoke gives the commands for a token that no state holds. They go through the provider, because a request
 // made by hand takes no write lock.
-func (t TokenID) HowToRevoke() string {
-	return fmt.Sprintf("To revoke it, run this in a directory that uses this provider and this node:\n"+
-		"  echo 'resource \"andyx_token\" \"revoke_%[1]s\" {}' > revoke_%[1]s.tf\n"+
-		"  terraform import andyx_token.revoke_%[1]s %[2]s\n"+
-		"  rm revoke_%[1]s.tf\n"+
-		"  terraform destroy -target=andyx_token.revoke_%[1]s", t.Key[:8], ShellQuote(t.ID()))
+func (t TokenID) HowToRevoke() prose.Text {
+	label := "revoke_" + t.Key[:8]
+	return prose.List("To revoke it, run this in a directory that uses this provider and this node:",
+		fmt.Sprintf(`echo 'resource "andyx_token" %q {}' > %s.tf`, label, label),
+		fmt.Sprintf("terraform import andyx_token.%s %s", label, ShellQuote(t.ID())),
+		fmt.Sprintf("rm %s.tf", label),
+		"terraform destroy -target=andyx_token."+label)
 }
 
 // Grant is what a token is issued with. None of it can change afterwards.

@@ -17,6 +17,7 @@ import (
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/format"
+	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
 )
 
@@ -86,7 +87,7 @@ func runDrift(ctx context.Context, cmd *cli.Command) error {
 	}
 
 	result, err := drift.Compare(ctx, node, drift.Options{
-		Policy: loaded, Now: time.Now(), Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
+		Policy: loaded, PlanRules: review.PlanRules(), Now: time.Now(), Quick: cmd.Bool("quick"), AllowMissing: cmd.Bool("allow-missing"),
 	}, declared, found)
 	if err == nil && cmd.String("since") != "" {
 		err = result.Since(earlier)

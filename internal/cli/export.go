@@ -13,8 +13,8 @@ import (
 	"terraform-provider-andyx/internal/client"
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/export"
-	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/tffile"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func exportCommand() *cli.Command {
@@ -108,7 +108,7 @@ func exceptedObjects(ctx context.Context, cmd *cli.Command, node *client.Client)
 
 func warnOfAnotherNode(ctx context.Context, cmd *cli.Command, node *client.Client, state *drift.State) error {
 	fingerprint, err := node.Fingerprint(ctx)
-	if err == nil && slices.ContainsFunc(state.Objects, func(o review.Stored[andyx.Object]) bool { return o.IsElsewhere(fingerprint) }) {
+	if err == nil && slices.ContainsFunc(state.Objects, func(o tfstate.Stored[andyx.Object]) bool { return o.IsElsewhere(fingerprint) }) {
 		fmt.Fprintf(cmd.ErrWriter, "Warning: the state %q holds objects of another node, and their ids are left out here too. "+
 			"Check the state and ANDYX_ENDPOINT.\n", state.File)
 	}

@@ -13,8 +13,8 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/rules"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const (
@@ -57,7 +57,7 @@ func choiceFlag(name, usage string, choices ...string) cli.Flag {
 func findingFlags(failOn finding.Severity) []cli.Flag {
 	return []cli.Flag{
 		formatFlag("text", "markdown", "json"), policyFlag(), headerFlag(),
-		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(review.FailOthers), string(review.SkipOthers), string(review.IncludeOthers)),
+		choiceFlag("other-nodes", "take this `ACTION` on resources that belong to another node", string(tfstate.FailOthers), string(tfstate.SkipOthers), string(tfstate.IncludeOthers)),
 		&cli.BoolFlag{Name: "verbose", Usage: "print accepted findings in full, and shorten no list"},
 		&cli.StringSliceFlag{
 			Name: "fail-on", Usage: "fail on the comma-separated `LIST`: a severity replaces the default, a rule adds to it, and none only reports",
@@ -66,11 +66,11 @@ func findingFlags(failOn finding.Severity) []cli.Flag {
 	}
 }
 
-func otherNodes(cmd *cli.Command) review.OtherNodes {
+func otherNodes(cmd *cli.Command) tfstate.OtherNodes {
 	if !cmd.IsSet("other-nodes") && cmd.Bool("allow-missing") {
-		return review.IncludeOthers
+		return tfstate.IncludeOthers
 	}
-	return review.OtherNodes(strings.ToLower(cmd.String("other-nodes")))
+	return tfstate.OtherNodes(strings.ToLower(cmd.String("other-nodes")))
 }
 
 // loadPolicy gives an empty policy if none is named. A --policy "$UNSET" does not switch the environment's off.

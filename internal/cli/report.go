@@ -73,7 +73,7 @@ func runReport(ctx context.Context, cmd *cli.Command) error {
 
 	stop()
 	if style.Format == format.CSV {
-		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", audit.Node, andyx.FormatInstant(audit.GeneratedAt))}, audit.Notes...) {
+		for _, note := range append([]string{fmt.Sprintf("This is the %s, read at %s.", audit.Node, andyx.FormatInstant(audit.GeneratedAt))}, audit.Notes.Strings()...) {
 			fmt.Fprintln(cmd.ErrWriter, "Note:", format.Printable(note))
 		}
 	}

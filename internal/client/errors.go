@@ -49,7 +49,7 @@ func causeAdvice(err error) string {
 	var failed *RequestError
 	switch {
 	case errors.As(err, new(*CrashError)) && errors.Is(err, andyx.ErrDamaged):
-		return recovery + "\n\n" + andyx.DamageRepair
+		return recovery + "\n\n" + andyx.DamageRepair.String()
 	case errors.As(err, new(*CrashError)):
 		return recovery
 	case errors.Is(err, ErrConflict):
@@ -57,7 +57,7 @@ func causeAdvice(err error) string {
 	case errors.Is(err, context.Canceled):
 		return "The run was interrupted. Run it again to finish."
 	case errors.Is(err, andyx.ErrDamaged):
-		return andyx.DamageRepair
+		return andyx.DamageRepair.String()
 	case errors.Is(err, ErrNotStored):
 		return "This version of the node may not support the change, or something else is writing to the object. " +
 			"Set the argument to the node's value, or declare the object under a new name."

@@ -92,7 +92,7 @@ func TestAnOrphanThatCannotBeRevokedComesWithTheCommandsThatRevokeIt(t *testing.
 	n.Inject(sandbox.Fault{Method: http.MethodPut, Status: http.StatusForbidden})
 	_, err := node.Issue(t.Context(), shop, grant, time.Now)
 	orphan := andyx.TokenID{Scope: shop, Key: n.ActiveKeys(shop.ID())[0]}
-	says(t, errors.New(client.Advice(err)), orphan.HowToRevoke())
+	says(t, errors.New(client.Advice(err)), orphan.HowToRevoke().String())
 }
 
 func TestAnAbandonedIssueAdvisesToLookForItsToken(t *testing.T) {

@@ -7,15 +7,16 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Declared is what the states hold, and which part of the node to compare with them.
 type Declared struct {
 	Scopes []andyx.Path // none lies in another; the zero path is the whole node
 	states []*State
-	notes  []string
-	others review.OtherNodes
+	notes  prose.Text
+	others tfstate.OtherNodes
 	// held has each object of a state. covered also has each level that has a declared token, and their ancestors.
 	held, covered       map[andyx.Path]bool
 	isScope, aboveScope map[andyx.Path]bool
@@ -23,17 +24,17 @@ type Declared struct {
 }
 
 // NewDeclared indexes what the states hold of a node. Without scopes, it covers the whole node.
-func NewDeclared(node andyx.NodeInfo, others review.OtherNodes, states []*State, scopes []andyx.Path) (*Declared, error) {
+func NewDeclared(node andyx.NodeInfo, others tfstate.OtherNodes, states []*State, scopes []andyx.Path) (*Declared, error) {
 	states, copies := withoutCopies(states)
 	notes, err := others.Select(node, inputsOf(states))
 	if err != nil {
 		return nil, err
 	}
-	if others == review.SkipOthers {
+	if others == tfstate.SkipOthers {
 		states = onlyFor(node.Fingerprint, states)
 	}
 	d := &Declared{
-		states: states, notes: append(copies, notes...), others: others,
+		states: states, notes: prose.New(copies...).And(notes), others: others,
 		held: map[andyx.Path]bool{}, covered: map[andyx.Path]bool{}, isScope: map[andyx.Path]bool{}, aboveScope: map[andyx.Path]bool{},
 	}
 	d.holders = sync.OnceValue(d.indexHolders)

@@ -6,33 +6,29 @@ import (
 	"slices"
 	"time"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 type check = finding.Check[pass]
 
-var checks = []check{
+var checks = append(inheritanceChecks(), []check{
 	{Rule: Changed, Find: findChanged},
 	{Rule: Missing, Find: findMissing},
 	{Rule: damaged, Find: findDamaged},
 	{Rule: Undeclared, Find: findUndeclared},
 	{Rule: undeclaredToken, Find: findUndeclaredTokens},
-	{Rule: review.DeclaredTwice, Find: findDeclaredTwice},
-	{Rule: review.RetentionShortened, Find: findRetentionShortened},
-	{Rule: review.HardTTLLost, Find: findHardTTLLost},
-	{Rule: review.TopicsOpened, Find: findTopicsOpened},
-	{Rule: review.ClientsLockedOut, Find: findClientsLockedOut},
-	{Rule: review.TokenDropped, Find: findTokenDropped},
-	{Rule: review.MaxHardTTL.Rule, Find: findBreaches(review.MaxHardTTL)},
-	{Rule: review.MinTTL.Rule, Find: findBreaches(review.MinTTL)},
-	{Rule: review.TokenRequired.Rule, Find: findBreaches(review.TokenRequired)},
-	{Rule: review.UnknownPolicyID, Find: findUnknownPolicyIDs},
-	{Rule: review.TokenExpiring, Find: findTokenExpiring},
-	{Rule: review.MaxTokenLife, Find: findLongLivedTokens},
-}
+	{Rule: tfstate.DeclaredTwice, Find: findDeclaredTwice},
+	{Rule: inspect.UnknownPolicyID, Find: findUnknownPolicyIDs},
+	{Rule: access.TokenExpiring, Find: findTokenExpiring},
+	{Rule: access.MaxTokenLife, Find: findLongLivedTokens},
+}...)
 
 // Rules lists the rules that drift checks.
 func Rules() []*finding.Rule { return finding.RulesOf(checks) }
@@ -41,8 +37,9 @@ func Rules() []*finding.Rule { return finding.RulesOf(checks) }
 type Options struct {
 	Policy       *policy.Policy
 	Now          time.Time
-	Quick        bool // no single topic was read, and no producer or subscription listed
-	AllowMissing bool // a state of which the node has nothing is no error
+	PlanRules    []*finding.Rule // a block for one of these may wait for a plan, so it is never called unused
+	Quick        bool            // no single topic was read, and no producer or subscription listed
+	AllowMissing bool            // a state of which the node has nothing is no error
 }
 
 // Result is all that drift has found.
@@ -51,7 +48,7 @@ type Result struct {
 	// Topics is every topic that is missing, or whose effective values are not the declared ones.
 	Topics      []finding.Topic
 	Declared    map[andyx.Path]finding.Resource
-	Notes       []string          // what the command covered, and what it could not see
+	Notes       prose.Text        // what the command covered, and what it could not see
 	Connections andyx.Connections // nil when they were not read
 	Node        andyx.NodeInfo
 	Policy      *policy.Policy
@@ -79,7 +76,7 @@ func (r *Result) Fails() bool {
 }
 
 // Compare holds the states against a snapshot of their scopes. A failed read that the verdict depends on fails it.
-func Compare(ctx context.Context, node review.Node, o Options, declared *Declared, found *andyx.Snapshot) (*Result, error) {
+func Compare(ctx context.Context, node inspect.Node, o Options, declared *Declared, found *andyx.Snapshot) (*Result, error) {
 	p, err := read(ctx, node, o, declared, found)
 	if err != nil {
 		return nil, err
@@ -88,7 +85,7 @@ func Compare(ctx context.Context, node review.Node, o Options, declared *Declare
 	slices.SortStableFunc(verdicts, policy.Verdict.Compare)
 
 	result := &Result{
-		Topics: review.ListTopics(p.changedTopics(), p.managed), Declared: p.managed, Node: p.info, Policy: o.Policy, Inputs: len(declared.states), pass: p,
+		Topics: inheritance.ListTopics(p.changedTopics(), p.managed), Declared: p.managed, Node: p.info, Policy: o.Policy, Inputs: len(declared.states), pass: p,
 		Notes: slices.Concat(declared.notes, o.Policy.Notes(), p.coverageNotes(), p.noteDeadBlocks(verdicts)),
 	}
 	result.Quick = o.Quick
@@ -98,11 +95,8 @@ func Compare(ctx context.Context, node review.Node, o Options, declared *Declare
 	for _, v := range verdicts {
 		result.Verdicts = append(result.Verdicts, Verdict{Verdict: v})
 	}
-	if len(result.Topics) > 0 || review.AffectTopics(verdicts) {
-		var notes []string
-		result.Connections, notes = review.ReadConnections(ctx, node)
-		result.Notes = append(result.Notes, notes...)
-	}
+	connections, notes := inspect.Connections(ctx, node, result.Topics, verdicts)
+	result.Connections, result.Notes = connections, result.Notes.And(notes)
 	return result, ctx.Err()
 }
 
@@ -115,7 +109,7 @@ func (p *pass) changedTopics() (topics []finding.Topic) {
 		}
 	}
 	for _, level := range andyx.Outermost(levels) {
-		topics = append(topics, review.InheritingTopics(p.inheritors(p.levels[level]))...)
+		topics = append(topics, inheritance.ChangedTopics(p.inheritors(p.levels[level]))...)
 	}
 	for _, o := range p.objects {
 		if o.path.Kind() == andyx.Topic && !p.has(o.path) {

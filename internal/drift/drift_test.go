@@ -1,13 +1,12 @@
 package drift_test
 
 import (
-	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
-	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 var drifts = map[string]struct {
@@ -64,7 +63,7 @@ func TestDamageIsFoundWhetherOrNotAStateHoldsTheObject(t *testing.T) {
 func TestDriftSaysThatItDidNotReadTheTokensElsewhere(t *testing.T) {
 	for words, want := range map[string]string{"auth": "report ID", "": "!report ID"} {
 		levels := Objects{"t": words}
-		Holds(t, strings.Join(DriftWith(t, levels.Node(), review.FailOthers, []andyx.Path{At("t")}, levels.State()).Notes, "\n"), want)
+		Holds(t, DriftWith(t, levels.Node(), tfstate.FailOthers, []andyx.Path{At("t")}, levels.State()).Notes.String(), want)
 	}
 }
 
@@ -81,7 +80,7 @@ func TestATokenThatIsListedUnderAnotherOwnerIsReadByItsKey(t *testing.T) {
 			found.Tokens = listed
 			result := Drift(t, node, found, "", Objects{}.State(live))
 			Expect(t, VerdictsOf(result), c.want)
-			Holds(t, strings.Join(result.Notes, "\n"), c.notes)
+			Holds(t, result.Notes.String(), c.notes)
 		}
 	}
 }
@@ -106,7 +105,7 @@ func TestADeclaredTokenAboveTheScopeIsCompared(t *testing.T) {
 		node := Objects{}.Node().Holding(stored)
 		found := node.Snapshot()
 		found.Tokens = nil
-		declared, err := drift.NewDeclared(node.NodeInfo, review.FailOthers, []*drift.State{Objects{}.State(above)}, []andyx.Path{At("t/p")})
+		declared, err := drift.NewDeclared(node.NodeInfo, tfstate.FailOthers, []*drift.State{Objects{}.State(above)}, []andyx.Path{At("t/p")})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -115,6 +114,6 @@ func TestADeclaredTokenAboveTheScopeIsCompared(t *testing.T) {
 			t.Fatal(err)
 		}
 		Expect(t, VerdictsOf(result), want)
-		Holds(t, strings.Join(result.Notes, "\n"), "!another owner")
+		Holds(t, result.Notes.String(), "!another owner")
 	}
 }

@@ -7,16 +7,17 @@ import (
 	"unicode"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // mostExportIDs keeps the command short enough for a shell, and for a reader.
 const mostExportIDs = 50
 
 // ExportAdvice gives the one command that takes these undeclared objects over.
-func (r *Result) ExportAdvice(paths []andyx.Path) string { return r.pass.exportAdvice(paths...) }
+func (r *Result) ExportAdvice(paths []andyx.Path) prose.Text { return r.pass.exportAdvice(paths...) }
 
 // exportAdvice names a state only if it holds something in what is exported, so the command seldom needs a file.
-func (d *Declared) exportAdvice(paths ...andyx.Path) string {
+func (d *Declared) exportAdvice(paths ...andyx.Path) prose.Text {
 	var files, ids []string
 	scopes := d.fewScopes(paths)
 	for _, scope := range scopes {
@@ -45,8 +46,8 @@ func (d *Declared) exportAdvice(paths ...andyx.Path) string {
 	case piped > 1:
 		after = "Add an `--except` for each state that drift read from a pipe. " + after
 	}
-	return fmt.Sprintf("To manage %s, generate the configuration and import blocks:\n  %s\n\n%s",
-		andyx.Plural(len(paths), "it", "them"), strings.Join(append([]string{command}, slices.Compact(ids)...), " "), after)
+	return prose.List(fmt.Sprintf("To manage %s, generate the configuration and import blocks:", andyx.Plural(len(paths), "it", "them")),
+		strings.Join(append([]string{command}, slices.Compact(ids)...), " ")).Then(after)
 }
 
 // isPipe reports whether a state cannot be read again by its name, as with <(terraform state pull).

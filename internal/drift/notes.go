@@ -3,17 +3,16 @@ package drift
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // coverageNotes says what drift covered, and what it could not see.
-func (p *pass) coverageNotes() (notes []string) {
-	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+func (p *pass) coverageNotes() (notes prose.Text) {
+	note := func(format string, args ...any) { notes = notes.Then(fmt.Sprintf(format, args...)) }
 	if !p.WholeNode() {
 		note("This covers %s.", andyx.QuoteAll(andyx.IDs(p.Scopes)))
 	}
@@ -38,9 +37,7 @@ func (p *pass) coverageNotes() (notes []string) {
 				"Its access: %s. To compare them, give drift the state that holds it.", path, own.Retention, finding.Access.Describe(p.lineage(path).Before().Chain()))
 		}
 	}
-	if marked := p.markedAsDeleted(); marked != nil {
-		note("No state holds these, and none is connected. They are marked as deleted, but a client can still use them:\n%s", strings.Join(marked, "\n"))
-	}
+	notes = notes.And(prose.List("No state holds these, and none is connected. They are marked as deleted, but a client can still use them:", p.markedAsDeleted()...))
 	if len(p.aboveScope) > 0 {
 		note("Of the tokens above a scope, only the declared ones were read.")
 	}
@@ -59,21 +56,21 @@ func (p *pass) coverageNotes() (notes []string) {
 func (p *pass) markedAsDeleted() (lines []string) {
 	for _, path := range p.found.Paths {
 		if p.connections.MayBeGone(p.found.Objects[path]) && p.isTopmostUndeclared(path) && p.inScope(path) {
-			lines = append(lines, "  "+path.String())
+			lines = append(lines, path.String())
 		}
 	}
 	return lines
 }
 
 // noteDeadBlocks counts a block as unused only if no plan can need it, and all that it covers was read.
-func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) []string {
+func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) prose.Text {
 	if len(p.Policy.Accepts) == 0 {
 		return nil
 	}
 	used, uncompared := p.Policy.Used(verdicts), p.holdingUndeclaredLevels()
-	ofPlans, unused := review.PlanRules(), map[*policy.Accept]bool{}
+	unused := map[*policy.Accept]bool{}
 	for _, a := range p.Policy.Accepts {
-		if used[a] || slices.Contains(ofPlans, a.Rule) || !p.inScope(a.Scope) || !a.IsFor(p.info.Fingerprint) {
+		if used[a] || slices.Contains(p.PlanRules, a.Rule) || !p.inScope(a.Scope) || !a.IsFor(p.info.Fingerprint) {
 			continue
 		}
 		if a.TokenKey != "" {

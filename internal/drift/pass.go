@@ -1,13 +1,11 @@
 package drift
 
 import (
-	"slices"
-
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // pass is all that a check gets: the states beside what was read of the node.
@@ -23,13 +21,14 @@ type pass struct {
 	managed     map[andyx.Path]finding.Resource
 	levels      map[andyx.Path]harm.Level // the declared ones: Before is the state, and a change is the node
 
-	tokens         []review.Stored[review.Token] // the declared ones in scope or above a scope, but none that is deposed
-	tokenResources map[string]finding.Resource   // by key, also of a previous token
-	nodeTokens     map[andyx.TokenID]andyx.Token // with all their details, where a check needs those
-	misfiled       int                           // how many declared tokens are live, and not listed by their owner
-	liveTokens     map[andyx.Path][]andyx.Token  // of the levels whose authorization was turned on
+	tokens         []tfstate.Stored[tfstate.Token] // the declared ones in scope or above a scope, but none that is deposed
+	tokenResources map[string]finding.Resource     // by key, also of a previous token
+	nodeTokens     map[andyx.TokenID]andyx.Token   // with all their details, where a check needs those
+	misfiled       int                             // how many declared tokens are live, and not listed by their owner
+	liveTokens     map[andyx.Path][]andyx.Token    // of the levels whose authorization was turned on
 
 	unknownIDs []policy.Block
+	topicsIn   func(andyx.Path) []andyx.Path // gives the same slice each time
 }
 
 // object is a declared object, beside the node's.
@@ -110,19 +109,6 @@ func (p *pass) inheritors(top harm.Level) (all []finding.Inheritor) {
 		all = append(all, in)
 	}
 	return all
-}
-
-func (p *pass) topicsIn(top andyx.Path) []andyx.Path {
-	return slices.Clip(andyx.OfKind(p.found.Below(top), andyx.Topic))
-}
-
-// aboutObject makes a finding about an object. If that is a topic, the finding affects it.
-func aboutObject(subject finding.Subject, summary string, detail ...string) finding.Finding {
-	f := finding.New(subject, summary, detail...)
-	if subject.Path.Kind() == andyx.Topic {
-		f.Topics = []andyx.Path{subject.Path}
-	}
-	return f
 }
 
 // aboutToken makes a finding about a token. It affects the topics that need a token of its level, so their owners are asked.

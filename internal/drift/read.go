@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/parallel"
-	"terraform-provider-andyx/internal/review"
 )
 
 // read pairs the states with the snapshot, and reads what the checks need beyond it.
-func read(ctx context.Context, node review.Node, o Options, declared *Declared, found *andyx.Snapshot) (*pass, error) {
+func read(ctx context.Context, node inspect.Node, o Options, declared *Declared, found *andyx.Snapshot) (*pass, error) {
 	for _, scope := range declared.Scopes {
 		if err := found.Require(scope); err != nil && !declared.covered[scope] {
 			return nil, fmt.Errorf("%w, and no state holds anything in it; check --scope", err)
@@ -30,6 +32,7 @@ func read(ctx context.Context, node review.Node, o Options, declared *Declared, 
 		managed: map[andyx.Path]finding.Resource{}, levels: map[andyx.Path]harm.Level{},
 		tokenResources: map[string]finding.Resource{}, nodeTokens: map[andyx.TokenID]andyx.Token{}, liveTokens: map[andyx.Path][]andyx.Token{},
 	}
+	p.topicsIn = group.Memoize(func(top andyx.Path) []andyx.Path { return slices.Clip(andyx.OfKind(found.Below(top), andyx.Topic)) })
 	if err := p.readTokens(ctx, node); err != nil {
 		return nil, err
 	}
@@ -48,7 +51,7 @@ func read(ctx context.Context, node review.Node, o Options, declared *Declared, 
 			return nil, err
 		}
 	}
-	p.unknownIDs, err = review.ReadUnknownIDs(ctx, node, o.Policy)
+	p.unknownIDs, err = inspect.UnknownIDs(ctx, node, o.Policy.OwnersAndRequires())
 	return p, err
 }
 
@@ -119,7 +122,7 @@ func (p *pass) addObject(r finding.Resource, from source, declared *andyx.Object
 
 // readTokens reads a token by its key where its level's list is not enough. A list has no roles and no date of issue,
 // a peer can file a token under another owner, and the lists above a scope are not read.
-func (p *pass) readTokens(ctx context.Context, node review.Node) error {
+func (p *pass) readTokens(ctx context.Context, node inspect.Node) error {
 	listed := map[andyx.TokenID]bool{}
 	for _, token := range p.found.Tokens {
 		p.nodeTokens[token.TokenID], listed[token.TokenID] = token, true
@@ -129,7 +132,7 @@ func (p *pass) readTokens(ctx context.Context, node review.Node) error {
 		for _, token := range state.Tokens {
 			for _, id := range token.Value.IDs() {
 				p.tokenResources[id.Key] = token.Resource
-				if p.reachesScope(id.Scope) && p.found.Has(id.Scope) && (!listed[id] || review.NeedsIssueDate(token.Value, p.Now)) {
+				if p.reachesScope(id.Scope) && p.found.Has(id.Scope) && (!listed[id] || access.NeedsIssueDate(token.Value, p.Now)) {
 					ids = append(ids, id)
 				}
 			}
@@ -154,7 +157,7 @@ func (p *pass) readTokens(ctx context.Context, node review.Node) error {
 	return err
 }
 
-func (p *pass) readLiveTokens(ctx context.Context, node review.Node) error {
+func (p *pass) readLiveTokens(ctx context.Context, node inspect.Node) error {
 	var closed []andyx.Path
 	for _, o := range p.objects {
 		if o.actual.Authorization && !o.declared.Authorization {
@@ -162,7 +165,7 @@ func (p *pass) readLiveTokens(ctx context.Context, node review.Node) error {
 		}
 	}
 	tokens, err := parallel.FlatMap(ctx, group.Distinct(closed), func(ctx context.Context, level andyx.Path) ([]andyx.Token, error) {
-		return review.LiveTokens(ctx, node, level, p.Now)
+		return inspect.LiveTokens(ctx, node, level, p.Now)
 	})
 	for _, token := range tokens {
 		p.liveTokens[token.Scope] = append(p.liveTokens[token.Scope], token)

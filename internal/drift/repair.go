@@ -7,7 +7,7 @@ import (
 
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/inheritance"
 )
 
 // differs blames nobody where the node may simply have missed a change, or got one from a peer.
@@ -35,14 +35,16 @@ func (p *pass) repair(o object) string {
 	for i := range inheritors {
 		inheritors[i].Lineage = reversed(inheritors[i].Lineage)
 	}
+	undo := func(lineage harm.Lineage, check harm.Check) []harm.Effect {
+		return lineage.Certain(lineage[o.path.Kind().Depth()-1].Changes[0], check)
+	}
 	var stopping []string
-	for _, rule := range review.InheritanceRules(p.Policy) {
+	for _, rule := range inheritance.All() {
 		if rule.Severity < finding.Danger && !slices.Contains(p.Policy.FailOn.Rules, rule.Rule) {
 			continue
 		}
 		if slices.ContainsFunc(inheritors, func(in finding.Inheritor) bool {
-			check, undo := rule.CheckFor(in), in.Lineage[o.path.Kind().Depth()-1].Changes[0]
-			return check != nil && len(in.Lineage.Certain(undo, check)) > 0
+			return len(rule.Effects(p.Policy, in, undo)) > 0
 		}) {
 			stopping = append(stopping, rule.Name)
 		}

@@ -3,13 +3,14 @@ package drift
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/prose"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Changed is the rule changed.
@@ -24,8 +25,11 @@ var Changed = &finding.Rule{
 
 func findChanged(p *pass) (findings []finding.Finding) {
 	for _, o := range p.objects {
-		settings, dangers := p.changedSettings(o), p.rulesBrokenBy(o)
-		dangers = slices.DeleteFunc(dangers, func(rule review.InheritanceRule) bool { return rule.Severity < finding.Danger })
+		settings := p.changedSettings(o)
+		if len(settings) == 0 {
+			continue
+		}
+		dangers := p.dangersOf(o)
 		if o.source == defaults { // a block for the danger says how much it accepts, so it is all that such a level needs
 			for _, danger := range dangers {
 				settings = slices.DeleteFunc(settings, func(s finding.SettingChange) bool { return s.Name.Among(danger.Aspect.Settings()) })
@@ -43,8 +47,9 @@ func findChanged(p *pass) (findings []finding.Finding) {
 		if recreated && len(settings) == 1 {
 			advice = "What it held is lost, its messages too, and no apply brings that back. The next apply records the new time."
 		}
-		f := aboutObject(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs(o)), "These settings differ:"+ListSettings(o.Resource, settings), reach, advice)
+		f := finding.About(o.subject(), fmt.Sprintf("%s %s", o.path, p.differs(o)))
 		f.Settings, f.Topics = settings, append(f.Topics, topics...)
+		f.Detail = prose.List("These settings differ:", f.SettingLines()...).And(reach).Then(advice)
 		f.Lasting = len(dangers) == 0 && !recreated // a block that never expires would silence an incident
 		for _, s := range settings {
 			f.Harms = append(f.Harms, harm.Harm{Setting: s.Name})
@@ -67,7 +72,7 @@ func (p *pass) changedSettings(o object) (settings []finding.SettingChange) {
 	}
 	// Another node has its own times of creation.
 	declared, created := o.declared.CreatedAt, p.found.Objects[o.path].CreatedAt.Truncate(time.Second)
-	if p.others != review.IncludeOthers && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
+	if p.others != tfstate.IncludeOthers && !declared.IsZero() && !created.IsZero() && !created.Equal(declared) {
 		settings = append(settings, finding.SettingChange{
 			Name: andyx.SettingCreatedAt, Before: andyx.Text(declared.Format(time.RFC3339)), After: andyx.Text(andyx.FormatInstant(created)),
 		})
@@ -76,36 +81,15 @@ func (p *pass) changedSettings(o object) (settings []finding.SettingChange) {
 }
 
 // reach finds the topics for which a level's difference alters anything.
-func (p *pass) reach(o object) (topics []andyx.Path, text string) {
+func (p *pass) reach(o object) (topics []andyx.Path, text prose.Text) {
 	if !o.path.Kind().IsLevel() || len(o.changes().Except([]andyx.Setting{andyx.SettingDescription})) == 0 {
-		return nil, ""
+		return nil, nil
 	}
-	level, lines := o.level(), []string{"It affects these topics:"}
-	for _, in := range review.Reached(p.inheritors(level), level.Changes[0]) {
+	level := o.level()
+	var lines []string
+	for _, in := range inheritance.Reached(p.inheritors(level), level.Changes[0]) {
 		topics = append(topics, in.Topics...)
-		lines = append(lines, fmt.Sprintf("  %s: %s", in.Path(), andyx.Count(len(in.Topics), "topic")))
+		lines = append(lines, fmt.Sprintf("%s: %s", in.Path(), andyx.Count(len(in.Topics), "topic")))
 	}
-	if topics == nil {
-		return nil, ""
-	}
-	return topics, strings.Join(lines, "\n")
-}
-
-// ListSettings has an indented line for each setting that differs.
-func ListSettings(r finding.Resource, settings []finding.SettingChange) (lines string) {
-	expected := "in the state"
-	if r == (finding.Resource{}) {
-		expected = "by default"
-	}
-	for _, s := range settings {
-		switch {
-		case s.Sensitive:
-			lines += fmt.Sprintf("\n  %s differs", s.Name)
-		case s.Name == andyx.SettingCreatedAt:
-			lines += "\n  created_at differs, so it was removed and created again"
-		default:
-			lines += fmt.Sprintf("\n  %s: %s %s, %s on the node", s.Name, s.Before, expected, s.After)
-		}
-	}
-	return lines
+	return topics, prose.List("It affects these topics:", lines...)
 }

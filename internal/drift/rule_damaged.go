@@ -18,8 +18,8 @@ var damaged = &finding.Rule{
 
 func findDamaged(p *pass) (findings []finding.Finding) {
 	for path, err := range p.found.Damaged {
-		findings = append(findings, aboutObject(finding.Object(p.managed[path], path), fmt.Sprintf("%s is damaged", path),
-			andyx.Sentence(err.Error())+".", andyx.DamageRepair))
+		findings = append(findings, finding.About(finding.Object(p.managed[path], path), fmt.Sprintf("%s is damaged", path),
+			andyx.Sentence(err.Error())+".").With(andyx.DamageRepair))
 	}
 	return findings
 }

@@ -5,12 +5,12 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Missing is the rule missing.
 var Missing = &finding.Rule{
-	Name: "missing", Severity: finding.Danger, LosesMessages: true,
+	Name: "missing", Severity: finding.Danger, LosesMessages: true, TakesContents: true,
 	Doc: finding.Doc{
 		Meaning: "A declared object is not on the node, or a declared token is revoked or expired. A previous token that `keep_previous` left valid counts if it is revoked before it expires, or is not on the node.",
 		Example: "The node was restored from a backup that is older than a topic.",
@@ -21,7 +21,7 @@ var Missing = &finding.Rule{
 func findMissing(p *pass) (findings []finding.Finding) {
 	for _, o := range p.objects {
 		if !p.has(o.path) {
-			findings = append(findings, aboutObject(o.subject(), fmt.Sprintf("%s is missing", o.path),
+			findings = append(findings, finding.About(o.subject(), fmt.Sprintf("%s is missing", o.path),
 				"A state holds it, and the node does not. "+p.reapply(o.Resource)+" That creates it again, empty."))
 		}
 	}
@@ -40,7 +40,7 @@ func findMissing(p *pass) (findings []finding.Finding) {
 }
 
 // fateOfPrevious is empty for a previous token that is live or has expired, and for one that went with the current one.
-func (p *pass) fateOfPrevious(t review.Token) string {
+func (p *pass) fateOfPrevious(t tfstate.Token) string {
 	_, holdsCurrent := p.nodeTokens[t.TokenID]
 	switch previous, held := p.nodeTokens[t.Previous()]; {
 	case !held && t.PreviousKey != "" && holdsCurrent:

@@ -1,12 +1,12 @@
 package drift
 
 import (
-	"fmt"
 	"slices"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
 )
 
 var undeclaredToken = &finding.Rule{
@@ -25,13 +25,12 @@ func findUndeclaredTokens(p *pass) (findings []finding.Finding) {
 		if !token.Works() {
 			use = "It " + token.WhyUnusable()
 		}
-		facts := fmt.Sprintf("%s:\n  description: %s\n  roles:       %s\n  expires at:  %s", use,
-			andyx.Quote(token.Description), andyx.QuoteAll(token.Roles), andyx.FormatInstant(token.ExpiresAt))
+		facts := []string{"description: " + andyx.Quote(token.Description), "roles:       " + andyx.QuoteAll(token.Roles), "expires at:  " + andyx.FormatInstant(token.ExpiresAt)}
 		if token.IssuedFor != "" {
-			facts += "\n  issued for:  " + andyx.Quote(token.IssuedFor)
+			facts = append(facts, "issued for:  "+andyx.Quote(token.IssuedFor))
 		}
-		findings = append(findings, p.aboutToken(finding.Resource{}, token.TokenID, "is valid, and no state holds it", facts,
-			"To manage it, import it into an andyx_token resource by that id. "+token.HowToRevoke()))
+		findings = append(findings, p.aboutToken(finding.Resource{}, token.TokenID, "is valid, and no state holds it").
+			With(prose.List(use+":", facts...), prose.New("To manage it, import it into an andyx_token resource by that id."), token.HowToRevoke()))
 	}
 	return lasting(findings)
 }
@@ -47,7 +46,7 @@ func (p *pass) undeclaredTokens() []andyx.Token {
 func findTokenExpiring(p *pass) (findings []finding.Finding) {
 	for _, declared := range p.tokens {
 		if token := p.nodeTokens[declared.Value.TokenID]; token.Live(p.Now) { // a dead one is missing
-			findings = append(findings, review.Expiring(declared.Resource, declared.Value, token.IssuedAt, p.Now)...)
+			findings = append(findings, access.Expiring(declared.Resource, declared.Value, token.IssuedAt, p.Now)...)
 		}
 	}
 	return findings
@@ -55,7 +54,7 @@ func findTokenExpiring(p *pass) (findings []finding.Finding) {
 
 func findLongLivedTokens(p *pass) (findings []finding.Finding) {
 	for _, token := range p.found.Tokens {
-		findings = append(findings, review.LongLived(p.Policy, p.tokenResources[token.Key], token, p.Now)...)
+		findings = append(findings, access.LongLived(p.Policy, p.tokenResources[token.Key], token, p.Now)...)
 	}
 	return findings
 }

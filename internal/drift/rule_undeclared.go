@@ -43,7 +43,7 @@ func (p *pass) aboutUndeclared(path andyx.Path) finding.Finding {
 	if p.found.Objects[path].Deleted {
 		summary += ", and it is connected, although it is marked as deleted"
 	}
-	f := finding.New(finding.Object(finding.Resource{}, path), summary, strings.TrimSpace(p.describeContents(path)+" "+p.origins(path)), p.exportAdvice(path))
+	f := finding.New(finding.Object(finding.Resource{}, path), summary, strings.TrimSpace(p.describeContents(path)+" "+p.origins(path))).With(p.exportAdvice(path))
 	f.Topics = p.topicsIn(path)
 	for _, component := range andyx.OfKind(p.found.Below(path), andyx.Component) {
 		if chain := p.found.Chain(component); chain != nil {

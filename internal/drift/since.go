@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/harm"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // EarlierRun is what the JSON of an earlier drift holds.
@@ -31,7 +30,7 @@ type EarlierFinding struct {
 func (r *Result) Since(earlier *EarlierRun) error {
 	r.Compared = true
 	if earlier == nil {
-		r.Notes = slices.Insert(r.Notes, 0, "The file in --since does not exist, so every finding is new.")
+		r.Notes = prose.New("The file in --since does not exist, so every finding is new.").And(r.Notes)
 		return nil
 	}
 	if earlier.Fingerprint != r.Node.Fingerprint {
@@ -89,33 +88,25 @@ func (old EarlierFinding) covers(v *Verdict) bool {
 			return false
 		}
 	}
+	own := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Rule != v.Rule })
 	for _, e := range v.Effects {
-		if was, affected := old.Components[e.Path.ID()]; !affected || isWorse(v.Rule, was, e.After) {
+		if was, affected := old.Components[e.Path.ID()]; !affected || !allCover(own, was, e.After) {
 			return false
 		}
 	}
 	for _, e := range v.Contents {
-		if was, held := old.Components[e.Path.ID()]; held && isWorse(v.Rule, was, e.After) {
+		if was, held := old.Components[e.Path.ID()]; held && !allCover(contentRules, was, e.After) {
 			return false
 		}
 	}
 	return true
 }
 
-// worsening lists, for each rule that is about what components inherit, the ways in which its finding gets worse.
-var worsening = map[*finding.Rule][]harm.Check{
-	review.RetentionShortened: {harm.DeletesSooner},
-	review.HardTTLLost:        {harm.DeletesSooner},
-	review.MinTTL.Rule:        {harm.DeletesSooner},
-	review.MaxHardTTL.Rule:    {harm.DeletesSooner, harm.KeepsLongerThan(0).Worsens},
-	review.ClientsLockedOut:   {harm.LocksOut},
-	review.TokenDropped:       {harm.DropsToken},
-	Undeclared:                {harm.DeletesSooner, harm.Opens, harm.LocksOut},
-}
+// contentRules says how the components in an undeclared object can get worse.
+var contentRules = []*inheritance.Rule{inheritance.RetentionShortened, inheritance.TopicsOpened, inheritance.ClientsLockedOut}
 
-// isWorse reports whether a component takes a harm now that none of the earlier run covers.
-func isWorse(rule *finding.Rule, was, now andyx.Chain) bool {
-	return slices.ContainsFunc(worsening[rule], func(check harm.Check) bool { return len(check(was, now)) > 0 })
+func allCover(rules []*inheritance.Rule, was, now andyx.Chain) bool {
+	return !slices.ContainsFunc(rules, func(rule *inheritance.Rule) bool { return !rule.Covers(was, now) })
 }
 
 // wasRead reports whether this run would have found an earlier finding again.

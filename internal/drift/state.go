@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // State is what one state holds of Andy X.
@@ -15,14 +15,14 @@ type State struct {
 	File      string
 	Lineage   string // empty in the output of `show -json`
 	Providers int    // how many configurations of the provider it uses
-	Objects   []review.Stored[andyx.Object]
-	Tokens    []review.Stored[review.Token]
+	Objects   []tfstate.Stored[andyx.Object]
+	Tokens    []tfstate.Stored[tfstate.Token]
 }
 
 func (s *State) size() int { return len(s.Objects) + len(s.Tokens) }
 
-func inputsOf(states []*State) []review.Input {
-	inputs := make([]review.Input, len(states))
+func inputsOf(states []*State) []tfstate.Input {
+	inputs := make([]tfstate.Input, len(states))
 	for i, state := range states {
 		inputs[i].Providers = state.Providers
 		for _, o := range state.Objects {
@@ -47,8 +47,8 @@ func onlyFor(node andyx.Fingerprint, states []*State) (parts []*State) {
 	return parts
 }
 
-func onNode[T andyx.Object | review.Token](node andyx.Fingerprint, all []review.Stored[T]) []review.Stored[T] {
-	return slices.DeleteFunc(slices.Clone(all), func(s review.Stored[T]) bool { return s.IsElsewhere(node) })
+func onNode[T andyx.Object | tfstate.Token](node andyx.Fingerprint, all []tfstate.Stored[T]) []tfstate.Stored[T] {
+	return slices.DeleteFunc(slices.Clone(all), func(s tfstate.Stored[T]) bool { return s.IsElsewhere(node) })
 }
 
 // withoutCopies keeps one of the states that hold the same, unless their lineages say that they are two.
@@ -92,11 +92,11 @@ func (s *State) isCopyOf(other *State) bool {
 	return (s.Lineage == other.Lineage || s.Lineage == "" || other.Lineage == "") && holdTheSame(s.Objects, other.Objects) && holdTheSame(s.Tokens, other.Tokens)
 }
 
-func holdTheSame[T andyx.Object | review.Token](a, b []review.Stored[T]) bool {
-	sorted := func(all []review.Stored[T]) []review.Stored[T] {
-		return slices.SortedStableFunc(slices.Values(all), func(x, y review.Stored[T]) int { return strings.Compare(x.Address, y.Address) })
+func holdTheSame[T andyx.Object | tfstate.Token](a, b []tfstate.Stored[T]) bool {
+	sorted := func(all []tfstate.Stored[T]) []tfstate.Stored[T] {
+		return slices.SortedStableFunc(slices.Values(all), func(x, y tfstate.Stored[T]) int { return strings.Compare(x.Address, y.Address) })
 	}
-	return len(a) == len(b) && slices.EqualFunc(sorted(a), sorted(b), func(x, y review.Stored[T]) bool {
+	return len(a) == len(b) && slices.EqualFunc(sorted(a), sorted(b), func(x, y tfstate.Stored[T]) bool {
 		x.File = y.File
 		return reflect.DeepEqual(x, y)
 	})

@@ -3,13 +3,12 @@ package drift_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func TestDriftOnAPeerBlamesNobodyAndNamesTheEndpoint(t *testing.T) {
@@ -18,9 +17,9 @@ func TestDriftOnAPeerBlamesNobodyAndNamesTheEndpoint(t *testing.T) {
 	for i := range state.Objects {
 		state.Objects[i].Fingerprint = "there"
 	}
-	result := DriftWith(t, node, review.IncludeOthers, nil, state)
+	result := DriftWith(t, node, tfstate.IncludeOthers, nil, state)
 	Expect(t, VerdictsOf(result), "changed t, retention-shortened t", "!outside Terraform", `ANDYX_ALLOW_OTHER_NODE=true and endpoint = "http://first"`)
-	Holds(t, strings.Join(result.Notes, "\n"), "as if on this node")
+	Holds(t, result.Notes.String(), "as if on this node")
 }
 
 func TestCopiesOfAStateCountOnce(t *testing.T) {
@@ -36,7 +35,7 @@ func TestCopiesOfAStateCountOnce(t *testing.T) {
 			Expect(t, VerdictsOf(result), "declared-twice t, declared-twice t/p/c/x")
 		} else {
 			Expect(t, VerdictsOf(result), "")
-			Holds(t, strings.Join(result.Notes, "\n"), `"state1" is the same state as "state0"`)
+			Holds(t, result.Notes.String(), `"state1" is the same state as "state0"`)
 		}
 	}
 }

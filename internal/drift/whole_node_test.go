@@ -5,8 +5,8 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
-	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func TestDriftCoversTheWholeNode(t *testing.T) {
@@ -37,7 +37,7 @@ func TestDriftCoversTheWholeNode(t *testing.T) {
 }
 
 func TestALevelAboveTheScopeIsNotComparedWithTheDefaults(t *testing.T) {
-	Expect(t, VerdictsOf(DriftWith(t, Objects{"t": "hard=90d"}.Node(), review.FailOthers, []andyx.Path{At("t/p")}, Objects{}.State())), "")
+	Expect(t, VerdictsOf(DriftWith(t, Objects{"t": "hard=90d"}.Node(), tfstate.FailOthers, []andyx.Path{At("t/p")}, Objects{}.State())), "")
 }
 
 func TestAnAcceptedTTLOfALevelWithoutStateFailsAgainWhenItGetsShorter(t *testing.T) {

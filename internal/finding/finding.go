@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Finding is one thing that a rule has seen.
@@ -16,12 +17,12 @@ type Finding struct {
 	Subject
 	// Setting is the argument to point at, if there is one.
 	Setting andyx.Setting
-	// Summary is one line. Detail is paragraphs, in which an indented line is code.
-	Summary, Detail string
+	Summary string // one line
+	Detail  prose.Text
 	// Lasting says that it is about how the node is, and not about a change.
 	Lasting bool
 
-	// Topics is the existing topics that it affects.
+	// Topics is the existing topics that it affects. Findings can share this slice, and Clients and Harms, so none is ever changed.
 	Topics []andyx.Path
 	// Clients is the producers and subscriptions that it cuts off. Those that are left without a token come first.
 	Clients []Client
@@ -114,7 +115,36 @@ func New(subject Subject, summary string, detail ...string) Finding {
 
 // Describe sets the text, as New does.
 func (f *Finding) Describe(summary string, detail ...string) {
-	f.Summary, f.Detail = andyx.Sentence(summary), andyx.Paragraphs(detail...)
+	f.Summary, f.Detail = andyx.Sentence(summary), prose.New(detail...)
+}
+
+// With is the finding with more detail.
+func (f Finding) With(more ...prose.Text) Finding {
+	f.Detail = f.Detail.And(more...)
+	return f
+}
+
+// About makes a finding about an object. If that is a topic, the finding affects it.
+func About(subject Subject, summary string, detail ...string) Finding {
+	f := New(subject, summary, detail...)
+	if subject.Path.Kind() == andyx.Topic {
+		f.Topics = []andyx.Path{subject.Path}
+	}
+	return f
+}
+
+// Likeness is equal for findings that differ only in what they are about, so that one explanation serves them all.
+type Likeness struct {
+	rule        *Rule
+	severity    Severity
+	aspect      Aspect
+	recorded    Recorded
+	explanation string
+}
+
+// Likeness leaves out the subject and all that it affects.
+func (f *Finding) Likeness() Likeness {
+	return Likeness{f.Rule, f.Severity, f.Aspect, f.Recorded, f.Detail.String()}
 }
 
 // ScopedHarms is what accept blocks must cover: each harm on each affected topic, or else on the subject.
@@ -123,7 +153,7 @@ func (f *Finding) ScopedHarms() (scoped []harm.Harm) {
 	add := func(scopes []andyx.Path, harms []harm.Harm) {
 		for _, scope := range scopes {
 			for _, h := range harms {
-				h.Rule, h.Scope, h.TokenKey = f.Rule.Name, scope, f.TokenKey
+				h.Rule, h.Scope = f.Rule.Name, scope
 				scoped = append(scoped, h)
 			}
 		}
@@ -165,4 +195,23 @@ type Topic struct {
 	Before, After andyx.Chain
 	// AfterUnknown says that After holds today's value for something that is not known until apply.
 	AfterUnknown bool
+}
+
+// SettingLines has a line for each of Settings.
+func (f *Finding) SettingLines() (lines []string) {
+	expected := "in the state"
+	if f.Resource == (Resource{}) {
+		expected = "by default"
+	}
+	for _, s := range f.Settings {
+		switch {
+		case s.Sensitive:
+			lines = append(lines, fmt.Sprintf("%s differs", s.Name))
+		case s.Name == andyx.SettingCreatedAt:
+			lines = append(lines, "created_at differs, so it was removed and created again")
+		default:
+			lines = append(lines, fmt.Sprintf("%s: %s %s, %s on the node", s.Name, s.Before, expected, s.After))
+		}
+	}
+	return lines
 }

@@ -27,6 +27,8 @@ type Rule struct {
 	Approval  Approval
 	// LosesMessages says that the affected topics can lose messages, which concerns the owners of their clients too.
 	LosesMessages bool
+	// TakesContents says that a finding about an object stands for those about what it holds.
+	TakesContents bool
 	Doc           Doc
 }
 
@@ -67,13 +69,18 @@ type Check[Pass any] struct {
 	Find func(*Pass) []Finding
 }
 
-// Run runs each check, and gives each finding its rule.
+// Run runs each check.
 func Run[Pass any](checks []Check[Pass], pass *Pass) (findings []Finding) {
 	for _, check := range checks {
-		for _, f := range check.Find(pass) {
-			f.Rule, f.Severity = check.Rule, cmp.Or(f.Severity, check.Rule.Severity)
-			findings = append(findings, f)
-		}
+		findings = append(findings, check.Rule.Claim(check.Find(pass))...)
+	}
+	return findings
+}
+
+// Claim gives findings their rule, and its severity to those that have none.
+func (r *Rule) Claim(findings []Finding) []Finding {
+	for i := range findings {
+		findings[i].Rule, findings[i].Severity = r, cmp.Or(findings[i].Severity, r.Severity)
 	}
 	return findings
 }

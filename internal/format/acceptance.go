@@ -9,10 +9,11 @@ import (
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // acceptance says what the policy has accepted of a finding and why, and which blocks do not count. It can be empty.
-func acceptance(v policy.Verdict) string {
+func acceptance(v policy.Verdict) prose.Text {
 	var text string
 	switch {
 	case v.Accepted():
@@ -23,7 +24,7 @@ func acceptance(v policy.Verdict) string {
 	if reasons := reasons(v); reasons != nil {
 		text += " Reason: " + andyx.QuoteSome(reasons)
 	}
-	return andyx.Paragraphs(text, ignoredBlocks(v))
+	return prose.New(text, ignoredBlocks(v))
 }
 
 func acceptedPart(v policy.Verdict) string {
@@ -52,7 +53,7 @@ func reasons(v policy.Verdict) (reasons []string) {
 	for _, a := range v.AcceptedBy {
 		reasons = append(reasons, a.Reason)
 	}
-	return group.Distinct(reasons)
+	return group.DistinctNonZero(reasons)
 }
 
 func ignoredBlocks(v policy.Verdict) string {
@@ -90,7 +91,7 @@ func (f fileBlocks) intro() string {
 	return fmt.Sprintf("To accept this, add the following to %q, with your reason:", f.file)
 }
 
-// indented is the blocks as code in a message.
-func (f fileBlocks) indented() string {
-	return indent + strings.ReplaceAll(strings.Join(f.blocks, "\n"), "\n", "\n"+indent)
+// text is the blocks as code in a message.
+func (f fileBlocks) text() prose.Text {
+	return prose.List(f.intro(), strings.Split(strings.Join(f.blocks, "\n"), "\n")...)
 }

@@ -2,12 +2,13 @@ package format
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 )
 
 type clientJSON struct {
@@ -28,13 +29,13 @@ func clientsJSON(clients []finding.Client, rules *policy.Policy) []clientJSON {
 }
 
 // describeClients names the clients that a finding cuts off, unless it is about a client itself.
-func (e entry) describeClients() string {
+func (e entry) describeClients() prose.Text {
 	if e.Path.Kind().IsLeaf() {
-		return ""
+		return nil
 	}
 	var lacking, others, deleted []string
 	for _, c := range e.Clients {
-		line := indent + c.Path.String()
+		line := c.Path.String()
 		if owner := e.Policy.OwnerOf(c.Path); owner != e.Policy.OwnerOf(c.Path.Parent()) {
 			line += " of " + andyx.Quote(owner)
 		}
@@ -54,20 +55,12 @@ func (e entry) describeClients() string {
 	if lacking != nil {
 		title = "Other affected clients:"
 	}
-	return andyx.Paragraphs(titled("Clients that are left with no token:", lacking), titled(title, others),
-		titled("Clients that are marked as deleted, and may still be in use:", deleted))
+	return slices.Concat(prose.List("Clients that are left with no token:", lacking...), prose.List(title, others...),
+		prose.List("Clients that are marked as deleted, and may still be in use:", deleted...))
 }
 
 func describeMissing(c finding.Client) string {
 	return fmt.Sprintf("has no %s token of %s", andyx.RoleOf(c.Path), andyx.QuoteAll(andyx.IDs(c.MissingTokens)))
-}
-
-// titled is empty without lines.
-func titled(title string, lines []string) string {
-	if lines == nil {
-		return ""
-	}
-	return title + "\n" + strings.Join(lines, "\n")
 }
 
 // describeClientOwners is for a finding that lists no clients.

@@ -3,20 +3,21 @@ package format
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // entry is one thing for a person to read: a verdict, with the others that say the same thing merged into it.
 type entry struct {
 	policy.Verdict
 	known bool // an earlier run has found it
-	// causes is the resources to name, which is more than one for a loss that several changes cause.
-	causes    []finding.Resource
+	// causes is what to name, which is more than one for a loss that several changes cause.
+	causes    []finding.Subject
 	rows      []row
 	overrides []andyx.LevelRetention
 }
@@ -41,8 +42,22 @@ func (r row) count() string {
 	return ""
 }
 
+// number is count for a column of its own.
+func (r row) number() string {
+	switch {
+	case r.Unlisted && len(r.Topics) == 0:
+		return "not known"
+	case r.Unlisted:
+		return fmt.Sprintf("%d or more", len(r.Topics))
+	}
+	return strconv.Itoa(len(r.Topics))
+}
+
 func newEntry(v policy.Verdict) entry {
-	e := entry{Verdict: v, causes: []finding.Resource{v.Resource}, overrides: v.Overrides()}
+	e := entry{Verdict: v, causes: []finding.Subject{v.Subject}, overrides: v.Overrides()}
+	if v.Effects == nil {
+		return e
+	}
 	open := openScopes(v)
 	for _, effect := range v.Effects {
 		accepted := !v.Accepted() && !slices.ContainsFunc(effect.Scopes(), func(scope andyx.Path) bool { return open[scope] })
@@ -100,15 +115,16 @@ func (e entry) recorded() string {
 }
 
 // plainDetail is the detail, followed by each affected component with its number of topics.
-func (e entry) plainDetail() string {
-	texts := []string{e.describeClients(), e.Detail, e.recorded(), e.describeClientOwners()}
+func (e entry) plainDetail() prose.Text {
+	text := e.describeClients().And(e.Detail).Then(e.recorded(), e.describeClientOwners())
 	for _, t := range e.tables() {
-		lines := []string{fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)}
+		title := fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)
 		if t.before == t.after {
-			lines[0] = fmt.Sprintf("Effective value: %s.", t.after)
+			title = fmt.Sprintf("Effective value: %s.", t.after)
 		}
+		var lines []string
 		for _, r := range t.rows {
-			line := "  " + r.Path.String()
+			line := r.Path.String()
 			if count := r.count(); count != "" {
 				line += ": " + count
 			}
@@ -120,7 +136,7 @@ func (e entry) plainDetail() string {
 			}
 			lines = append(lines, line)
 		}
-		texts = append(texts, strings.Join(lines, "\n"))
+		text = text.And(prose.List(title, lines...))
 	}
-	return andyx.Paragraphs(texts...)
+	return text
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // origin is the rule, the resources, and with several inputs their files.
@@ -26,6 +28,20 @@ func (o *output) origin(e entry) []string {
 
 // connected counts who is connected to some topics, and names the first few. It is empty when that is not known.
 func (o *output) connected(topics []andyx.Path) string {
+	return once(o.connectedTo, topics, func() string { return o.countConnected(topics) })
+}
+
+// once does the work for a slice that many findings share, as those about a level's tokens do.
+func once[T, Result any](done map[group.Identity[T]]Result, items []T, work func() Result) Result {
+	result, known := done[group.IdentityOf(items)]
+	if !known {
+		result = work()
+		done[group.IdentityOf(items)] = result
+	}
+	return result
+}
+
+func (o *output) countConnected(topics []andyx.Path) string {
 	const named = 3
 	var all andyx.Connected
 	for _, topic := range topics {
@@ -50,9 +66,9 @@ func (o *output) connected(topics []andyx.Path) string {
 }
 
 // explanation is the text that follows a finding's table.
-func (o *output) explanation(e entry) string {
+func (o *output) explanation(e entry) prose.Text {
 	const named = 10
-	texts := []string{e.describeClients(), e.Detail, e.recorded(), e.describeClientOwners()}
+	texts := []string{e.recorded(), e.describeClientOwners()}
 	if len(e.rows) == 0 { // or else its table has both
 		if e.Owners != nil {
 			texts = append(texts, fmt.Sprintf("%s: %s.", andyx.Plural(len(e.Owners), "Owner", "Owners"), andyx.QuoteSome(e.Owners)))
@@ -72,5 +88,5 @@ func (o *output) explanation(e entry) string {
 		texts = append(texts, fmt.Sprintf("Not affected, because %s own retention: %s.",
 			andyx.Plural(len(e.overrides), "it has its", "they have their"), strings.Join(overrides, ", ")))
 	}
-	return andyx.Paragraphs(append(texts, acceptance(e.Verdict))...)
+	return once(o.clientLists, e.Clients, e.describeClients).And(e.Detail).Then(texts...).And(acceptance(e.Verdict))
 }

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/prose"
 )
 
 const formatVersion = "1"
@@ -140,8 +141,8 @@ func newResourceJSON(r finding.Resource) resourceJSON {
 	return resourceJSON{orNull(r.Address), orNull(r.File)}
 }
 
-func newDocument[Topic any](command string, node *andyx.NodeInfo, entries []entry, topics []Topic, notes []string) document[Topic] {
-	d := document[Topic]{formatVersion, command, []findingJSON{}, append([]Topic{}, topics...), append([]string{}, notes...), newNodeJSON(node)}
+func newDocument[Topic any](command string, node *andyx.NodeInfo, entries []entry, topics []Topic, notes prose.Text) document[Topic] {
+	d := document[Topic]{formatVersion, command, []findingJSON{}, append([]Topic{}, topics...), notes.Strings(), newNodeJSON(node)}
 	for _, e := range entries {
 		d.Findings = append(d.Findings, newFindingJSON(e))
 	}
@@ -151,7 +152,7 @@ func newDocument[Topic any](command string, node *andyx.NodeInfo, entries []entr
 func newFindingJSON(e entry) findingJSON {
 	j := findingJSON{
 		Rule: e.Rule.Name, Severity: e.Severity.String(), Accepted: e.Accepted(), Fails: e.Fails, Kind: e.Kind, ID: orNull(e.ID()),
-		resourceJSON: newResourceJSON(e.Resource), Summary: e.Summary, Detail: andyx.Paragraphs(e.plainDetail(), ignoredBlocks(e.Verdict)),
+		resourceJSON: newResourceJSON(e.Resource), Summary: e.Summary, Detail: e.plainDetail().Then(ignoredBlocks(e.Verdict)).String(),
 		TopicIDs: sorted(andyx.IDs(e.Topics)), Reasons: sorted(reasons(e.Verdict)), AcceptBlocksByFile: map[string][]string{},
 		Owner: orNull(e.Policy.OwnerOf(e.Path)), Owners: sorted(group.Distinct(slices.Concat(e.Owners, e.ClientOwners))),
 		Components: []componentJSON{}, Settings: settingsJSON(e.Settings),

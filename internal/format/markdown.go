@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 const (
@@ -51,8 +52,8 @@ func codeBlock(language, text string) string {
 
 // inline turns a sentence into Markdown: what it quotes becomes code, and the rest is escaped.
 func inline(text string) string {
-	escape := func(prose string) string {
-		return strings.ReplaceAll(markup.ReplaceAllString(oneLine(prose), `\$0`), "@", "@\u200b")
+	escape := func(words string) string {
+		return strings.ReplaceAll(markup.ReplaceAllString(oneLine(words), `\$0`), "@", "@\u200b")
 	}
 	var out strings.Builder
 	done := 0
@@ -88,20 +89,13 @@ func folded(items []string, noun string, render func([]string) string) string {
 	return andyx.Paragraphs(blocks...)
 }
 
-// prose renders paragraphs, in which indented lines are code.
-func prose(text string) string {
+// markdownText shows each paragraph's lines as code.
+func markdownText(text prose.Text) string {
 	var blocks []string
-	for paragraph := range strings.SplitSeq(text, "\n\n") {
-		var indented []string
-		for line := range strings.SplitSeq(paragraph, "\n") {
-			if rest, ok := strings.CutPrefix(line, "  "); ok {
-				indented = append(indented, rest)
-			} else {
-				blocks = append(blocks, inline(line))
-			}
-		}
-		if indented != nil {
-			blocks = append(blocks, folded(indented, "line", func(lines []string) string { return codeBlock("text", strings.Join(lines, "\n")) }))
+	for _, paragraph := range text {
+		blocks = append(blocks, inline(paragraph.Sentences))
+		if paragraph.Lines != nil {
+			blocks = append(blocks, folded(paragraph.Lines, "line", func(lines []string) string { return codeBlock("text", strings.Join(lines, "\n")) }))
 		}
 	}
 	return andyx.Paragraphs(blocks...)
@@ -132,8 +126,12 @@ func (o *output) markdownNotes() string {
 	if len(o.notes) == 0 {
 		return ""
 	}
-	return folded(o.notes, "note", func(notes []string) string {
-		return "> " + strings.ReplaceAll(prose(andyx.Paragraphs(notes...)), "\n", "\n> ")
+	rendered := make([]string, len(o.notes))
+	for i, note := range o.notes {
+		rendered[i] = markdownText(shortenLists(prose.Text{note}, "`--format json` lists all"))
+	}
+	return folded(rendered, "note", func(notes []string) string {
+		return "> " + strings.ReplaceAll(andyx.Paragraphs(notes...), "\n", "\n> ")
 	})
 }
 
@@ -236,7 +234,7 @@ func (o *output) markdownEntry(e entry) string {
 	}
 	blocks := []string{
 		markdownHeading(e), strings.Join(origin, ", "),
-		o.markdownTable(e), prose(o.explanation(e)),
+		o.markdownTable(e), markdownText(o.explanation(e)),
 	}
 	for i, file := range blocksByFile(e.Verdict) {
 		if i == unfolded {
@@ -271,7 +269,7 @@ func (o *output) markdownTable(e entry) string {
 			if r.owner != "" {
 				owner = code(r.owner)
 			}
-			rows = append(rows, line(owner, inline(o.connected(r.Topics)), component, fmt.Sprint(len(r.Topics)), inline(t.before), "**"+inline(t.after)+"**"))
+			rows = append(rows, line(owner, inline(o.connected(r.Topics)), component, r.number(), inline(t.before), "**"+inline(t.after)+"**"))
 		}
 	}
 	if rows == nil {

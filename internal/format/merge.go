@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // merge says each thing once. None of the entries may be accepted. With Verbose, findings that only resemble each other
@@ -44,17 +43,17 @@ func mergeEach(groups [][]entry, merge func([]entry) entry) []entry {
 // union is the first entry, with the reach, the blocks and the worst verdict of them all.
 func union(entries []entry) entry {
 	e := entries[0]
-	e.Topics, e.Proposals, e.Owners, e.Asked, e.Ignored = nil, nil, nil, nil, nil
-	e.Clients, e.ClientOwners = nil, nil
+	e.Proposals, e.Owners, e.Asked, e.Ignored, e.ClientOwners = nil, nil, nil, nil, nil
+	var clients [][]finding.Client
 	for _, other := range entries {
-		e.Clients, e.ClientOwners = append(e.Clients, other.Clients...), append(e.ClientOwners, other.ClientOwners...)
+		clients, e.ClientOwners = append(clients, other.Clients), append(e.ClientOwners, other.ClientOwners...)
 		e.Fails, e.Severity = e.Fails || other.Fails, max(e.Severity, other.Severity)
-		e.Topics, e.Proposals = append(e.Topics, other.Topics...), append(e.Proposals, other.Proposals...)
+		e.Proposals = append(e.Proposals, other.Proposals...)
 		e.Owners, e.Asked, e.Ignored = append(e.Owners, other.Owners...), append(e.Asked, other.Asked...), append(e.Ignored, other.Ignored...)
 	}
-	e.Topics, e.Proposals = group.Distinct(e.Topics), policy.WithoutRedundant(e.Proposals)
+	e.Topics, e.Proposals = topicsOf(entries), policy.WithoutRedundant(e.Proposals)
 	e.Owners, e.Asked, e.Ignored = group.Distinct(e.Owners), group.Distinct(e.Asked), group.Distinct(e.Ignored)
-	e.Clients, e.ClientOwners = mergeClients(e.Clients), group.Distinct(e.ClientOwners)
+	e.Clients, e.ClientOwners = mergeClients(group.ConcatOnce(clients)), group.Distinct(e.ClientOwners)
 	return e
 }
 
@@ -70,7 +69,7 @@ func mergeContents(entries []entry) []entry {
 	var groups [][]entry
 	groupAt := map[place]int{}
 	for _, e := range entries {
-		goes := e.Kind != andyx.TokenKind && (e.Rule == review.Destroyed || e.Rule == review.Renamed || e.Rule == drift.Missing)
+		goes := e.Kind != andyx.TokenKind && e.Rule.TakesContents
 		i, held := groupAt[place{e.Rule, e.Path.Parent(), e.Fingerprint}]
 		for above := e.Path.Parent(); !held && above.IsObject(); above = above.Parent() {
 			i, held = groupAt[place{e.Rule, above, e.Fingerprint}]
@@ -131,14 +130,14 @@ func oneHarm(entries []entry) entry {
 	var lines []string
 	for _, cause := range entries {
 		e.causes = append(e.causes, cause.causes...)
-		lines = append(lines, indent+strings.TrimSuffix(cause.Path.String()+", "+cause.Address, ", "))
+		lines = append(lines, strings.TrimSuffix(cause.Path.String()+", "+cause.Address, ", "))
 	}
 	harmed := map[andyx.Path]bool{}
 	for _, r := range e.rows {
 		harmed[r.Path], harmed[r.Path.Parent()] = true, true
 	}
 	e.overrides = slices.DeleteFunc(slices.Clone(e.overrides), func(own andyx.LevelRetention) bool { return harmed[own.Source] })
-	e.Detail = andyx.Paragraphs(fmt.Sprintf("The changes to %d levels cause this together:\n%s", len(entries), strings.Join(lines, "\n")), e.Detail)
+	e.Detail = prose.List(fmt.Sprintf("The changes to %d levels cause this together:", len(entries)), lines...).And(e.Detail)
 	return e
 }
 
@@ -168,9 +167,9 @@ func worstRows(entries []entry) (worst []row) {
 func mergeSettings(entries []entry) []entry {
 	var groups [][]entry
 	var changed []entry
-	worstOf := map[finding.Resource]int{}
+	worstOf := map[finding.Subject]int{}
 	for _, e := range entries {
-		if e.Rule == drift.Changed {
+		if e.Settings != nil {
 			changed = append(changed, e)
 			continue
 		}
@@ -182,7 +181,7 @@ func mergeSettings(entries []entry) []entry {
 		}
 	}
 	for _, e := range changed {
-		if i, found := worstOf[e.Resource]; found {
+		if i, found := worstOf[e.Subject]; found {
 			groups[i] = append(groups[i], e)
 		} else {
 			groups = append(groups, []entry{e})
@@ -192,7 +191,7 @@ func mergeSettings(entries []entry) []entry {
 		e := union(entries)
 		e.Topics = entries[0].Topics
 		for _, other := range entries[1:] {
-			e.Detail = andyx.Paragraphs(fmt.Sprintf("These settings of %s differ:%s", other.Path, drift.ListSettings(other.Resource, other.Settings)), e.Detail)
+			e.Detail = prose.List(fmt.Sprintf("These settings of %s differ:", other.Path), other.SettingLines()...).And(e.Detail)
 		}
 		return e
 	})
@@ -201,28 +200,25 @@ func mergeSettings(entries []entry) []entry {
 // mergeAlike makes one entry of the findings in a tenant that have the same explanation, and one of all that is undeclared.
 func (o *output) mergeAlike(entries []entry) []entry {
 	type alike struct {
-		rule                      *finding.Rule
-		severity                  finding.Severity
-		aspect                    finding.Aspect
-		fails                     bool
-		tenant                    andyx.Path
-		owner, detail, acceptance string
-		recorded                  finding.Recorded
+		finding.Likeness
+		fails  bool
+		tenant andyx.Path
+		owner  string
 	}
+	isUndeclared := func(e entry) bool { return o.drift != nil && o.drift.IsUndeclaredObject(e.Finding) }
 	var apart, others []entry
 	for _, e := range entries {
-		if !e.Path.IsObject() || e.rows != nil && !e.Lasting && e.Path.Kind() != andyx.Component {
+		if !e.Path.IsObject() || e.AcceptedBy != nil && !isUndeclared(e) || e.rows != nil && !e.Lasting && e.Path.Kind() != andyx.Component {
 			apart = append(apart, e)
 		} else {
 			others = append(others, e)
 		}
 	}
-	isUndeclared := func(e entry) bool { return o.drift != nil && o.drift.IsUndeclaredObject(e.Finding) }
 	groups := group.By(others, func(e entry) alike {
 		if isUndeclared(e) {
-			return alike{rule: e.Rule, fails: e.Fails}
+			return alike{fails: e.Fails}
 		}
-		return alike{e.Rule, e.Severity, e.Aspect, e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path), e.Detail, acceptance(e.Verdict), e.Recorded}
+		return alike{e.Likeness(), e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path)}
 	})
 	return append(apart, mergeEach(groups, func(entries []entry) entry {
 		if isUndeclared(entries[0]) {
@@ -233,10 +229,11 @@ func (o *output) mergeAlike(entries []entry) []entry {
 }
 
 func andMoreLikeIt(entries []entry) entry {
-	e, lines := union(entries), []string{"The same goes for these:"}
+	e := union(entries)
+	var lines []string
 	e.Summary += fmt.Sprintf(", and %d more like it", len(entries)-1)
 	for _, other := range entries[1:] {
-		lines = append(lines, indent+other.Summary)
+		lines = append(lines, other.Summary)
 		if other.Address != "" {
 			e.causes = append(e.causes, other.causes...)
 		}
@@ -244,9 +241,18 @@ func andMoreLikeIt(entries []entry) entry {
 	if e.rows != nil {
 		e.rows, e.overrides = worstRows(entries), nil
 	} else {
-		e.Detail = andyx.Paragraphs(e.Detail, strings.Join(lines, "\n"))
+		e.Detail = e.Detail.And(prose.List("The same goes for these:", lines...))
 	}
 	return e
+}
+
+// topicsOf lists each affected topic once.
+func topicsOf(entries []entry) []andyx.Path {
+	lists := make([][]andyx.Path, len(entries))
+	for i, e := range entries {
+		lists[i] = e.Topics
+	}
+	return group.Distinct(group.ConcatOnce(lists))
 }
 
 func pathsOf(entries []entry) []andyx.Path {

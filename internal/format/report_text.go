@@ -12,6 +12,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // fact is one thing that the tree says beside a name.
@@ -43,7 +44,8 @@ func (r *audit) writeText(w io.Writer, s Style) {
 		fmt.Fprintln(w, s.wrap("  ", oneLine(andyx.Quote(token.Scope.ID())+" has "+describeToken(token))))
 	}
 	for _, note := range r.Notes {
-		fmt.Fprintf(w, "\n%s\n", s.wrap("", "Note: "+note))
+		note.Sentences = "Note: " + note.Sentences
+		fmt.Fprintf(w, "\n%s\n", s.layOut("", prose.Text{note}))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -57,7 +58,7 @@ type output struct {
 	entries     []entry // one for each finding
 	topics      []finding.Topic
 	declared    map[andyx.Path]finding.Resource
-	notes       []string
+	notes       prose.Text
 	connections andyx.Connections
 	node        *andyx.NodeInfo
 	policy      *policy.Policy
@@ -65,6 +66,9 @@ type output struct {
 
 	changes []review.Planned // of a review
 	drift   *drift.Result    // nil for a review
+
+	connectedTo map[group.Identity[andyx.Path]]string
+	clientLists map[group.Identity[finding.Client]]prose.Text
 
 	blocking, lesser, accepted, known []entry
 }
@@ -96,6 +100,7 @@ func Drift(r *drift.Result, s Style) []byte {
 }
 
 func (o *output) render() []byte {
+	o.connectedTo, o.clientLists = map[group.Identity[andyx.Path]]string{}, map[group.Identity[finding.Client]]prose.Text{}
 	var w bytes.Buffer
 	switch o.Format {
 	case JSON:

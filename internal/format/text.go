@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -11,6 +12,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Style is how a result fits its destination. Only text has colour and a width.
@@ -31,16 +33,22 @@ func (s Style) paint(text string, attributes ...color.Attribute) string {
 	return c.Sprint(text)
 }
 
-// wrap indents text and breaks its lines, but for those that are indented already.
-func (s Style) wrap(indent, text string) string {
-	var lines []string
-	for line := range strings.SplitSeq(Printable(text), "\n") {
-		if !strings.HasPrefix(line, " ") {
-			line = strings.ReplaceAll(wordwrap.WrapString(line, uint(s.Width-len(indent))), "\n", "\n"+indent)
+// wrap indents sentences, and breaks their lines.
+func (s Style) wrap(margin, sentences string) string {
+	return margin + strings.ReplaceAll(wordwrap.WrapString(oneLine(sentences), uint(s.Width-len(margin))), "\n", "\n"+margin)
+}
+
+// layOut wraps each paragraph, and indents its lines further without breaking them.
+func (s Style) layOut(margin string, text prose.Text) string {
+	paragraphs := make([]string, len(text))
+	for i, paragraph := range text {
+		lines := []string{s.wrap(margin, paragraph.Sentences)}
+		for _, line := range paragraph.Lines {
+			lines = append(lines, margin+indent+oneLine(line))
 		}
-		lines = append(lines, strings.TrimRight(indent+line, " "))
+		paragraphs[i] = strings.Join(lines, "\n")
 	}
-	return strings.Join(lines, "\n")
+	return andyx.Paragraphs(paragraphs...)
 }
 
 func severityColour(f entry) color.Attribute {
@@ -66,16 +74,16 @@ func shorten(items []string, most int, how string) []string {
 	if len(items) <= most+1 {
 		return items
 	}
-	return append(items[:most:most], fmt.Sprintf("%sand %d more; %s", indent, len(items)-most, how))
+	return append(items[:most:most], fmt.Sprintf("and %d more; %s", len(items)-most, how))
 }
 
-// shortenLists shortens the indented lines of each paragraph.
-func shortenLists(text, how string) string {
-	paragraphs := strings.Split(text, "\n\n")
-	for i, paragraph := range paragraphs {
-		paragraphs[i] = strings.Join(shorten(strings.Split(paragraph, "\n"), shownLines, how), "\n")
+// shortenLists shortens the lines of each paragraph.
+func shortenLists(text prose.Text, how string) prose.Text {
+	short := slices.Clone(text)
+	for i := range short {
+		short[i].Lines = shorten(short[i].Lines, shownLines-1, how)
 	}
-	return andyx.Paragraphs(paragraphs...)
+	return short
 }
 
 func (s Style) shorten(items []string, most int) []string {
@@ -85,7 +93,7 @@ func (s Style) shorten(items []string, most int) []string {
 	return shorten(items, most, seeVerbose)
 }
 
-func (s Style) shortenLists(text string) string {
+func (s Style) shortenLists(text prose.Text) prose.Text {
 	if s.Verbose {
 		return text
 	}
@@ -122,7 +130,8 @@ func (o *output) writeText(w io.Writer) {
 	o.writeList(w, "Accepted:", o.acceptedLines(), shownLines)
 	o.writeList(w, "Resolved since the earlier result:", o.resolvedLines(), shownLines)
 	for _, note := range o.notes {
-		fmt.Fprintf(w, "\n%s\n", o.wrap("", "Note: "+o.shortenLists(note)))
+		note.Sentences = "Note: " + note.Sentences
+		fmt.Fprintf(w, "\n%s\n", o.layOut("", o.shortenLists(prose.Text{note})))
 	}
 }
 
@@ -132,7 +141,7 @@ func (o *output) writeList(w io.Writer, title string, items []string, most int) 
 		fmt.Fprintf(w, "\n%s\n", o.paint(title, color.Bold))
 	}
 	for _, item := range o.shorten(items, most) {
-		fmt.Fprintln(w, indent+oneLine(strings.TrimPrefix(item, indent)))
+		fmt.Fprintln(w, indent+oneLine(item))
 	}
 }
 
@@ -152,18 +161,18 @@ func (o *output) writeEntry(w io.Writer, e entry) {
 		fmt.Fprintf(w, "%s%-*s %s\n", indent, len(o.before)+1, o.after+":", o.paint(t.after, color.Bold))
 		o.writeRows(w, t.rows)
 	}
-	if text := o.explanation(e); text != "" {
-		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, o.shortenLists(text)))
+	if text := o.explanation(e); len(text) > 0 {
+		fmt.Fprintf(w, "\n%s\n", o.layOut(indent, o.shortenLists(text)))
 	}
 	for _, file := range blocksByFile(e.Verdict) {
-		fmt.Fprintf(w, "\n%s\n", o.wrap(indent, file.intro()+"\n"+file.indented()))
+		fmt.Fprintf(w, "\n%s\n", o.layOut(indent, file.text()))
 	}
 }
 
 func (o *output) writeRows(w io.Writer, rows []row) {
 	var lines []string
 	for _, r := range rows {
-		line := indent + oneLine(r.Path.ID())
+		line := oneLine(r.Path.ID())
 		if count := r.count(); count != "" {
 			line += "\t" + count
 		}
@@ -180,7 +189,7 @@ func (o *output) writeRows(w io.Writer, rows []row) {
 	}
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, line := range o.shorten(lines, shownLines) {
-		fmt.Fprintln(columns, indent+line)
+		fmt.Fprintln(columns, indent+indent+line)
 	}
 	_ = columns.Flush() // w is a buffer
 }

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // allUndeclared is one entry for several undeclared objects, with a line for the siblings of each kind.
@@ -15,7 +16,7 @@ func (o *output) allUndeclared(entries []entry) entry {
 		kind   andyx.Kind
 	}
 	paths := pathsOf(entries)
-	lines := []string{strings.TrimSpace("These are the topmost ones; --verbose shows each with what it holds. " + o.drift.Origins(paths))}
+	var lines []string
 	for _, beside := range group.By(paths, func(p andyx.Path) siblings { return siblings{p.Parent(), p.Kind()} }) {
 		var names []string
 		for _, p := range beside {
@@ -25,7 +26,7 @@ func (o *output) allUndeclared(entries []entry) entry {
 		if parent := beside[0].Parent(); parent.IsObject() {
 			count += " in " + andyx.Quote(parent.ID())
 		}
-		lines = append(lines, fmt.Sprintf("%s%s: %s", indent, count, andyx.QuoteSome(names)))
+		lines = append(lines, fmt.Sprintf("%s: %s", count, andyx.QuoteSome(names)))
 	}
 
 	const mostBlocks = 3
@@ -35,7 +36,8 @@ func (o *output) allUndeclared(entries []entry) entry {
 		blocks = "To accept them instead, --verbose prints a block for each. A block with kinds also accepts those that appear later."
 		e.Proposals = nil
 	}
-	e.Describe(fmt.Sprintf("Undeclared in %s: %s", andyx.CommonAncestor(paths), andyx.CountKinds(paths)), strings.Join(lines, "\n"),
-		o.drift.ExportAdvice(paths), blocks)
+	e.Summary = fmt.Sprintf("Undeclared in %s: %s", andyx.CommonAncestor(paths), andyx.CountKinds(paths))
+	e.Detail = prose.List(strings.TrimSpace("These are the topmost ones; --verbose shows each with what it holds. "+o.drift.Origins(paths)), lines...).
+		And(o.drift.ExportAdvice(paths)).Then(blocks)
 	return e
 }

@@ -88,13 +88,10 @@ func (o *output) compared() string {
 }
 
 func (o *output) affectedTopics() []string {
-	affected, undeclared := map[andyx.Path]bool{}, 0
-	for _, f := range o.entries {
-		for _, topic := range f.Topics {
-			if _, declared := o.declared[topic]; !affected[topic] && !declared {
-				undeclared++
-			}
-			affected[topic] = true
+	affected, undeclared := topicsOf(o.entries), 0
+	for _, topic := range affected {
+		if _, declared := o.declared[topic]; !declared {
+			undeclared++
 		}
 	}
 	text := fmt.Sprintf("%s %s affected", andyx.Count(len(affected), "topic"), andyx.Plural(len(affected), "is", "are"))

@@ -10,6 +10,7 @@ import (
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func expiring(date string) string {
@@ -103,17 +104,17 @@ func TestANoteListsOnlyTheBlocksThatAreKnownToBeDead(t *testing.T) {
 		"a scope": {false, []andyx.Path{At("t/p")}, Says{"3 accept blocks", "!line 3"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			declared, err := drift.NewDeclared(node.NodeInfo, review.FailOthers, []*drift.State{Objects{}.State()}, c.scopes)
+			declared, err := drift.NewDeclared(node.NodeInfo, tfstate.FailOthers, []*drift.State{Objects{}.State()}, c.scopes)
 			if err != nil {
 				t.Fatal(err)
 			}
-			result, err := drift.Compare(t.Context(), node, drift.Options{Policy: MustPolicy(t, policyText), Now: Now, Quick: c.quick}, declared, node.Snapshot())
+			result, err := drift.Compare(t.Context(), node, drift.Options{PlanRules: review.PlanRules(), Policy: MustPolicy(t, policyText), Now: Now, Quick: c.quick}, declared, node.Snapshot())
 			if err != nil || result.Fails() {
 				t.Fatal(result, err)
 			}
-			Holds(t, result.Notes[len(result.Notes)-1], c.says...)
+			Holds(t, result.Notes[len(result.Notes)-1].String(), c.says...)
 		})
 	}
 	report := Audit(t, node, policyText)
-	Holds(t, report.Notes[len(report.Notes)-1], "1 accept block:", "line 7", "expired after 2029-12-31")
+	Holds(t, report.Notes[len(report.Notes)-1].String(), "1 accept block:", "line 7", "expired after 2029-12-31")
 }

@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 	. "terraform-provider-andyx/internal/reviewtest"
 	"terraform-provider-andyx/internal/rules"
 )
@@ -94,8 +95,8 @@ func TestAResultSaysThatThePolicyIsEmpty(t *testing.T) {
 	for policyText, want := range map[string]string{"": "is empty", "# comment\n": "is empty", "fail_on = []": "!is empty", `require "t" {}`: "!is empty"} {
 		node := Objects{}.Node()
 		report := Audit(t, node, policyText)
-		for _, notes := range [][]string{report.Notes, Review(t, node, policyText).Notes, Drift(t, node, node.Snapshot(), policyText, Objects{}.State()).Notes} {
-			Holds(t, strings.Join(notes, "\n"), want)
+		for _, notes := range []prose.Text{report.Notes, Review(t, node, policyText).Notes, Drift(t, node, node.Snapshot(), policyText, Objects{}.State()).Notes} {
+			Holds(t, notes.String(), want)
 		}
 	}
 }

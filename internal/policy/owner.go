@@ -74,13 +74,24 @@ func answerable(rule *finding.Rule, scope andyx.Path) andyx.Path {
 	return scope
 }
 
-// ownersOfClients lists the owners that owner blocks give to the clients which a finding concerns.
-func (p *Policy) ownersOfClients(f *finding.Finding) (names []string) {
-	for _, client := range f.Clients {
-		if o := p.owners[client.Path.ID()]; o != nil {
+// ownersOfClients lists the owners that owner blocks give to some clients.
+func (d *decider) ownersOfClients(clients []finding.Client) []string {
+	names, known := d.ofClients[group.IdentityOf(clients)]
+	if known {
+		return names
+	}
+	for _, client := range clients {
+		if o := d.owners[client.Path.ID()]; o != nil {
 			names = append(names, o.Name)
 		}
 	}
+	names = group.Distinct(names)
+	d.ofClients[group.IdentityOf(clients)] = names
+	return names
+}
+
+// ownersOfClientsIn lists the owners of the clients of the topics that lose messages.
+func (p *Policy) ownersOfClientsIn(f *finding.Finding) (names []string) {
 	if f.Rule.LosesMessages {
 		for _, topic := range f.Topics {
 			names = append(names, p.clientOwners[topic]...)

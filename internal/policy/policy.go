@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Env names the policy file for the provider and the commands alike.
@@ -46,6 +47,16 @@ func (b Block) ID() string {
 		return andyx.TokenID{Scope: b.Scope, Key: b.TokenKey}.ID()
 	}
 	return b.Scope.ID()
+}
+
+// Paths lists what the block's id can name: five names are a producer or a subscription.
+func (b Block) Paths() (paths []andyx.Path) {
+	for _, kind := range b.Scope.Parent().Kind().Children() {
+		if p, err := b.Scope.Parent().Child(kind, b.Scope.Name()); err == nil {
+			paths = append(paths, p)
+		}
+	}
+	return paths
 }
 
 // IsFor reports whether the block counts on a node.
@@ -89,9 +100,9 @@ func (p *Policy) OwnersAndRequires() []Block {
 }
 
 // Notes is what a reader of any result should know of the policy.
-func (p *Policy) Notes() []string {
+func (p *Policy) Notes() prose.Text {
 	if !p.empty {
 		return nil
 	}
-	return []string{fmt.Sprintf("The policy %q is empty: it requires nothing and accepts nothing.", p.File)}
+	return prose.New(fmt.Sprintf("The policy %q is empty: it requires nothing and accepts nothing.", p.File))
 }

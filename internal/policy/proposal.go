@@ -34,27 +34,36 @@ type Proposal struct {
 }
 
 // propose writes the fewest blocks that accept the open harms, and nothing worse or elsewhere.
-func (p *Policy) propose(v *Verdict, all []harm.Harm, node andyx.Fingerprint, now time.Time) []Proposal {
-	open := expressible(v.Rule, v.Open)
+func (d *decider) propose(v *Verdict, parts [][]harm.Harm, all []harm.Harm) []Proposal {
+	open := v.Open
+	if v.TokenKey != "" { // its blocks name the token, so one harm stands for each part
+		open = nil
+		for _, part := range parts {
+			h := part[0]
+			h.TokenKey = v.TokenKey
+			open = append(open, h)
+		}
+	}
+	open = expressible(v.Rule, open)
 	var proposals []Proposal
 	for _, alike := range group.By(open, withoutScope) {
 		switch {
 		case v.TokenKey != "" && v.Rule.Approval == finding.ByHolder:
-			proposals = append(proposals, p.proposeForHolder(v, alike[0]))
+			proposals = append(proposals, d.proposeForHolder(v, alike[0]))
 		case v.TokenKey != "":
-			proposals = append(proposals, p.proposeForToken(v.Path, alike)...)
+			proposals = append(proposals, d.proposeForToken(v.Path, alike)...)
 		default:
-			proposals = append(proposals, p.proposeForScopes(v, alike, all)...)
+			proposals = append(proposals, d.proposeForScopes(v, alike, all)...)
 		}
 	}
 	proposals = mergeSettings(proposals)
 	for i := range proposals {
-		proposals[i].Node = node
+		proposals[i].Node = d.node
 		if proposals[i].Settings != nil { // the levels below have arguments with the same names
 			proposals[i].Kind = v.Kind
 		}
 		if !v.Lasting {
-			proposals[i].Expires = now.UTC().Add(acceptedFor).Format(time.DateOnly)
+			proposals[i].Expires = d.now.UTC().Add(acceptedFor).Format(time.DateOnly)
 		}
 	}
 	return proposals

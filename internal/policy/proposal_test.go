@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-andyx/internal/inheritance"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -46,7 +47,7 @@ func TestABlockCoversALevelWhoseTopicsAreAffectedOnlyInSomeOrders(t *testing.T) 
 	node := Objects{"t": "hard=3d", "t/p": "hard=1d", "t/p/c": "hard=2d"}
 	changes := node.Updates(Objects{"t/p": "soft=3d", "t/p/c": ""})
 	verdicts := Review(t, node.Node(), `fail_on = ["hard-ttl-lost"]`, changes...).Verdicts
-	v := verdicts[slices.IndexFunc(verdicts, func(v policy.Verdict) bool { return v.Rule == review.HardTTLLost })]
+	v := verdicts[slices.IndexFunc(verdicts, func(v policy.Verdict) bool { return v.Rule == inheritance.HardTTLLost.Rule })]
 	if v.Path != At("t/p") || !strings.HasPrefix(v.Proposals[0].String(), `accept "hard-ttl-lost" "t/p" {`) {
 		t.Errorf("%s has the blocks %s", v.Path, v.Proposals)
 	}

@@ -14,6 +14,7 @@ import (
 	"terraform-provider-andyx/internal/format"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // review runs the rules on one resource's change. While the node is not known, only protection can be checked.
@@ -22,7 +23,7 @@ func (d *providerData) review(ctx context.Context, c *review.Change, explained b
 	verdicts := review.CheckProtection(c)
 	skipped := c.Action == review.Delete && d.client != nil && d.client.JustCreated(c.From) // no delete will be sent
 	if len(verdicts) == 0 && !skipped && !diags.HasError() && d.canCheck(c.Action, diags) {
-		c.Adopts, c.CreatesFirst = review.AnswerOf(d.client.Adopts()), review.Maybe
+		c.Adopts = review.AnswerOf(d.client.Adopts())
 		var err error
 		verdicts, err = d.gate.Check(ctx, c)
 		diags.Append(checkFailure(cmp.Or(c.To, c.From), err))
@@ -96,7 +97,7 @@ func (d *providerData) guard(ctx context.Context, p andyx.Path) error {
 }
 
 // guardRevocation is guard for the tokens that a resource gives up. The write before it may turn authorization on.
-func (d *providerData) guardRevocation(token review.Token) func(context.Context) error {
+func (d *providerData) guardRevocation(token tfstate.Token) func(context.Context) error {
 	return func(ctx context.Context) error {
 		if !d.gate.HasPolicyFile() {
 			return nil

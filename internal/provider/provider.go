@@ -202,7 +202,7 @@ func flag(option client.Option, given types.Bool, diags *diag.Diagnostics) bool 
 
 // policies is what the gate enforces: each policy file, or else the default.
 func (m providerModel) policies(diags *diag.Diagnostics) (policies []*policy.Policy) {
-	for _, name := range group.Distinct([]string{os.Getenv(policy.Env), m.PolicyFile.ValueString()}) {
+	for _, name := range group.DistinctNonZero([]string{os.Getenv(policy.Env), m.PolicyFile.ValueString()}) {
 		loaded, err := policy.Load(name, rules.All(), finding.Danger)
 		if err != nil {
 			diags.AddAttributeError(path.Root(string(optionPolicyFile)), "Invalid policy file", err.Error())

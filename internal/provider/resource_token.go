@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 type tokenResource struct{ resourceBase }
@@ -197,7 +197,7 @@ func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 		r.revoke(ctx, previous, &resp.Diagnostics, r.guardRevocation(m.token())) // neither goes, unless both may
 	}
 	if !resp.Diagnostics.HasError() { // a revoked token leaves the state at the next refresh, and would take the previous one with it
-		r.revoke(ctx, id, &resp.Diagnostics, r.guardRevocation(review.Token{TokenID: id}))
+		r.revoke(ctx, id, &resp.Diagnostics, r.guardRevocation(tfstate.Token{TokenID: id}))
 	}
 }
 

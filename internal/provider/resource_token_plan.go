@@ -15,6 +15,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // ModifyPlan decides on a replacement, and reports what the rules find.
@@ -71,7 +72,7 @@ func (p tokenPredecessor) id() andyx.TokenID {
 }
 
 // token is the model for the rules. What is null or unknown stays zero.
-func (m *tokenResourceModel) token() review.Token {
+func (m *tokenResourceModel) token() tfstate.Token {
 	token := m.tokenModel.token()
 	token.PreviousKey = m.PreviousKey.ValueString()
 	return token

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // With keep_previous, a scheduled rotation is an update in place. A replacement could not hand the old key on to
@@ -56,7 +56,7 @@ func (r *tokenResource) rotate(ctx context.Context, m tokenResourceModel, req re
 	}
 	resp.Diagnostics.Append(identify(ctx, resp.Identity, current.ID())...)
 	if older, ok := prior.previous(current); ok {
-		r.revoke(ctx, older, &resp.Diagnostics, r.guardRevocation(review.Token{TokenID: older}))
+		r.revoke(ctx, older, &resp.Diagnostics, r.guardRevocation(tfstate.Token{TokenID: older}))
 		if resp.Diagnostics.HasError() {
 			return
 		}

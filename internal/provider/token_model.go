@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const (
@@ -158,7 +158,7 @@ func (d *providerData) revoke(ctx context.Context, id andyx.TokenID, diags *diag
 }
 
 // token is the model for the rules. What is null or unknown stays zero.
-func (m *tokenModel) token() (token review.Token) {
+func (m *tokenModel) token() (token tfstate.Token) {
 	token.Scope, _ = m.scope()
 	token.Key = m.Key.ValueString()
 	token.ExpiresAt, _ = andyx.ParseInstant(m.ExpiresAt.ValueString())

@@ -10,19 +10,22 @@ import (
 	"strings"
 	"time"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/parallel"
 	"terraform-provider-andyx/internal/policy"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Report is what a node holds at and below a scope, and the levels above that.
 type Report struct {
 	*andyx.Snapshot
 	Verdicts    []policy.Verdict // by path; none fails
-	Notes       []string
+	Notes       prose.Text
 	Connections andyx.Connections
 	Node        andyx.NodeInfo
 	Policy      *policy.Policy
@@ -36,22 +39,20 @@ type Report struct {
 type check = finding.Check[Report]
 
 var checks = []check{
-	{Rule: review.MaxHardTTL.Rule, Find: findBreaches(review.MaxHardTTL)},
-	{Rule: review.MinTTL.Rule, Find: findBreaches(review.MinTTL)},
-	{Rule: review.TokenRequired.Rule, Find: findBreaches(review.TokenRequired)},
-	{Rule: review.MaxTokenLife, Find: findLongLivedTokens},
+	breaches(inheritance.MaxHardTTL), breaches(inheritance.MinTTL), breaches(inheritance.TokenRequired),
+	{Rule: access.MaxTokenLife, Find: findLongLivedTokens},
 }
 
 // Rules lists the rules that a report checks.
 func Rules() []*finding.Rule { return finding.RulesOf(checks) }
 
 // Audit holds a snapshot against the policy's require blocks. Any failed read fails it.
-func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time.Time, found *andyx.Snapshot) (*Report, error) {
+func Audit(ctx context.Context, node inspect.Node, rules *policy.Policy, now time.Time, found *andyx.Snapshot) (*Report, error) {
 	r := &Report{Snapshot: found, Policy: rules, GeneratedAt: now}
 	var connectionsErr, infoErr error
-	unknown, unknownErr := review.ReadUnknownIDs(ctx, node, rules)
+	unknown, unknownErr := inspect.UnknownIDs(ctx, node, rules.OwnersAndRequires())
 	for _, b := range unknown {
-		r.Notes = append(r.Notes, fmt.Sprintf("The policy's %s block on line %d %s nothing, because this node has no %s. "+
+		r.Notes = r.Notes.Then(fmt.Sprintf("The policy's %s block on line %d %s nothing, because this node has no %s. "+
 			"Check the id for a typing mistake; letter case matters.", b.Type, b.Line, map[string]string{"require": "checks", "owner": "owns"}[b.Type], b.Scope))
 	}
 	r.Connections, connectionsErr = node.Connections(ctx)
@@ -68,26 +69,26 @@ func Audit(ctx context.Context, node review.Node, rules *policy.Policy, now time
 	slices.SortStableFunc(r.Verdicts, func(a, b policy.Verdict) int {
 		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
 	})
-	r.Notes = slices.Concat(r.Notes, rules.Notes(), r.noteUnread(), rules.NoteDeadBlocks(now, nil))
+	r.Notes = slices.Concat(r.Notes, rules.Notes(), prose.New(r.noteUnread()...), rules.NoteDeadBlocks(now, nil))
 	return r, nil
 }
 
 func (r *Report) checkClients() {
-	tokens := map[andyx.Path]review.TokenSet{}
+	tokens := map[andyx.Path]access.TokenSet{}
 	for _, ofLevel := range group.By(r.LiveTokens, func(token andyx.Token) andyx.Path { return token.Scope }) {
-		tokens[ofLevel[0].Scope] = review.NewTokenSet(ofLevel)
+		tokens[ofLevel[0].Scope] = access.NewTokenSet(ofLevel)
 	}
 	r.Clients = map[andyx.Path][]finding.Client{}
 	for _, component := range r.Of(andyx.Component) {
 		required := r.Chain(component).RequiredTokens()
 		for _, topic := range andyx.OfKind(r.Below(component), andyx.Topic) {
-			r.Clients[topic] = review.CheckClients(review.ClientsIn(r.Snapshot, r.Connections, nil, topic), required, tokens)
+			r.Clients[topic] = access.Check(access.ClientsIn(r.Snapshot, r.Connections, nil, topic), required, func(level andyx.Path) access.TokenSet { return tokens[level] })
 		}
 	}
 }
 
-func findBreaches(limit review.Limit) func(*Report) []finding.Finding {
-	return func(r *Report) (findings []finding.Finding) {
+func breaches(limit *inheritance.Limit) check {
+	return check{Rule: limit.Rule.Rule, Find: func(r *Report) (findings []finding.Finding) {
 		for _, component := range r.Of(andyx.Component) {
 			if chain := r.Chain(component); chain != nil {
 				effect := finding.Effect{Path: component, Topics: andyx.OfKind(r.Below(component), andyx.Topic), Before: chain, After: chain}
@@ -95,12 +96,12 @@ func findBreaches(limit review.Limit) func(*Report) []finding.Finding {
 			}
 		}
 		return findings
-	}
+	}}
 }
 
 func findLongLivedTokens(r *Report) (findings []finding.Finding) {
 	for _, token := range r.LiveTokens {
-		findings = append(findings, review.LongLived(r.Policy, finding.Resource{}, token, r.GeneratedAt)...)
+		findings = append(findings, access.LongLived(r.Policy, finding.Resource{}, token, r.GeneratedAt)...)
 	}
 	return findings
 }
@@ -123,9 +124,9 @@ func (r *Report) noteUnread() (notes []string) {
 }
 
 // readTokens reads, beyond the snapshot, only the kinds of level whose tokens its topics need.
-func (r *Report) readTokens(ctx context.Context, node review.Node) (err error) {
+func (r *Report) readTokens(ctx context.Context, node inspect.Node) (err error) {
 	live := func(ctx context.Context, level andyx.Path) ([]andyx.Token, error) {
-		return review.LiveTokens(ctx, node, level, r.GeneratedAt)
+		return inspect.LiveTokens(ctx, node, level, r.GeneratedAt)
 	}
 	levels := slices.DeleteFunc(slices.Clone(r.Paths), func(p andyx.Path) bool { return !p.Kind().IsLevel() })
 	r.LiveTokens, err = parallel.FlatMap(ctx, levels, live)
@@ -137,7 +138,7 @@ func (r *Report) readTokens(ctx context.Context, node review.Node) (err error) {
 	if !version.Limits().IgnoresTokenOwner {
 		return err
 	}
-	r.Notes = append(r.Notes, fmt.Sprintf("Andy X %s does not check whose token a client brings: a token of any tenant opens every tenant, "+
+	r.Notes = r.Notes.Then(fmt.Sprintf("Andy X %s does not check whose token a client brings: a token of any tenant opens every tenant, "+
 		"and likewise for products and components.", version))
 	others, err := listLevels(ctx, node, needed)
 	if err != nil {
@@ -161,11 +162,12 @@ func (r *Report) kindsOfTokenNeeded() []andyx.Kind {
 }
 
 // listLevels lists all of the node's levels of some kinds, which are sorted.
-func listLevels(ctx context.Context, node review.Node, kinds []andyx.Kind) (wanted []andyx.Path, err error) {
+func listLevels(ctx context.Context, node inspect.Node, kinds []andyx.Kind) (wanted []andyx.Path, err error) {
 	levels := []andyx.Path{{}}
 	for kind := andyx.Tenant; kind <= kinds[len(kinds)-1]; kind++ {
 		levels, err = parallel.FlatMap(ctx, levels, func(ctx context.Context, parent andyx.Path) ([]andyx.Path, error) {
-			return review.Children(ctx, node, parent, kind)
+			children, _, err := inspect.Children(ctx, node, parent, kind)
+			return children, err
 		})
 		if err != nil {
 			return nil, err

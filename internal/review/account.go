@@ -8,6 +8,8 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/inheritance"
 )
 
 // Planned is one line in the account of what the plans do.
@@ -24,8 +26,9 @@ type Planned struct {
 
 var actionWords = [...]string{Create: "add", Update: "change", Replace: "replace", Delete: "destroy"}
 
-func (n *needs) addAccount(changes []*Change) {
-	for _, c := range changes {
+// needAccount is for the account, and for the list of topics.
+func needAccount(p *pass) (n needs) {
+	for _, c := range p.objects {
 		if c.passesDown() {
 			n.inheritors = append(n.inheritors, c.target)
 		}
@@ -35,12 +38,13 @@ func (n *needs) addAccount(changes []*Change) {
 			n.lineages = append(n.lineages, c.To)
 		}
 	}
+	return n
 }
 
 // account says what each change does, whether or not it does harm.
 func (p *pass) account(plans []*Plan) []Planned {
 	all := stateChanges(plans)
-	inherited := map[andyx.Path]string{} // a thousand new topics share a component
+	inherited := group.Memoize(p.describeInherited) // a thousand new topics share a component
 	for _, c := range p.objects {
 		if c.Action == NoOp {
 			continue
@@ -53,10 +57,7 @@ func (p *pass) account(plans []*Plan) []Planned {
 		case c.Action == Update || c.Kind.IsLeaf():
 			line.Applies = p.describeUpdate(c, line.Settings)
 		default:
-			if inherited[level] == "" {
-				inherited[level] = p.describeInherited(level)
-			}
-			line.Applies = inherited[level]
+			line.Applies = inherited(level)
 		}
 		if c.Action == Replace && c.creates() {
 			line.Applies = fmt.Sprintf("in place of %q; %s", c.From.ID(), line.Applies)
@@ -128,7 +129,7 @@ func (p *pass) describeUpdate(c *Change, changes []finding.SettingChange) string
 		return text
 	}
 	topics := 0
-	for _, in := range Reached(p.inheritors(c.target), c.level) {
+	for _, in := range inheritance.Reached(p.inheritors(c.target), c.level) {
 		topics += len(in.Topics)
 	}
 	if !p.offline {

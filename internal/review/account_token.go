@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func (c *TokenChange) planned(limits andyx.Limits, now time.Time) Planned {
@@ -58,7 +59,7 @@ func (c *TokenChange) settingChanges() (changes []finding.SettingChange) {
 	if c.Action == Delete {
 		return nil
 	}
-	before, after := c.Prior.arguments(), c.Planned.arguments()
+	before, after := argumentsOf(c.Prior), argumentsOf(c.Planned)
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if before[name] != after[name] {
 			changes = append(changes, finding.SettingChange{Name: name, Before: before[name], After: after[name], Unknown: slices.Contains(c.Unknown, name)})
@@ -67,7 +68,7 @@ func (c *TokenChange) settingChanges() (changes []finding.SettingChange) {
 	return conceal(changes, c.Action, c.Sensitive)
 }
 
-func (t Token) arguments() map[andyx.Setting]andyx.Value {
+func argumentsOf(t tfstate.Token) map[andyx.Setting]andyx.Value {
 	text := func(text string, set bool) andyx.Value {
 		if !set || text == "" {
 			return nil

@@ -63,7 +63,7 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 			if v.Rule.Name != c.rule || v.Severity != finding.Error || !v.Fails {
 				t.Fatalf("got the %s %s, which fails: %t", v.Severity, v.Rule.Name, v.Fails)
 			}
-			Holds(t, v.Summary+v.Detail, c.says...)
+			Holds(t, v.Summary+v.Detail.String(), c.says...)
 		})
 	}
 }
@@ -120,7 +120,8 @@ func TestAnUnknownValueIsADangerInAReviewAndAWarningInTheGate(t *testing.T) {
 func TestAnUnknownIDNeedsTheWordOfEachOwnerInWhosePartItCanLie(t *testing.T) {
 	component := With(Create("t/p/d", ""), func(c *review.Change) { c.To, c.UnknownID = andyx.Path{}, "product_id" })
 	subscription := With(Create("t/p/c/x/s", ""), func(c *review.Change) {
-		c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+		Unnamed(c)
+		c.Adopts = review.Yes
 	})
 	for name, c := range map[string]struct {
 		change *review.Change
@@ -158,7 +159,8 @@ func TestTheBlockForARenameToAnUnknownNameGoesNoHigherThanTheParent(t *testing.T
 	node := Objects{id: ""}.Node()
 	node.NodeVersion = "v3.1.0"
 	c := With(replacedInPlace(id), func(c *review.Change) {
-		c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+		Unnamed(c)
+		c.Adopts = review.Yes
 	})
 	Holds(t, BlocksOf(Review(t, node, "", c).Verdicts...), `accept "unknown-until-apply" "t/p/c/x" {`)
 }
@@ -167,7 +169,8 @@ func TestAnUnknownAdoptionIsADangerWhereThePolicyFailsAnyAdoption(t *testing.T) 
 	for _, id := range []string{"t/empty/c", "t/p/c/y", "t/p/c/x/s"} {
 		for policyText, fails := range map[string]bool{"": false, `fail_on = ["already-exists"]`: true} {
 			c := With(Create(id, ""), func(c *review.Change) {
-				c.Parent, c.To, c.UnknownID, c.Adopts = c.To.Parent(), andyx.Path{}, "name", review.Yes
+				Unnamed(c)
+				c.Adopts = review.Yes
 			})
 			node := Objects{"t/empty": ""}.Node()
 			verdicts := Review(t, node, policyText, c).Verdicts
@@ -244,15 +247,27 @@ func TestAnApplyDoesNotTakeAReplacedComponentForANewOne(t *testing.T) {
 }
 
 func TestWhatIsKnownOfAnUnknownIDIsChecked(t *testing.T) {
-	unnamed := func(c *review.Change) { c.Parent, c.To, c.UnknownID = c.To.Parent(), andyx.Path{}, "name" }
-	Expect(t, Review(t, Objects{}.Node(), "", With(Create("t/misspelt/d", ""), unnamed)).Verdicts, "missing-parent ")
+	Expect(t, Review(t, Objects{}.Node(), "", With(Create("t/misspelt/d", ""), Unnamed)).Verdicts, "missing-parent ")
 
-	Expect(t, Review(t, Objects{}.Node(), "", With(replacedInPlace("t/p/c/x"), unnamed)).Verdicts, "destroyed t/p/c/x")
+	Expect(t, Review(t, Objects{}.Node(), "", With(replacedInPlace("t/p/c/x"), Unnamed)).Verdicts, "destroyed t/p/c/x")
 
 	const id = "t/p/c/x/s"
 	for words, want := range map[string]string{"": "destroyed " + id, "latest": "destroyed " + id + ", unknown-until-apply " + id} {
 		replaced := With(replacedInPlace(id), func(c *review.Change) { c.Prior, c.Patch = SettingsOf(id, ""), Create(id, words).Patch })
-		verdicts := Review(t, Objects{id: ""}.Node(), "", With(replaced, unnamed)).Verdicts
+		verdicts := Review(t, Objects{id: ""}.Node(), "", With(replaced, Unnamed)).Verdicts
 		Expect(t, slices.DeleteFunc(verdicts, func(v policy.Verdict) bool { return v.Rule.Name == "client-mismatch" }), want)
+	}
+}
+
+func TestWhereTheNodeDeletesADestroyPassesOnlyWithAllThatItHolds(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeVersion = "v3.1.0"
+	const accepting = `accept "dependents-left" "t" {}
+		accept "destroyed" "t" {}`
+	if !policy.AnyFails(Review(t, node, accepting, Destroy("t/p/c")).Verdicts) {
+		t.Error("a component with a topic passes")
+	}
+	if verdicts := Review(t, node, accepting, Destroy("t/p/c"), Destroy("t/p/c/x")).Verdicts; policy.AnyFails(verdicts) {
+		t.Errorf("%s fails", verdicts[0].Summary)
 	}
 }

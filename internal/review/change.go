@@ -69,7 +69,7 @@ type Change struct {
 	// With AdoptsByDefault, the provider's block leaves that to the environment.
 	Adopts          Answer
 	AdoptsByDefault bool
-	CreatesFirst    Answer // create_before_destroy applies
+	CreatesFirst    bool // create_before_destroy applies, which a provider is not told
 	// Recreates says that the run deletes an object with the new id first. A provider's plan cannot always tell, because it
 	// gets a tainted resource as a create.
 	Recreates Answer

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
@@ -74,7 +75,7 @@ func TestANewClientNeedsATokenOfEachLevel(t *testing.T) {
 
 // recording notes whose tokens and clients are listed.
 type recording struct {
-	review.Node
+	inspect.Node
 	mu   sync.Mutex
 	read []string
 }

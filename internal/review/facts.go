@@ -11,13 +11,12 @@ import (
 )
 
 // facts is what was read of the node as it was before the run, with the known changes laid over it.
-// Asking for something that was not read is a bug and panics, because an empty answer would pass for "no topics".
 type facts struct {
 	*changeSet
 	version andyx.Version
 	limits  andyx.Limits
-	info    andyx.NodeInfo
-	// fingerprint is the node's. A gate needs it also where it does not read info.
+	cluster *andyx.NodeInfo
+	// fingerprint is the node's. A gate needs it also where it does not read the cluster.
 	fingerprint andyx.Fingerprint
 	connections andyx.Connections // only if a client is marked as deleted
 
@@ -27,6 +26,9 @@ type facts struct {
 	storedTokens map[andyx.TokenID]andyx.Token // one that is missing is zero
 	// unknownIDs is the policy's blocks that name nothing.
 	unknownIDs []policy.Block
+
+	// missed is set by asking for something that was not read. The empty answer would pass for "no topics".
+	missed error
 
 	// offline says that the facts come from the plans' prior state. seen is then the objects that it holds.
 	offline bool
@@ -47,15 +49,29 @@ type listing struct {
 
 func listOf(p andyx.Path) list { return list{p.Parent(), p.Kind()} }
 
-func mustHave[K comparable, V any](read map[K]V, key K) V {
+func lookUp[K comparable, V any](f *facts, read map[K]V, key K) V {
 	value, ok := read[key]
 	if !ok {
-		panic(fmt.Sprintf("review: a check needs %v, which was not read", key))
+		f.miss(fmt.Sprint(key))
 	}
 	return value
 }
 
-func (f *facts) listed(l list) []andyx.Path { return mustHave(f.lists, l).paths }
+func (f *facts) miss(what string) {
+	if f.missed == nil {
+		f.missed = fmt.Errorf("a rule needs %s, which was not read; this is a bug in terraform-provider-andyx, so please report it", what)
+	}
+}
+
+func (f *facts) info() andyx.NodeInfo {
+	if f.cluster == nil {
+		f.miss("the cluster")
+		return andyx.NodeInfo{}
+	}
+	return *f.cluster
+}
+
+func (f *facts) listed(l list) []andyx.Path { return lookUp(f, f.lists, l).paths }
 
 // isListed reports whether the object's parent lists it.
 func (f *facts) isListed(p andyx.Path) bool {
@@ -90,33 +106,7 @@ func (f *facts) topicsIn(top andyx.Path) (topics []andyx.Path) {
 
 // hasUnlisted reports whether a level may hold topics that its list does not lead to. Offline, any that exists may.
 func (f *facts) hasUnlisted(level andyx.Path) bool {
-	return f.offline && !f.created[level] || mustHave(f.lists, list{level, level.Kind() + 1}).unnamed
-}
-
-// harmsOnTopics is a harm on each topic in a level, and on each level in it that may hold further ones.
-func (f *facts) harmsOnTopics(level andyx.Path) (harms []harm.Harm) {
-	if f.hasUnlisted(level) {
-		harms = append(harms, harm.Harm{Scope: level})
-	}
-	for _, child := range f.children(level) {
-		if child.Kind() == andyx.Topic {
-			harms = append(harms, harm.Harm{Scope: child})
-		} else {
-			harms = append(harms, f.harmsOnTopics(child)...)
-		}
-	}
-	return harms
-}
-
-// mayHoldTopics reports whether there are topics at or below a level, or may be.
-func (f *facts) mayHoldTopics(level andyx.Path) bool {
-	if f.hasUnlisted(level) {
-		return true
-	}
-	if level.Kind() == andyx.Component {
-		return len(f.topicsIn(level)) > 0
-	}
-	return slices.ContainsFunc(f.listed(list{level, level.Kind() + 1}), f.mayHoldTopics)
+	return f.offline && !f.created[level] || lookUp(f, f.lists, list{level, level.Kind() + 1}).unnamed
 }
 
 // lineage is the levels at and above an object.
@@ -131,7 +121,7 @@ func (f *facts) level(path andyx.Path) harm.Level {
 	if level, changes := f.levels[path]; changes {
 		return level
 	}
-	stored := mustHave(f.stored, path)
+	stored := lookUp(f, f.stored, path)
 	level := harm.Level{Path: path, Before: stored.Settings}
 	// A missing level may be created by a change that is not known yet. It, and one that is not seen, can have any settings.
 	level.New = !f.offline && !stored.Path.IsObject()

@@ -7,17 +7,21 @@ import (
 	"sync"
 	"time"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Gate checks the changes of one plan or apply in a provider, which learns of them one at a time. It judges each with
 // those that it has seen. The last level to be checked has seen the others, so every mix is judged before it can arise.
 // It is safe for concurrent use.
 type Gate struct {
-	node     Node
+	node     inspect.Node
 	now      func() time.Time
 	policies []*policy.Policy
 
@@ -29,11 +33,11 @@ type Gate struct {
 // DefaultPolicy is the gate's policy where there is no file: no message is deleted sooner, and no topic is opened. The
 // rules see one node, so that holds for a cluster only if no change parts its nodes.
 func DefaultPolicy() *policy.Policy {
-	return &policy.Policy{FailOn: policy.FailOn{Rules: []*finding.Rule{RetentionShortened, TopicsOpened, notReplicated, peerOffline}}}
+	return &policy.Policy{FailOn: policy.FailOn{Rules: []*finding.Rule{inheritance.RetentionShortened.Rule, inheritance.TopicsOpened.Rule, notReplicated, peerOffline}}}
 }
 
 // NewGate starts a run that must pass each policy on its own. With none, no finding fails.
-func NewGate(node Node, now func() time.Time, policies ...*policy.Policy) *Gate {
+func NewGate(node inspect.Node, now func() time.Time, policies ...*policy.Policy) *Gate {
 	return &Gate{node: node, now: now, policies: policies, seen: newChangeSet(), recorded: map[andyx.Path]*andyx.Settings{}}
 }
 
@@ -67,7 +71,7 @@ func (g *Gate) Check(ctx context.Context, c *Change) ([]policy.Verdict, error) {
 func (g *Gate) prefetch(ctx context.Context, c Change) {
 	r, objects := newReader(g.node, newChangeSet(), g.now()), []*Change{&c}
 	if c.Action == Update && r.resolve(ctx, objects) == nil {
-		_ = r.read(ctx, r.needsOf(objects, nil))
+		_ = r.readFor(ctx, &pass{objects: objects, facts: r.facts}, gateChecks)
 	}
 }
 
@@ -88,19 +92,14 @@ func (g *Gate) CheckWrite(ctx context.Context, level andyx.Path) ([]policy.Verdi
 }
 
 func (g *Gate) readAndJudge(ctx context.Context, r *reader, c *Change) ([]policy.Verdict, error) {
-	objects := []*Change{c}
-	needs := r.needsOf(objects, nil)
-	needs.fingerprint = c.writes() && g.HasPolicyFile()
-	if c.destroys() && c.Kind == andyx.Topic { // for its hint
-		needs.children = append(needs.children, c.From)
+	verdicts, err := g.judge(ctx, r, &pass{objects: []*Change{c}}, gateChecks, g.policies)
+	if err == nil {
+		err = g.checkHeld(ctx, r, c)
 	}
-	if err := r.read(ctx, needs); err != nil {
+	if err != nil {
 		return nil, &UncheckedError{err, g.Enforces()}
 	}
-	if err := g.checkHeld(ctx, r, c); err != nil {
-		return nil, &UncheckedError{err, g.Enforces()}
-	}
-	return judge(g.policies, gateChecks, pass{objects: objects, facts: r.facts, now: r.now}), nil
+	return verdicts, nil
 }
 
 // checkHeld holds the lists below a changed level against the objects that stay in the state. The level and such an
@@ -124,28 +123,26 @@ func (g *Gate) checkHeld(ctx context.Context, r *reader, c *Change) error {
 	return r.checkListed([]*Change{c})
 }
 
-// CheckToken is Check for a token. Only a policy file can stop one: after a leak, a rotation must not wait for a peer.
+// CheckToken is Check for a token.
 func (g *Gate) CheckToken(ctx context.Context, c *TokenChange) ([]policy.Verdict, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	r, tokens := newReader(g.node, g.seen, g.now()), []*TokenChange{c}
 	g.seen.addToken(c)
-	needs := r.needsOf(nil, tokens)
-	needs.fingerprint = g.HasPolicyFile()
-	if err := r.read(ctx, needs); err != nil {
-		return nil, &UncheckedError{err, g.HasPolicyFile()}
-	}
-	return judge(g.policyFiles(), gateChecks, pass{tokens: tokens, facts: r.facts, now: r.now}), nil
+	return g.judgeToken(ctx, g.seen, c, gateChecks)
 }
 
 // CheckEphemeralToken judges a token that lives only for the run, so that only its life can matter.
-func (g *Gate) CheckEphemeralToken(ctx context.Context, token Token) ([]policy.Verdict, error) {
-	r := newReader(g.node, newChangeSet(), g.now())
-	if err := r.read(ctx, needs{fingerprint: g.HasPolicyFile()}); err != nil {
-		return nil, &UncheckedError{err, true}
+func (g *Gate) CheckEphemeralToken(ctx context.Context, token tfstate.Token) ([]policy.Verdict, error) {
+	return g.judgeToken(ctx, newChangeSet(), &TokenChange{Action: Create, Planned: token}, []check{{access.MaxTokenLife, nil, findMaxTokenLife}})
+}
+
+// judgeToken lets only a policy file stop a token: after a leak, a rotation must not wait for a peer.
+func (g *Gate) judgeToken(ctx context.Context, seen *changeSet, c *TokenChange, checks []check) ([]policy.Verdict, error) {
+	verdicts, err := g.judge(ctx, newReader(g.node, seen, g.now()), &pass{tokens: []*TokenChange{c}}, checks, g.policyFiles())
+	if err != nil {
+		return nil, &UncheckedError{err, g.HasPolicyFile()}
 	}
-	p := pass{tokens: []*TokenChange{{Action: Create, Planned: token}}, facts: r.facts, now: r.now}
-	return judge(g.policyFiles(), []check{{Rule: MaxTokenLife, Find: findMaxTokenLife}}, p), nil
+	return verdicts, nil
 }
 
 // mayLoseOrOpen reports whether, for all that is known of its own level, a change can break the default policy.
@@ -163,18 +160,27 @@ func (g *Gate) policyFiles() []*policy.Policy {
 	return slices.DeleteFunc(slices.Clone(g.policies), func(p *policy.Policy) bool { return p.File == "" })
 }
 
-// judge runs the checks under each policy. A finding is given once for each policy that it fails, or else once.
-func judge(policies []*policy.Policy, checks []check, p pass) (verdicts []policy.Verdict) {
+// judge reads for the checks, and runs them under each policy. A finding is given once for each policy that it fails, or else once.
+func (g *Gate) judge(ctx context.Context, r *reader, p *pass, checks []check, policies []*policy.Policy) (verdicts []policy.Verdict, err error) {
+	p.facts, p.now = r.facts, r.now
+	if err := r.readFor(ctx, p, checks, needHints); err != nil {
+		return nil, err
+	}
+	if g.HasPolicyFile() && len(p.writing())+len(p.tokens) > 0 { // a block can name its node
+		if r.fingerprint, err = r.node.Fingerprint(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if len(policies) == 0 {
 		policies = []*policy.Policy{{}}
 	}
 	for _, enforced := range policies {
 		p.policy = enforced
-		findings := finding.Run(checks, &p)
-		forProvider(&p, findings)
+		findings := p.run(checks)
+		forProvider(p, findings)
 		earlier := verdicts
 		for _, v := range p.policy.Decide(findings, p.fingerprint, p.now) {
-			v = orAsRename(&p, v)
+			v = orAsRename(p, v)
 			i := slices.IndexFunc(earlier, func(other policy.Verdict) bool {
 				return other.Rule == v.Rule && other.Subject == v.Subject && other.Setting == v.Setting
 			})
@@ -186,7 +192,7 @@ func judge(policies []*policy.Policy, checks []check, p pass) (verdicts []policy
 			}
 		}
 	}
-	return verdicts
+	return verdicts, p.missed
 }
 
 // IsNew reports whether this run creates an object that the node did not have.

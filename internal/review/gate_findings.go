@@ -3,7 +3,9 @@ package review
 import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/inheritance"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // orAsRename lets a block for renamed count too, because a delete does not say whether it is half of a rename.
@@ -19,23 +21,33 @@ func orAsRename(p *pass, v policy.Verdict) policy.Verdict {
 	return v
 }
 
+// needHints is for forProvider.
+func needHints(p *pass) (n needs) {
+	for _, c := range p.objects {
+		if c.destroys() && c.Kind == andyx.Topic {
+			n.children = append(n.children, c.From)
+		}
+	}
+	return n
+}
+
 // forProvider makes up for what a provider cannot see: the changes that it has not been told of yet. An unknown value
 // is no danger here, because the apply will check it.
 func forProvider(p *pass, findings []finding.Finding) {
 	for i := range findings {
 		f := &findings[i]
-		var hint string
+		var hint prose.Text
 		switch {
 		case f.Rule == unknownUntilApply:
 			f.Severity = finding.Warning
-		case f.Rule == RetentionShortened:
-			hint = orderHint(f, p.objects[0].after.Retention.IsSet(), "give it a retention of its own")
-		case f.Rule == TopicsOpened:
-			hint = orderHint(f, true, "turn its own authorization on")
-		case (f.Rule == Destroyed || f.Rule == Renamed) && f.Path.Kind() == andyx.Topic && len(p.children(f.Path)) > 0:
-			hint = "It has these producers and subscriptions, which other states may manage:\n" + listed(p.children(f.Path))
+		case f.Rule == inheritance.RetentionShortened.Rule:
+			hint = prose.New(orderHint(f, p.objects[0].after.Retention.IsSet(), "give it a retention of its own"))
+		case f.Rule == inheritance.TopicsOpened.Rule:
+			hint = prose.New(orderHint(f, true, "turn its own authorization on"))
+		case (f.Rule == Destroyed || f.Rule == Renamed) && f.Path.Kind() == andyx.Topic:
+			hint = prose.List("It has these producers and subscriptions, which other states may manage:", andyx.Strings(p.children(f.Path))...)
 		}
-		f.Detail = andyx.Paragraphs(f.Detail, hint)
+		f.Detail = f.Detail.And(hint)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const offlineNote = "This review is offline, so it takes what it cannot see at its worst: every level that the plans do not create " +
@@ -15,8 +16,8 @@ const offlineNote = "This review is offline, so it takes what it cannot see at i
 // PlansOffline is Plans with their prior state in place of a node. It reviews each node's resources apart.
 func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error) {
 	inputs := inputsOf(plans)
-	result := newResult(o, len(plans), append(noteAliases(inputs), offlineNote))
-	nodes := fingerprints(inputs...)
+	result := newResult(o, len(plans), tfstate.NoteAliases(inputs).Then(offlineNote))
+	nodes := tfstate.Fingerprints(inputs...)
 	if nodes == nil {
 		nodes = []andyx.Fingerprint{""}
 	}
@@ -34,7 +35,9 @@ func PlansOffline(ctx context.Context, o Options, plans []*Plan) (*Result, error
 		if err != nil {
 			return nil, err
 		}
-		result.add(p, parts)
+		if err := result.add(p, parts); err != nil {
+			return nil, err
+		}
 	}
 	return result, nil
 }

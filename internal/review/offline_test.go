@@ -2,8 +2,6 @@ package review_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -12,12 +10,13 @@ import (
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func reviewOffline(t *testing.T, prior Objects, policyText string, changes ...*review.Change) []policy.Verdict {
 	t.Helper()
 	plans := PlanOf(changes...)
-	plans[0].Prior = func() ([]review.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
+	plans[0].Prior = func() ([]tfstate.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
 	result, err := review.PlansOffline(t.Context(), Options(t, policyText), plans)
 	if err != nil {
 		t.Fatal(err)
@@ -58,11 +57,9 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 }
 
 func TestAnOfflineReviewAsksTheOwnersBelowALevel(t *testing.T) {
-	file, tenant := filepath.Join(t.TempDir(), "billing.hcl"), Objects{"t": "hard=90d"}
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	policyText := fmt.Sprintf("owner \"t/billing\" {\nname = \"billing\"\naccept_file = %q\n}\naccept \"retention-shortened\" \"t\" { ttl = \"1h\" }", file)
+	owner, file := Owner(t, "t/billing")
+	tenant := Objects{"t": "hard=90d"}
+	policyText := owner + `accept "retention-shortened" "t" { ttl = "1h" }`
 	v := reviewOffline(t, tenant, policyText, tenant.Updates(Objects{"t": "hard=1h"})...)[0]
 	if !v.Fails || len(v.Proposals) != 1 || v.Proposals[0].File != file {
 		t.Errorf("fails: %t, blocks: %v", v.Fails, v.Proposals)
@@ -80,15 +77,12 @@ func TestAnOfflineReviewHoldsUnseenComponentsToTheLimits(t *testing.T) {
 }
 
 func TestAnOfflineRevocationAsksTheOwnersOfUnseenTopics(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "billing.hcl")
-	if err := os.WriteFile(file, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	owner, _ := Owner(t, "t/p/billing")
 	prior := Objects{"t/p": "auth"}.Stored(finding.Resource{})
 	plan := &review.Plan{
-		Tokens: []*review.TokenChange{HeldChange(review.Delete)}, Prior: func() ([]review.Stored[andyx.Object], error) { return prior, nil },
+		Tokens: []*review.TokenChange{HeldChange(review.Delete)}, Prior: func() ([]tfstate.Stored[andyx.Object], error) { return prior, nil },
 	}
-	policyText := fmt.Sprintf("owner \"t/p/billing\" {\nname = \"billing\"\naccept_file = %q\n}\naccept \"token-revoked\" \"t/p\" {}", file)
+	policyText := owner + `accept "token-revoked" "t/p" {}`
 	result, err := review.PlansOffline(t.Context(), Options(t, policyText), []*review.Plan{plan})
 	if err != nil {
 		t.Fatal(err)

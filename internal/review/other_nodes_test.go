@@ -3,14 +3,15 @@ package review_test
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/inheritance"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 func on(fingerprint andyx.Fingerprint, changes ...*review.Change) []*review.Change {
@@ -27,21 +28,21 @@ func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
 	const refused, both = "refused", "retention-shortened t/p, topics-opened t/q"
 	peer := []string{"second"}
 	for name, c := range map[string]struct {
-		choice  review.OtherNodes
+		choice  tfstate.OtherNodes
 		peers   []string
 		changes []*review.Change
 		want    string
 		says    Says // in the error or the notes
 	}{
-		"this node":                  {review.FailOthers, nil, append(cut("here"), open("")...), both, Says{"!another node"}},
-		"fail":                       {review.FailOthers, nil, append(cut("there"), open("here")...), refused, Says{`"the.p" in "plan"`, "!the.q", "http://first", "--other-nodes"}},
-		"skip":                       {review.SkipOthers, nil, append(cut("there"), open("here")...), "topics-opened t/q", Says{"Left out: 1 resource"}},
-		"skip everything":            {review.SkipOthers, nil, cut("there"), refused, Says{"nothing to check"}},
-		"include":                    {review.IncludeOthers, nil, append(cut("there"), open("here")...), both, Says{"as if on this node"}},
-		"a peer":                     {review.FailOthers, peer, cut("there"), refused, Says{"For a peer", "--other-nodes include"}},
-		"two others":                 {review.FailOthers, peer, append(cut("there"), open("yonder")...), refused, Says{`"there", "yonder"`}},
-		"a peer beside this":         {review.FailOthers, peer, append(cut("there"), open("here")...), refused, Says{"--other-nodes"}},
-		"an included peer's destroy": {review.IncludeOthers, peer, on("there", Destroy("t/p/c/x")), "destroyed t/p/c/x", nil},
+		"this node":                  {tfstate.FailOthers, nil, append(cut("here"), open("")...), both, Says{"!another node"}},
+		"fail":                       {tfstate.FailOthers, nil, append(cut("there"), open("here")...), refused, Says{`"the.p" in "plan"`, "!the.q", "http://first", "--other-nodes"}},
+		"skip":                       {tfstate.SkipOthers, nil, append(cut("there"), open("here")...), "topics-opened t/q", Says{"Left out: 1 resource"}},
+		"skip everything":            {tfstate.SkipOthers, nil, cut("there"), refused, Says{"nothing to check"}},
+		"include":                    {tfstate.IncludeOthers, nil, append(cut("there"), open("here")...), both, Says{"as if on this node"}},
+		"a peer":                     {tfstate.FailOthers, peer, cut("there"), refused, Says{"For a peer", "--other-nodes include"}},
+		"two others":                 {tfstate.FailOthers, peer, append(cut("there"), open("yonder")...), refused, Says{`"there", "yonder"`}},
+		"a peer beside this":         {tfstate.FailOthers, peer, append(cut("there"), open("here")...), refused, Says{"--other-nodes"}},
+		"an included peer's destroy": {tfstate.IncludeOthers, peer, on("there", Destroy("t/p/c/x")), "destroyed t/p/c/x", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := Options(t, "")
@@ -55,7 +56,7 @@ func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
 				return
 			}
 			Expect(t, result.Verdicts, c.want)
-			Holds(t, strings.Join(result.Notes, "\n"), c.says...)
+			Holds(t, result.Notes.String(), c.says...)
 		})
 	}
 }
@@ -63,7 +64,7 @@ func TestAReviewJudgesAnotherNodesResourcesOnlyAsAsked(t *testing.T) {
 func TestAnOfflineReviewKeepsTwoNodesApart(t *testing.T) {
 	staging, prod := Objects{"t": "hard=1d", "t/p": "", "t/p/c": "", "t/p/c/x": ""}, Objects{"t": "hard=90d", "t/p": "", "t/p/c": "", "t/p/c/x": ""}
 	plans := PlanOf(append(on("prod", prod.Updates(Objects{"t": "hard=7d"})...), on("staging", staging.Updates(Objects{"t": "hard=7d"})...)...)...)
-	plans[0].Prior = func() ([]review.Stored[andyx.Object], error) {
+	plans[0].Prior = func() ([]tfstate.Stored[andyx.Object], error) {
 		return append(prod.Stored(finding.Resource{Fingerprint: "prod"}), staging.Stored(finding.Resource{Fingerprint: "staging"})...), nil
 	}
 	result, err := review.PlansOffline(t.Context(), Options(t, ""), plans)
@@ -83,7 +84,7 @@ func TestSeveralConfigurationsWithoutFingerprintsAreSaidToBeOneNode(t *testing.T
 		if err != nil {
 			t.Fatal(err)
 		}
-		Holds(t, strings.Join(result.Notes, "\n"), want)
+		Holds(t, result.Notes.String(), want)
 	}
 }
 
@@ -96,16 +97,16 @@ func TestAnotherNodesTenantOfTheSameNameHidesNoLoss(t *testing.T) {
 				changes = append(changes, on(fingerprint, node.Updates(Objects{"t": "hard=90d"})...)...)
 			}
 			prior := append(node.Stored(finding.Resource{Fingerprint: "here"}), Objects{"t": "hard=7d"}.Stored(finding.Resource{Fingerprint: "there"})...)
-			return []*review.Plan{{Objects: changes, Providers: 2, Prior: func() ([]review.Stored[andyx.Object], error) { return slices.Clone(prior), nil }}}
+			return []*review.Plan{{Objects: changes, Providers: 2, Prior: func() ([]tfstate.Stored[andyx.Object], error) { return slices.Clone(prior), nil }}}
 		}
 		findsLoss := func(t *testing.T, result *review.Result, err error) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			losses := slices.DeleteFunc(result.Verdicts, func(v policy.Verdict) bool { return !v.Fails || v.Rule != review.RetentionShortened })
+			losses := slices.DeleteFunc(result.Verdicts, func(v policy.Verdict) bool { return !v.Fails || v.Rule != inheritance.RetentionShortened.Rule })
 			Expect(t, losses, "retention-shortened t/p", `After: hard 7d, from "t"`)
 		}
-		for _, choice := range []review.OtherNodes{review.SkipOthers, review.IncludeOthers} {
+		for _, choice := range []tfstate.OtherNodes{tfstate.SkipOthers, tfstate.IncludeOthers} {
 			t.Run(fmt.Sprintf("the tenant's TTL grows %s, %s", name, choice), func(t *testing.T) {
 				o := Options(t, "")
 				o.OtherNodes = choice

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/finding"
-	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // pass is all that a check gets: the changes to report on, and what was read for them.
@@ -19,79 +20,79 @@ type pass struct {
 	tokens    []*TokenChange
 	refreshed []Refresh
 	forgotten []finding.Subject
+	restoring bool // a plan creates again what its state had on another node
 	*facts
 	policy *policy.Policy
 	now    time.Time
 }
 
-type check = finding.Check[pass]
+// check is one way to look for a rule. Find makes no request.
+type check struct {
+	Rule *finding.Rule
+	// Needs says what Find asks of the facts. Each is read before the next is called, so that one can use the answers.
+	Needs []func(*pass) needs
+	Find  func(*pass) []finding.Finding
+}
+
+func need(steps ...func(*pass) needs) []func(*pass) needs { return steps }
 
 // changeChecks can judge a change before the later ones are known. A later change never takes one of their findings back,
 // so what passes with all changes known also passes in any order.
-var changeChecks = []check{
-	{Rule: RetentionShortened, Find: findRetentionShortened},
-	{Rule: HardTTLLost, Find: findHardTTLLost},
-	{Rule: TopicsOpened, Find: findTopicsOpened},
-	{Rule: ClientsLockedOut, Find: findClientsLockedOut},
-	{Rule: TokenDropped, Find: findTokenDropped},
-	{Rule: MaxHardTTL.Rule, Find: MaxHardTTL.find},
-	{Rule: MinTTL.Rule, Find: MinTTL.find},
-	{Rule: TokenRequired.Rule, Find: TokenRequired.find},
-	{Rule: unknownUntilApply, Find: findUnknown},
-	{Rule: AlreadyExists, Find: findAlreadyExists},
-	{Rule: clientMismatch, Find: findClientMismatch},
-	{Rule: DeclaredTwice, Find: findDeclaredTwice},
-	{Rule: DeclaredTwice, Find: findKeptAndDestroyed},
-	{Rule: Destroyed, Find: findDestroyed},
-	{Rule: Renamed, Find: findRenamed},
-	{Rule: protected, Find: findProtected},
-	{Rule: cannotChange, Find: findCannotChange},
-	{Rule: needsRestart, Find: findNeedsRestart},
-	{Rule: noEffect, Find: findNoEffect},
-	{Rule: peerOffline, Find: findPeerOffline},
-	{Rule: notReplicated, Find: findNotReplicated},
-	{Rule: tokenRevoked, Find: findTokenRevoked},
-	{Rule: TokenExpiring, Find: findTokenExpiring},
-	{Rule: MaxTokenLife, Find: findMaxTokenLife},
-}
+var changeChecks = append(inheritanceChecks(), []check{
+	{unknownUntilApply, need(needCluster, needInheritors, needPlaces, needAdoptableTopics), findUnknown},
+	{AlreadyExists, nil, findAlreadyExists},
+	{clientMismatch, nil, findClientMismatch},
+	{tfstate.DeclaredTwice, nil, findDeclaredTwice},
+	{tfstate.DeclaredTwice, nil, findKeptAndDestroyed},
+	{Destroyed, nil, findDestroyed},
+	{Renamed, need(needBothParents), findRenamed},
+	{protected, nil, findProtected},
+	{cannotChange, nil, findCannotChange},
+	{needsRestart, nil, findNeedsRestart},
+	{noEffect, nil, findNoEffect},
+	{peerOffline, need(needCluster, needPlaces), findPeerOffline},
+	{notReplicated, need(needCluster, needInheritors), findNotReplicated},
+	{tokenRevoked, need(needRevokingLevels, needTheirTokens, needTheirClients), findTokenRevoked},
+	{access.TokenExpiring, need(needIssueDates), findTokenExpiring},
+	{access.MaxTokenLife, nil, findMaxTokenLife},
+}...)
 
 // gateChecks adds the other side of a conflict between two resources, for a provider that meets that side last.
-var gateChecks = append(slices.Clone(changeChecks), check{Rule: DeclaredTwice, Find: findDestroyedAndKept})
+var gateChecks = append(slices.Clone(changeChecks), check{tfstate.DeclaredTwice, nil, findDestroyedAndKept})
 
 // planChecks adds those that need all the changes.
-var planChecks = slices.Concat(changeChecks, []check{
-	{Rule: dependentsLeft, Find: findDependentsLeft},
-	{Rule: Renamed, Find: findLikelyRenames},
-	{Rule: missingParent, Find: findMissingParents},
-	{Rule: RetentionShortened, Find: findRefreshed(RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner))},
-	{Rule: TopicsOpened, Find: findRefreshed(TopicsOpened, finding.Access, OnTopics(harm.Opens))},
-	{Rule: ClientsLockedOut, Find: findRefreshed(ClientsLockedOut, finding.Access, OnTopics(harm.LocksOut))},
-	{Rule: HardTTLLost, Find: findRefreshed(HardTTLLost, finding.Retention, CheckHardTTL)},
-	{Rule: TokenDropped, Find: findRefreshed(TokenDropped, finding.Access, OnTopics(harm.DropsToken))},
-	{Rule: Destroyed, Find: findForgotten(func(s finding.Subject) bool { return s.Kind != andyx.TokenKind })},
-	{Rule: tokenRevoked, Find: findForgotten(func(s finding.Subject) bool { return s.Kind == andyx.TokenKind })},
-	{Rule: noToken, Find: findClientsWithoutToken},
-	{Rule: accessGranted, Find: findAccessGranted},
-	{Rule: unknownKey, Find: findUnknownKeys},
-	{Rule: UnknownPolicyID, Find: findUnknownPolicyIDs},
+var planChecks = slices.Concat(changeChecks, refreshChecks(), []check{
+	{dependentsLeft, need(needContents, needClientsLeft), findDependentsLeft},
+	{Renamed, nil, findLikelyRenames},
+	{missingParent, need(needParents), findMissingParents},
+	{noToken, need(needLevelsOfNewClients, needRequiredTokens), findClientsWithoutToken},
+	{accessGranted, need(needReplacedTokens), findAccessGranted},
+	{unknownKey, nil, findUnknownKeys},
+	{inspect.UnknownPolicyID, need(needPolicyIDs), findUnknownPolicyIDs},
 })
 
 // GateRules lists the rules that a provider checks.
-func GateRules() []*finding.Rule { return finding.RulesOf(gateChecks) }
+func GateRules() []*finding.Rule { return rulesOf(gateChecks) }
 
 // PlanRules lists the rules that a review of whole plans checks.
-func PlanRules() []*finding.Rule { return finding.RulesOf(planChecks) }
+func PlanRules() []*finding.Rule { return rulesOf(planChecks) }
+
+func rulesOf(checks []check) (rules []*finding.Rule) {
+	for _, c := range checks {
+		rules = append(rules, c.Rule)
+	}
+	return rules
+}
+
+// run runs each check. After it, facts.missed says whether the findings can be trusted.
+func (p *pass) run(checks []check) (findings []finding.Finding) {
+	for _, c := range checks {
+		findings = append(findings, c.Rule.Claim(c.Find(p))...)
+	}
+	return findings
+}
 
 // writing lists the changes that send something to the node.
 func (p *pass) writing() []*Change {
 	return slices.DeleteFunc(slices.Clone(p.objects), func(c *Change) bool { return !c.writes() })
-}
-
-// aboutObject makes a finding about an object of a change. If that is a topic, the finding affects it.
-func aboutObject(c *Change, object andyx.Path, summary string, detail ...string) finding.Finding {
-	f := finding.New(finding.Object(c.Resource, object), summary, detail...)
-	if object.Kind() == andyx.Topic {
-		f.Topics = []andyx.Path{object}
-	}
-	return f
 }

@@ -10,7 +10,11 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/prose"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Plan is what one saved plan says about Andy X. It has a change for each resource, also if that stays as it is.
@@ -27,21 +31,14 @@ type Plan struct {
 	StateMoved  bool              // its refresh has found another node than the state's
 	Providers   int               // how many configurations of the provider it uses
 	// Prior decodes the objects in the prior state. Of two with one id, the later one is to be believed.
-	Prior func() ([]Stored[andyx.Object], error)
-}
-
-// Stored is one resource instance in a state.
-type Stored[T andyx.Object | Token] struct {
-	finding.Resource
-	Deposed bool
-	Value   T
+	Prior func() ([]tfstate.Stored[andyx.Object], error)
 }
 
 // Options is how to review.
 type Options struct {
 	Policy     *policy.Policy
 	Now        time.Time
-	OtherNodes OtherNodes
+	OtherNodes tfstate.OtherNodes
 	Adopts     bool // ANDYX_ADOPT_EXISTING is on
 }
 
@@ -52,7 +49,7 @@ type Result struct {
 	// Topics is every topic that is created or destroyed, or whose effective values change.
 	Topics      []finding.Topic
 	Declared    map[andyx.Path]finding.Resource
-	Notes       []string          // what the review covered, and what it could not see
+	Notes       prose.Text        // what the review covered, and what it could not see
 	Connections andyx.Connections // nil when they were not read
 	Node        *andyx.NodeInfo   // nil offline
 	Policy      *policy.Policy
@@ -60,7 +57,7 @@ type Result struct {
 }
 
 // Plans reviews whole plans together, as if all were applied. A failed read that the verdict depends on fails it.
-func Plans(ctx context.Context, node Node, o Options, plans []*Plan) (*Result, error) {
+func Plans(ctx context.Context, node inspect.Node, o Options, plans []*Plan) (*Result, error) {
 	info, err := node.Info(ctx)
 	if err != nil {
 		return nil, err
@@ -71,26 +68,26 @@ func Plans(ctx context.Context, node Node, o Options, plans []*Plan) (*Result, e
 	}
 	result := newResult(o, len(plans), notes)
 	result.Node = &info
-	if o.OtherNodes == SkipOthers {
+	if o.OtherNodes == tfstate.SkipOthers {
 		plans = onlyFor(info.Fingerprint, plans)
 	}
 
 	r := newReader(node, newChangeSet(), o.Now)
-	r.info, r.fingerprint = info, info.Fingerprint
+	r.cluster, r.fingerprint = &info, info.Fingerprint
 	p, err := readPlans(ctx, r, o, plans)
 	if err != nil {
 		return nil, err
 	}
-	result.add(p, plans)
-	if len(result.Topics) > 0 || AffectTopics(result.Verdicts) {
-		result.Connections, notes = ReadConnections(ctx, node)
-		result.Notes = append(result.Notes, notes...)
+	if err := result.add(p, plans); err != nil {
+		return nil, err
 	}
+	result.Connections, notes = inspect.Connections(ctx, node, result.Topics, result.Verdicts)
+	result.Notes = result.Notes.And(notes)
 	return result, ctx.Err()
 }
 
-func newResult(o Options, inputs int, notes []string) *Result {
-	return &Result{Policy: o.Policy, Inputs: inputs, Notes: append(notes, o.Policy.Notes()...), Declared: map[andyx.Path]finding.Resource{}}
+func newResult(o Options, inputs int, notes prose.Text) *Result {
+	return &Result{Policy: o.Policy, Inputs: inputs, Notes: notes.And(o.Policy.Notes()), Declared: map[andyx.Path]finding.Resource{}}
 }
 
 // readPlans reads all that planChecks, the account and the list of topics need.
@@ -99,6 +96,7 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	for _, plan := range plans {
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
 		p.refreshed, p.forgotten = append(p.refreshed, plan.Refreshed...), append(p.forgotten, plan.forgotten()...)
+		p.restoring = p.restoring || plan.restores(r.fingerprint)
 		for _, s := range slices.Concat(plan.Unplanned, plan.Forgets) {
 			r.held[s.Path] = true
 		}
@@ -115,35 +113,8 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 	if err := r.resolve(ctx, p.objects); err != nil {
 		return nil, err
 	}
-	needs := r.needsOf(p.objects, p.tokens)
-	needs.addAccount(p.objects)
-	needs.addDependents(p.objects)
-	needs.tokenIDs = append(needs.tokenIDs, p.replacedOnForeign()...)
-	for _, level := range p.refreshed {
-		needs.inheritors = append(needs.inheritors, level.Path)
-	}
-	if err := r.read(ctx, needs); err != nil {
-		return nil, err
-	}
-	if err := r.readClients(ctx, p.clientsLeft()); err != nil {
-		return nil, err
-	}
-	if err := r.readTokensRequired(ctx, p.newClients()); err != nil {
-		return nil, err
-	}
-	if r.offline {
-		return p, nil
-	}
-
-	if err := r.readExistence(ctx, slices.Concat(heldAndChanged(p.objects), p.parentsNeeded())); err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.restores(r.fingerprint) }) {
-		blocks := slices.DeleteFunc(slices.Clone(o.Policy.Blocks), func(b policy.Block) bool { return !b.IsFor(r.fingerprint) })
-		var err error
-		if p.unknownIDs, err = r.readUnknownIDs(ctx, blocks); err != nil {
-			return nil, err
-		}
+	if err := r.readFor(ctx, p, planChecks, needAccount, needChangedObjects); err != nil || r.offline {
+		return p, err
 	}
 	return p, cmp.Or(r.checkListed(p.objects), checkConflicts(p.objects))
 }
@@ -164,31 +135,32 @@ func (plan *Plan) restores(node andyx.Fingerprint) bool {
 	return slices.ContainsFunc(plan.Lost, func(s finding.Subject) bool { return s.Fingerprint != node })
 }
 
-// heldAndChanged lists the existing objects that the plans write to.
-func heldAndChanged(changes []*Change) (paths []andyx.Path) {
-	for _, c := range changes {
+// needChangedObjects is for checkListed: the existing objects that the plans write to.
+func needChangedObjects(p *pass) (n needs) {
+	for _, c := range p.objects {
 		if c.From.IsObject() && c.Action != NoOp {
-			paths = append(paths, c.From)
+			n.existence = append(n.existence, c.From)
 		}
 	}
-	return paths
+	return n
 }
 
 // add judges what was read for one node.
-func (r *Result) add(p *pass, plans []*Plan) {
-	r.Verdicts = append(r.Verdicts, p.policy.Decide(finding.Run(planChecks, p), p.fingerprint, p.now)...)
+func (r *Result) add(p *pass, plans []*Plan) error {
+	r.Verdicts = append(r.Verdicts, p.policy.Decide(p.run(planChecks), p.fingerprint, p.now)...)
 	slices.SortStableFunc(r.Verdicts, policy.Verdict.Compare)
 
 	for _, c := range p.objects {
 		r.Declared[c.From], r.Declared[c.To] = c.Resource, c.Resource
 	}
 	r.Changes = append(r.Changes, p.account(plans)...)
-	r.Topics = append(r.Topics, ListTopics(p.changedTopics(), r.Declared)...)
+	r.Topics = append(r.Topics, inheritance.ListTopics(p.changedTopics(), r.Declared)...)
 	slices.SortStableFunc(r.Topics, func(a, b finding.Topic) int { return cmp.Compare(a.Path.ID(), b.Path.ID()) })
 	for _, plan := range plans {
-		r.Notes = append(r.Notes, plan.notes(p)...)
+		r.Notes = r.Notes.Then(plan.notes(p)...)
 	}
-	r.Notes = group.Distinct(r.Notes)
+	r.Notes = prose.New(group.Distinct(r.Notes.Strings())...)
+	return p.missed
 }
 
 func (plan *Plan) notes(p *pass) (notes []string) {
@@ -209,18 +181,4 @@ func (plan *Plan) notes(p *pass) (notes []string) {
 		notes = append(notes, fmt.Sprintf("The plan %q is incomplete, because of -target or deferred changes. Only the changes that it holds were reviewed.", plan.File))
 	}
 	return notes
-}
-
-// AffectTopics reports whether one of the findings has topics.
-func AffectTopics(verdicts []policy.Verdict) bool {
-	return slices.ContainsFunc(verdicts, func(v policy.Verdict) bool { return len(v.Topics) > 0 })
-}
-
-// ReadConnections reads who is connected. That only adds detail, so a failure gives a note.
-func ReadConnections(ctx context.Context, node Node) (_ andyx.Connections, notes []string) {
-	connections, err := node.Connections(ctx)
-	if err != nil {
-		return nil, []string{fmt.Sprintf("Who is connected could not be read: %s.", err)}
-	}
-	return connections, nil
 }

@@ -26,7 +26,7 @@ var wholePlans = map[string]example{
 	"another plan destroys it": {Objects{"t/p/c/x/s": ""}, slices.Concat(InFile("a", Destroy("t/p/c/x")), InFile("b", Destroy("t/p/c/x/s"))),
 		"destroyed t/p/c/x, destroyed t/p/c/x/s", nil},
 	"a new key in for_each": {nil, []*review.Change{Destroy("t/p/c/x"), Create("t/p/c/y", "")}, "destroyed t/p/c/x, renamed t/p/c/x", Says{`such as "y"`}},
-	"created first": {nil, []*review.Change{With(ReplaceTopic("t/p/c/x"), func(c *review.Change) { c.CreatesFirst = review.Yes })},
+	"created first": {nil, []*review.Change{With(ReplaceTopic("t/p/c/x"), func(c *review.Change) { c.CreatesFirst = true })},
 		"already-exists t/p/c/x, destroyed t/p/c/x", Says{"create_before_destroy"}},
 	"two states": {nil, slices.Concat(InFile("a", Objects{}.Updates(Objects{"t/p": ""})...), InFile("b", Objects{}.Updates(Objects{"t/p": ""})...)),
 		"declared-twice t/p", Says{`"the.p" in "a"`}},

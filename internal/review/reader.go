@@ -8,40 +8,104 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/group"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/parallel"
+	"terraform-provider-andyx/internal/policy"
 )
-
-// Node is what is read. Its errors wrap andyx.ErrMissing and andyx.ErrDamaged where those apply.
-type Node interface {
-	Version(context.Context) (andyx.Version, error)
-	Info(context.Context) (andyx.NodeInfo, error)
-	Fingerprint(context.Context) (andyx.Fingerprint, error)
-	Get(context.Context, andyx.Path) (andyx.Object, error)
-	// Names counts how often a parent lists each name.
-	Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) (map[string]int, error)
-	Token(context.Context, andyx.TokenID) (andyx.Token, error)
-	// Tokens lists a level's tokens, dead ones too, without their roles and whom they were issued for.
-	Tokens(ctx context.Context, level andyx.Path) ([]andyx.Token, error)
-	Connections(context.Context) (andyx.Connections, error)
-}
 
 // reader fills in facts. It reads nothing twice, and after an error its facts must not be judged.
 type reader struct {
-	node Node
+	node inspect.Node
 	now  time.Time
 	*facts
 }
 
-func newReader(node Node, changes *changeSet, now time.Time) *reader {
+func newReader(node inspect.Node, changes *changeSet, now time.Time) *reader {
 	return &reader{node, now, &facts{
 		changeSet: changes, stored: map[andyx.Path]andyx.Object{}, lists: map[list]listing{},
 		liveTokens: map[andyx.Path][]andyx.Token{}, storedTokens: map[andyx.TokenID]andyx.Token{},
 	}}
 }
 
+// needs is what a check asks to be read.
+type needs struct {
+	cluster    bool
+	lineages   []andyx.Path // the levels at and above these
+	children   []andyx.Path
+	existence  []andyx.Path
+	topics     []andyx.Path // of these levels
+	inheritors []andyx.Path
+	tokens     []andyx.Path // the live ones of these levels
+	tokenIDs   []andyx.TokenID
+	clientsIn  []andyx.Path // these levels
+	clients    []andyx.Path
+	blocks     []policy.Block // whether their ids exist
+}
+
+// readFor reads all that some checks need, and then what the caller does.
+func (r *reader) readFor(ctx context.Context, p *pass, checks []check, more ...func(*pass) needs) error {
+	var steps []func(*pass) needs
+	for _, c := range checks {
+		steps = append(steps, c.Needs...)
+	}
+	for _, step := range append(steps, more...) {
+		if err := r.read(ctx, step(p)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) read(ctx context.Context, n needs) error {
+	if n.cluster {
+		if err := r.readCluster(ctx); err != nil {
+			return err
+		}
+	}
+	for _, step := range []struct {
+		paths []andyx.Path
+		read  func(*reader, context.Context, []andyx.Path) error
+	}{
+		{n.inheritors, (*reader).readInheritors}, {n.topics, (*reader).readTopics}, {n.lineages, (*reader).readLineages},
+		{n.children, (*reader).readChildren}, {n.existence, (*reader).readExistence}, {n.tokens, (*reader).readLiveTokens},
+		{n.clientsIn, (*reader).readClientsIn}, {n.clients, (*reader).readClients},
+	} {
+		if len(step.paths) == 0 {
+			continue
+		}
+		if err := step.read(r, ctx, step.paths); err != nil {
+			return err
+		}
+	}
+	if len(n.blocks) > 0 {
+		var err error
+		if r.unknownIDs, err = inspect.UnknownIDs(ctx, r.node, n.blocks); err != nil {
+			return err
+		}
+	}
+	return readInto(ctx, r.storedTokens, n.tokenIDs, func(ctx context.Context, id andyx.TokenID) (andyx.Token, error) {
+		token, err := r.node.Token(ctx, id)
+		return token, andyx.UnlessMissing(err)
+	})
+}
+
+func (r *reader) readCluster(ctx context.Context) error {
+	if r.cluster == nil {
+		info, err := r.node.Info(ctx)
+		if err != nil {
+			return err
+		}
+		r.cluster = &info
+	}
+	return r.readVersion(ctx)
+}
+
 // readInto reads, side by side, the keys that a map does not have yet.
 func readInto[K comparable, V any](ctx context.Context, into map[K]V, keys []K, read func(context.Context, K) (V, error)) error {
-	keys = slices.DeleteFunc(group.Distinct(keys), func(key K) bool { _, have := into[key]; return have })
+	keys = group.Distinct(slices.DeleteFunc(slices.Clone(keys), func(key K) bool { _, have := into[key]; return have }))
+	if len(keys) == 0 {
+		return nil
+	}
 	values, err := parallel.Map(ctx, keys, read)
 	for i, value := range values {
 		into[keys[i]] = value
@@ -99,30 +163,9 @@ func (r *reader) readLists(ctx context.Context, lists []list) error {
 		if r.created[l.parent] {
 			return listing{}, nil
 		}
-		found, err := readListing(ctx, r.node, l)
-		found.paths = slices.DeleteFunc(found.paths, func(child andyx.Path) bool { return r.created[child] })
-		return found, err
+		paths, unnamed, err := inspect.Children(ctx, r.node, l.parent, l.kind)
+		return listing{slices.DeleteFunc(paths, func(child andyx.Path) bool { return r.created[child] }), unnamed}, err
 	})
-}
-
-// readListing gives an empty one for a parent that is missing.
-func readListing(ctx context.Context, node Node, l list) (found listing, _ error) {
-	names, err := node.Names(ctx, l.parent, l.kind)
-	for name := range names {
-		if child, err := l.parent.Child(l.kind, name); err == nil {
-			found.paths = append(found.paths, child)
-		} else {
-			found.unnamed = true
-		}
-	}
-	slices.SortFunc(found.paths, andyx.Path.Compare)
-	return found, andyx.UnlessMissing(err)
-}
-
-// Children lists, in order, a parent's children of one kind.
-func Children(ctx context.Context, node Node, parent andyx.Path, kind andyx.Kind) ([]andyx.Path, error) {
-	found, err := readListing(ctx, node, list{parent, kind})
-	return found.paths, err
 }
 
 func (r *reader) readChildren(ctx context.Context, parents []andyx.Path) error {
@@ -157,6 +200,11 @@ func (r *reader) readTrees(ctx context.Context, tops []andyx.Path) (levels []and
 		}
 	}
 	return levels, nil
+}
+
+func (r *reader) readTopics(ctx context.Context, levels []andyx.Path) error {
+	_, err := r.readTrees(ctx, levels)
+	return err
 }
 
 // readInheritors reads all that facts.inheritors needs for some levels.
@@ -195,6 +243,6 @@ func (r *reader) readLiveTokens(ctx context.Context, levels []andyx.Path) error 
 		if r.created[level] {
 			return nil, nil
 		}
-		return LiveTokens(ctx, r.node, level, r.now)
+		return inspect.LiveTokens(ctx, r.node, level, r.now)
 	})
 }

@@ -39,14 +39,14 @@ func (r *reader) resolve(ctx context.Context, changes []*Change) error {
 
 // resolveCreates finds out from the parents' lists which names are taken, so that a thousand new topics cost one request.
 func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
-	var lookUp []*Change
+	var creating []*Change
 	var lists []list
 	for _, c := range changes {
 		if !c.creates() {
 			continue
 		}
 		c.isNew, c.before, c.after = true, andyx.Defaults(c.Kind), c.Patch.Apply(andyx.Defaults(c.Kind))
-		lookUp, lists = append(lookUp, c), append(lists, listOf(c.To))
+		creating, lists = append(creating, c), append(lists, listOf(c.To))
 	}
 	if err := r.readLists(ctx, lists); err != nil {
 		return err
@@ -59,7 +59,7 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 		}
 	}
 	var taken []andyx.Path
-	for _, c := range lookUp {
+	for _, c := range creating {
 		if r.isListed(c.To) {
 			c.isNew, taken = false, append(taken, c.To)
 		} else {
@@ -69,7 +69,7 @@ func (r *reader) resolveCreates(ctx context.Context, changes []*Change) error {
 	if err := r.readObjects(ctx, taken); err != nil {
 		return err
 	}
-	for _, c := range lookUp {
+	for _, c := range creating {
 		if !c.isNew {
 			c.before = r.stored[c.To].Settings
 			c.after = c.Patch.Apply(c.before)

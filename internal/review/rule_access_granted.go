@@ -27,7 +27,7 @@ func findAccessGranted(p *pass) (findings []finding.Finding) {
 		switch {
 		case !c.Kind.IsLeaf() || !c.creates() && c.UnknownID == "" || !foreign(c.File, topic):
 		case c.creates():
-			findings = append(findings, aboutObject(c, c.To, fmt.Sprintf("%s will get access to another team's topic", c.To), fmt.Sprintf(askTheOwner, topic)))
+			findings = append(findings, finding.About(finding.Object(c.Resource, c.To), fmt.Sprintf("%s will get access to another team's topic", c.To), fmt.Sprintf(askTheOwner, topic)))
 		default:
 			findings = append(findings, aboutUnknownAccess(finding.Subject{Resource: c.Resource, Kind: c.Kind.String(), Path: topic}, c.UnknownID))
 		}
@@ -70,7 +70,7 @@ func (p *pass) foreignTo() func(plan string, object andyx.Path) bool {
 func (p *pass) keepsAccess(c *TokenChange) bool {
 	prior, planned := c.Prior, c.Planned
 	switch {
-	case c.Action != Replace || planned.Scope != prior.Scope || prior.Imported || !mustHave(p.storedTokens, prior.TokenID).Active:
+	case c.Action != Replace || planned.Scope != prior.Scope || prior.Imported || !lookUp(p.facts, p.storedTokens, prior.TokenID).Active:
 		return false
 	case slices.Contains(c.Unknown, "roles") || slices.ContainsFunc(planned.Roles, func(role andyx.Role) bool { return !slices.Contains(prior.Roles, role) }):
 		return false
@@ -78,15 +78,15 @@ func (p *pass) keepsAccess(c *TokenChange) bool {
 	return prior.IssuedFor == "" || prior.IssuedFor == planned.IssuedFor
 }
 
-// replacedOnForeign lists the tokens that keepsAccess needs.
-func (p *pass) replacedOnForeign() (ids []andyx.TokenID) {
+// needReplacedTokens is for keepsAccess.
+func needReplacedTokens(p *pass) (n needs) {
 	foreign := p.foreignTo()
 	for _, c := range p.tokens {
 		if c.Action == Replace && foreign(c.File, c.Prior.Scope) {
-			ids = append(ids, c.Prior.TokenID)
+			n.tokenIDs = append(n.tokenIDs, c.Prior.TokenID)
 		}
 	}
-	return ids
+	return n
 }
 
 func (c *TokenChange) aboutNewAccess() finding.Finding {

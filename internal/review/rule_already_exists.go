@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // AlreadyExists is the rule already-exists.
@@ -20,7 +21,7 @@ var AlreadyExists = &finding.Rule{
 func findAlreadyExists(p *pass) (findings []finding.Finding) {
 	for _, c := range p.writing() {
 		switch {
-		case c.replacesInPlace() && c.CreatesFirst == Yes:
+		case c.replacesInPlace() && c.CreatesFirst:
 			findings = append(findings, createdBeforeDestroyed(c))
 		case !c.creates() || c.Recreates == Yes:
 		case c.caseTwin != "":
@@ -60,29 +61,32 @@ func (p *pass) adopted(c *Change) finding.Finding {
 	return f
 }
 
-const howToAdopt = "To take it over, as when you undo a rename or a destroy, turn adopt_existing on for one plan and its apply. " +
-	"Unless the provider block sets it, this does that:\n" +
-	"  ANDYX_ADOPT_EXISTING=true terraform apply"
+func howToAdopt(outcome string) prose.Text {
+	return prose.List(outcome+" To take it over, as when you undo a rename or a destroy, turn adopt_existing on for one plan and its apply. "+
+		"Unless the provider block sets it, this does that:", "ANDYX_ADOPT_EXISTING=true terraform apply")
+}
 
 // taken is an error, unless the resource may be tainted. The apply would destroy what the plan destroys, and then fail.
 func (p *pass) taken(c *Change) finding.Finding {
-	outcome, severity := "The apply will fail. "+howToAdopt, finding.Error
+	f := finding.New(c.subject(), fmt.Sprintf("%s exists already", c.To))
+	f.Severity = finding.Error
 	switch destroyer := p.destroyedBy[c.To]; {
 	case destroyer != nil:
-		outcome = fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
-			"state with a `removed` block, and import it here.", destroyer.Where())
+		f.Detail = prose.New(fmt.Sprintf("Another plan destroys it, as %s. The apply can fail. To hand the object over, remove it from that "+
+			"state with a `removed` block, and import it here.", destroyer.Where()))
 	case c.Adopts == Maybe:
-		outcome = "The apply will fail unless adopt_existing is true, and the plan does not show that it is. To adopt the object, set " +
-			"that argument to true, or to a variable of the root module that is true. Or leave it out, and set ANDYX_ADOPT_EXISTING."
+		f.Detail = prose.New("The apply will fail unless adopt_existing is true, and the plan does not show that it is. To adopt the object, set " +
+			"that argument to true, or to a variable of the root module that is true. Or leave it out, and set ANDYX_ADOPT_EXISTING.")
 	case c.Recreates == Maybe:
-		outcome, severity = "Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing.", finding.Warning
+		f.Detail = prose.New("Unless this resource is tainted, the apply will fail. To avoid that, import the object or set adopt_existing.")
+		f.Severity = finding.Warning
 	case c.Action == Replace:
-		outcome = "The apply will fail after it has destroyed the one with the old name. " + howToAdopt +
-			"\n\nIf another resource has the object now, as when a list under count shifts, use `moved` blocks instead."
+		f.Detail = howToAdopt("The apply will fail after it has destroyed the one with the old name.").
+			Then("If another resource has the object now, as when a list under count shifts, use `moved` blocks instead.")
+	default:
+		f.Detail = howToAdopt("The apply will fail.")
 	}
-	f := finding.New(c.subject(), fmt.Sprintf("%s exists already", c.To), outcome, p.adoption(c), p.ifTainted(c))
-	f.Severity = severity
-	return f
+	return f.With(prose.New(p.adoption(c), p.ifTainted(c)))
 }
 
 // NameIsTaken reports whether a change that has been checked creates an object which exists, and does not adopt it.

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -21,20 +22,21 @@ var peerOffline = &finding.Rule{
 	},
 }
 
+func needCluster(p *pass) needs {
+	return needs{cluster: slices.ContainsFunc(p.objects, (*Change).writes) || slices.ContainsFunc(p.tokens, (*TokenChange).writes)}
+}
+
 // findPeerOffline has one finding for all the changes in a tenant.
 func findPeerOffline(p *pass) (findings []finding.Finding) {
-	if len(p.info.OfflinePeers) == 0 {
-		return nil
-	}
 	seen := map[andyx.Path]bool{}
 	add := func(resource finding.Resource, changed andyx.Path) {
-		if !changed.IsObject() || seen[changed.Lineage()[0]] {
+		if !changed.IsObject() || seen[changed.Lineage()[0]] || len(p.info().OfflinePeers) == 0 {
 			return
 		}
 		tenant := changed.Lineage()[0]
 		seen[tenant] = true
 		findings = append(findings, finding.New(finding.Object(resource, tenant),
-			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(p.info.OfflinePeers), "node"), andyx.QuoteAll(p.info.OfflinePeers)),
+			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(p.info().OfflinePeers), "node"), andyx.QuoteAll(p.info().OfflinePeers)),
 			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+
 				"objects, tokens, revocations and a change of authorization will not reach it.",
 			"Wait until it is connected. "+repairPeer))
@@ -67,17 +69,14 @@ var notReplicated = &finding.Rule{
 }
 
 func findNotReplicated(p *pass) (findings []finding.Finding) {
-	if !p.keepsFromPeers() {
-		return nil
-	}
 	for _, c := range p.writing() {
 		goOn := whatPeersGoOnDoing(c)
-		if c.target.Kind() != andyx.Tenant || goOn == nil {
+		if c.target.Kind() != andyx.Tenant || goOn == nil || !p.keepsFromPeers() {
 			continue
 		}
 		f := finding.New(c.subject(), fmt.Sprintf("The change to %s will not reach the other nodes of the cluster", c.target),
 			fmt.Sprintf("Andy X %s does not replicate it. The other nodes were not read: %s. One that has the old value goes on %s.",
-				p.version, andyx.QuoteAll(p.info.Peers), strings.Join(goOn, ", and ")),
+				p.version, andyx.QuoteAll(p.info().Peers), strings.Join(goOn, ", and ")),
 			repairPeer+" The plan for the peer has this finding too, so let it pass in the same way. Then check each node with `drift --other-nodes include`.")
 		f.Topics = p.topicsIn(c.target)
 		findings = append(findings, f)
@@ -86,7 +85,7 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 }
 
 // keepsFromPeers reports whether the node has peers that miss some changes to a tenant.
-func (p *pass) keepsFromPeers() bool { return len(p.info.Peers) > 0 && p.limits.TenantStaysLocal }
+func (p *pass) keepsFromPeers() bool { return len(p.info().Peers) > 0 && p.limits.TenantStaysLocal }
 
 func whatPeersGoOnDoing(tenant *Change) (texts []string) {
 	for _, c := range tenant.changes() {

@@ -3,6 +3,7 @@ package review_test
 import (
 	"testing"
 
+	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
 )
 
@@ -42,4 +43,12 @@ func TestAnOfflinePeerIsFoundOnlyForAWrite(t *testing.T) {
 	cluster.NodeInfo.OfflinePeers = []string{"second"}
 	Expect(t, NewGate(t, cluster, "").Plan(t, node.Updates(Objects{"t/p": ""})...), "")
 	Expect(t, NewGate(t, cluster, "").Plan(t, node.Updates(Objects{"t/p": "text"})...), "peer-offline t", `"second"`, "endpoint set to that node")
+}
+
+func TestAnOfflinePeerIsFoundForBothTenantsOfAMove(t *testing.T) {
+	cluster := Objects{"u/p/c": ""}.Node().Holding(Held)
+	cluster.NodeInfo.OfflinePeers = []string{"second"}
+	Expect(t, Review(t, cluster, "", ReplaceTopic("u/p/c/x")).Verdicts, "peer-offline t, peer-offline u, renamed t/p/c/x")
+	moved := With(HeldChange(review.Replace), func(c *review.TokenChange) { c.Planned.Scope = At("u/p") })
+	Expect(t, ReviewTokens(t, cluster, "", []*review.TokenChange{moved}).Verdicts, "peer-offline t, peer-offline u")
 }

@@ -3,10 +3,10 @@ package review
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 var dependentsLeft = &finding.Rule{
@@ -31,13 +31,18 @@ func findDependentsLeft(p *pass) (findings []finding.Finding) {
 		if len(left) == 0 {
 			continue
 		}
-		f := aboutObject(c, c.From, fmt.Sprintf("%s is destroyed, but still holds %s", c.From, andyx.Count(len(left), "object")),
-			"No plan destroys these. Another team may manage them, or a client may have created them:\n"+p.listedWithMarks(left),
-			outcome+" Ask their owners to move or destroy them first.")
-		f.Severity = severity
-		if !slices.ContainsFunc(left, func(child andyx.Path) bool { return !p.mayBeGone(child) }) {
-			f.Severity = finding.Warning
+		f := finding.About(finding.Object(c.Resource, c.From), fmt.Sprintf("%s is destroyed, but still holds %s", c.From, andyx.Count(len(left), "object")))
+		f.Severity = finding.Warning
+		lines := andyx.Strings(left)
+		for i, child := range left {
+			if p.mayBeGone(child) {
+				lines[i] += " (marked as deleted)"
+			} else {
+				f.Severity = severity
+			}
 		}
+		f.Detail = prose.List("No plan destroys these. Another team may manage them, or a client may have created them:", lines...).
+			Then(outcome + " Ask their owners to move or destroy them first.")
 		if c.Kind.IsLevel() {
 			f.Topics, f.Unaffected = p.splitTopics(c.From)
 		}
@@ -63,40 +68,22 @@ func (p *pass) splitTopics(level andyx.Path) (left []andyx.Path, others []findin
 	return left, others
 }
 
-func (n *needs) addDependents(changes []*Change) {
-	for _, c := range changes {
+func needContents(p *pass) (n needs) {
+	for _, c := range p.objects {
 		if c.destroys() && c.Kind.IsLevel() {
 			n.topics = append(n.topics, c.From)
 		} else if c.destroys() {
 			n.children = append(n.children, c.From)
 		}
 	}
+	return n
 }
 
-// clientsLeft lists the producers and subscriptions of destroyed topics.
-func (p *pass) clientsLeft() (clients []andyx.Path) {
+func needClientsLeft(p *pass) (n needs) {
 	for _, c := range p.objects {
 		if c.destroys() && c.Kind == andyx.Topic {
-			clients = append(clients, p.childrenLeft(c.From)...)
+			n.clients = append(n.clients, p.childrenLeft(c.From)...)
 		}
 	}
-	return clients
-}
-
-func (p *pass) listedWithMarks(paths []andyx.Path) string {
-	lines := make([]string, len(paths))
-	for i, path := range paths {
-		if lines[i] = "  " + path.String(); p.mayBeGone(path) {
-			lines[i] += " (marked as deleted)"
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-func listed(paths []andyx.Path) string {
-	lines := make([]string, len(paths))
-	for i, p := range paths {
-		lines[i] = "  " + p.String()
-	}
-	return strings.Join(lines, "\n")
+	return n
 }

@@ -9,7 +9,7 @@ import (
 
 // Destroyed is the rule destroyed.
 var Destroyed = &finding.Rule{
-	Name: "destroyed", Severity: finding.Warning, LosesMessages: true,
+	Name: "destroyed", Severity: finding.Warning, LosesMessages: true, TakesContents: true,
 	Doc: finding.Doc{
 		Meaning: "An object is destroyed, or replaced under its own name. On v3.0.x it is still served afterwards, and its name stays taken. On a node that really deletes, this is a danger if a topic, producer or subscription goes, because messages are lost or clients are disconnected.",
 		Example: "A topic's block is removed from the configuration.",
@@ -21,7 +21,7 @@ func findDestroyed(p *pass) (findings []finding.Finding) {
 	for _, c := range p.objects {
 		if c.destroys() && (!c.creates() || p.forbidsOnlyDestroys()) {
 			outcome, detail := p.describeDestroy(c)
-			findings = append(findings, p.aboutDestroyed(c, fmt.Sprintf("%s %s", c.From, outcome), detail))
+			findings = append(findings, p.aboutDestroyed(c, fmt.Sprintf("%s %s", c.From, outcome), c.explainUnknownID(), detail))
 		}
 	}
 	for _, c := range p.tokens {
@@ -43,7 +43,7 @@ func (p *pass) describeDestroy(c *Change) (outcome, detail string) {
 	detail = p.afterDelete(c.Kind)
 	switch {
 	case c.UnknownID != "":
-		return "will be replaced, because its id is not known", andyx.Paragraphs(c.explainUnknownID(), detail)
+		return "will be replaced, because its id is not known", detail
 	case !c.replacesInPlace() && p.limits.KeepsDeleted:
 		return "will still be served after its destroy", detail
 	case !c.replacesInPlace():
@@ -51,16 +51,13 @@ func (p *pass) describeDestroy(c *Change) (outcome, detail string) {
 	case p.limits.KeepsDeleted:
 		return "will be reused, not replaced", Reused(c.Kind)
 	}
-	if c.CreatesFirst == Maybe {
-		detail += " The name is the same, so the apply fails if create_before_destroy applies to this resource."
-	}
-	return "will be deleted permanently and created again", detail
+	return "will be deleted permanently and created again", detail + " The name is the same, so that cannot work with create_before_destroy."
 }
 
 // aboutDestroyed is a finding about the object that a change destroys. It is a danger if messages or clients go, and a
 // level is only ever deleted empty.
 func (p *pass) aboutDestroyed(c *Change, summary string, detail ...string) finding.Finding {
-	f := aboutObject(c, c.From, summary, detail...)
+	f := finding.About(finding.Object(c.Resource, c.From), summary, detail...)
 	if !p.limits.KeepsDeleted && !c.Kind.IsLevel() {
 		f.Severity = finding.Danger
 	}
@@ -75,7 +72,10 @@ func (p *pass) afterDelete(kind andyx.Kind) string {
 }
 
 func (c *Change) explainUnknownID() string {
-	if c.UnknownID == "name" {
+	switch c.UnknownID {
+	case "":
+		return ""
+	case "name":
 		return explainUnknown(c.UnknownID, c.From.Name())
 	}
 	return explainUnknown(c.UnknownID, c.From.Parent().ID())

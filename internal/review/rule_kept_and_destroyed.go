@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // findKeptAndDestroyed finds a resource that keeps, imports or adopts what another one of its plan destroys.
@@ -39,11 +40,11 @@ func objectConflict(reported, keeper, destroyer *Change) []finding.Finding {
 	if keeper == nil || destroyer == nil || keeper.File != destroyer.File {
 		return nil
 	}
-	var advice string
+	var advice prose.Text
 	switch takesOver := keeper.creates() && !keeper.isNew && keeper.Recreates != Yes; {
 	case takesOver && keeper.Action == Replace: // Terraform moves nothing to an address that is in use
 		address := fmt.Sprintf("%s[%s]", cmp.Or(lastIndex.ReplaceAllString(keeper.Address, ""), "RESOURCE"), hclString(keeper.To.Name()))
-		advice = "If a list under count has shifted, change it to for_each, with a block like this for each object that stays:\n" + movedBlock(destroyer.Address, address)
+		advice = prose.List("If a list under count has shifted, change it to for_each, with a block like this for each object that stays:", movedBlock(destroyer.Address, address)...)
 	case takesOver:
 		advice = howToKeep(destroyer.Resource, keeper.Resource, true)
 	case keeper.stays() && keeper.Resource != destroyer.Resource:
@@ -61,25 +62,25 @@ func tokenConflict(reported, keeper, revoker *TokenChange) []finding.Finding {
 	return keptAndDestroyed(finding.TokenOf(reported.Resource, keeper.Prior.TokenID), howToKeep(revoker.Resource, keeper.Resource, keeper.Imports))
 }
 
-func keptAndDestroyed(subject finding.Subject, advice string) []finding.Finding {
+func keptAndDestroyed(subject finding.Subject, advice prose.Text) []finding.Finding {
 	f := finding.New(subject, fmt.Sprintf("This plan destroys %s %q under one address, and keeps it under another", subject.Kind, subject.ID()),
-		"The destroy can take effect for both, and no apply can undo it. "+advice,
-		"If Terraform calls the old one \"deposed\", run `terraform state rm` on the resource, and import the object.")
+		"The destroy can take effect for both, and no apply can undo it.")
+	f.Detail = f.Detail.And(advice).Then("If Terraform calls the old one \"deposed\", run `terraform state rm` on the resource, and import the object.")
 	f.Severity = finding.Error
 	return []finding.Finding{f}
 }
 
 // howToKeep advises a moved block only for an address that is not in the state yet.
-func howToKeep(from, to finding.Resource, toIsNew bool) string {
+func howToKeep(from, to finding.Resource, toIsNew bool) prose.Text {
 	if !toIsNew {
-		return fmt.Sprintf("To keep it, first run this:\n  terraform state rm %s", andyx.ShellQuote(cmp.Or(from.Address, "OLD_ADDRESS")))
+		return prose.List("To keep it, first run this:", "terraform state rm "+andyx.ShellQuote(cmp.Or(from.Address, "OLD_ADDRESS")))
 	}
-	return "To give it a new address, remove any import block for it, and add this:\n" + movedBlock(from.Address, to.Address)
+	return prose.List("To give it a new address, remove any import block for it, and add this:", movedBlock(from.Address, to.Address)...)
 }
 
 var lastIndex = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]$`)
 
 // movedBlock has placeholders in a provider, which is told no address.
-func movedBlock(from, to string) string {
-	return fmt.Sprintf("  moved {\n    from = %s\n    to   = %s\n  }", cmp.Or(from, "OLD_ADDRESS"), cmp.Or(to, "NEW_ADDRESS"))
+func movedBlock(from, to string) []string {
+	return []string{"moved {", "  from = " + cmp.Or(from, "OLD_ADDRESS"), "  to   = " + cmp.Or(to, "NEW_ADDRESS"), "}"}
 }

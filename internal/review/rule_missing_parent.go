@@ -29,12 +29,9 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 	if p.offline {
 		return nil
 	}
-	explained := map[parentUse]string{} // a thousand topics can share one mistake
+	explain := group.Memoize(p.explainParent) // a thousand topics can share one mistake
 	check := func(subject finding.Subject, what string, use parentUse) {
-		if _, done := explained[use]; !done {
-			explained[use] = p.explainParent(use)
-		}
-		if detail := explained[use]; detail != "" {
+		if detail := explain(use); detail != "" {
 			findings = append(findings, finding.New(subject, fmt.Sprintf("%s cannot be created in %s", what, use.parent), detail))
 		}
 	}
@@ -58,19 +55,18 @@ func newObjectName(c *Change) string {
 	return fmt.Sprintf("%s %s", c.Kind, andyx.Quote(c.To.Name()))
 }
 
-// parentsNeeded lists the parents and scopes that the changes create something in.
-func (p *pass) parentsNeeded() (parents []andyx.Path) {
+// needParents asks for the parents and scopes that the changes create something in, unless a plan declares them.
+func needParents(p *pass) (n needs) {
 	for _, c := range p.objects {
-		if parent := c.createsIn(); parent.IsObject() {
-			parents = append(parents, parent)
-		}
+		n.existence = append(n.existence, c.createsIn())
 	}
 	for _, c := range p.tokens {
 		if c.issues() {
-			parents = append(parents, c.Planned.Scope)
+			n.existence = append(n.existence, c.Planned.Scope)
 		}
 	}
-	return slices.DeleteFunc(group.Distinct(parents), func(parent andyx.Path) bool { return p.declaredBy[parent] != nil })
+	n.existence = slices.DeleteFunc(group.Distinct(n.existence), func(parent andyx.Path) bool { return p.declaredBy[parent] != nil })
+	return n
 }
 
 // explainParent is empty for a parent that will be there when the apply needs it.

@@ -1,11 +1,12 @@
 package review
 
 import (
-	"context"
 	"fmt"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 var noToken = &finding.Rule{
@@ -20,14 +21,14 @@ var noToken = &finding.Rule{
 func findClientsWithoutToken(p *pass) (findings []finding.Finding) {
 	tokens := p.tokensAfter()
 	for _, c := range p.newClients() {
-		clients := CheckClients([]finding.Client{{Path: c.To}}, p.tokensRequired(c.To), tokens)
+		clients := access.Check([]finding.Client{{Path: c.To}}, p.tokensRequired(c.To), tokens)
 		missing := clients[0].MissingTokens
 		if missing == nil {
 			continue
 		}
-		f := aboutObject(c, c.To, fmt.Sprintf("%s will have no token to connect with", c.To),
-			fmt.Sprintf("It needs a token with the role %s of each of these, issued for any client or for this one:\n%s", andyx.RoleOf(c.To), listed(missing)),
-			"Add an andyx_token for each. If another plan issues them, give review that plan too.")
+		f := finding.About(finding.Object(c.Resource, c.To), fmt.Sprintf("%s will have no token to connect with", c.To))
+		f.Detail = prose.List(fmt.Sprintf("It needs a token with the role %s of each of these, issued for any client or for this one:", andyx.RoleOf(c.To)), andyx.Strings(missing)...).
+			Then("Add an andyx_token for each. If another plan issues them, give review that plan too.")
 		f.Clients = clients
 		findings = append(findings, f)
 	}
@@ -48,16 +49,16 @@ func (f *facts) tokensRequired(client andyx.Path) []andyx.Path {
 	return f.lineage(client).After().Chain().RequiredTokens()
 }
 
-func (r *reader) readTokensRequired(ctx context.Context, changes []*Change) error {
-	var clients, levels []andyx.Path
-	for _, c := range changes {
-		clients = append(clients, c.To)
+func needLevelsOfNewClients(p *pass) (n needs) {
+	for _, c := range p.newClients() {
+		n.lineages = append(n.lineages, c.To)
 	}
-	if err := r.readLineages(ctx, clients); err != nil {
-		return err
+	return n
+}
+
+func needRequiredTokens(p *pass) (n needs) {
+	for _, c := range p.newClients() {
+		n.tokens = append(n.tokens, p.tokensRequired(c.To)...)
 	}
-	for _, client := range clients {
-		levels = append(levels, r.tokensRequired(client)...)
-	}
-	return r.readLiveTokens(ctx, levels)
+	return n
 }

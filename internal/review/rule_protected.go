@@ -28,8 +28,7 @@ func findProtected(p *pass) (findings []finding.Finding) {
 
 // CheckProtection runs the one rule that needs no node.
 func CheckProtection(c *Change) []policy.Verdict {
-	findings := finding.Run([]check{{Rule: protected, Find: findProtected}}, &pass{objects: []*Change{c}})
-	return (&policy.Policy{}).Decide(findings, "", time.Time{})
+	return (&policy.Policy{}).Decide(protected.Claim(findProtected(&pass{objects: []*Change{c}})), "", time.Time{})
 }
 
 func (c *Change) protection() finding.Finding {

@@ -7,6 +7,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/inheritance"
 )
 
 // Refresh is a level that a plan's refresh has found changed outside Terraform.
@@ -16,43 +17,61 @@ type Refresh struct {
 	Before, After andyx.Settings
 }
 
-// findRefreshed finds the harm that has been done outside Terraform, and that the plans would take into the state
-// without undoing it. It is a warning, because the apply adds nothing to it.
-func findRefreshed(rule *finding.Rule, aspect finding.Aspect, pick CheckFor) func(*pass) []finding.Finding {
-	return func(p *pass) (findings []finding.Finding) {
-		levels := map[andyx.Path]harm.Level{}
-		for _, r := range p.refreshed {
-			levels[r.Path] = harm.Level{Path: r.Path, Before: r.Before, Changes: []*harm.Change{{After: r.After}}}
-		}
-		for _, r := range p.refreshed {
-			if slices.ContainsFunc(p.levels[r.Path].Changes, func(c *harm.Change) bool { return p.causes[c].touches(aspect) }) {
-				continue
-			}
-			inheritors := p.inheritors(r.Path)
-			for _, in := range inheritors {
-				for i, level := range in.Lineage {
-					in.Lineage[i] = harm.Level{Path: level.Path, Before: level.Before}
-					if refreshed, found := levels[level.Path]; found {
-						in.Lineage[i] = refreshed
-					}
-				}
-			}
-			f, found := finding.ForEffects(finding.Object(r.Resource, r.Path), aspect, inheritors, func(in finding.Inheritor) []harm.Effect {
-				if check := pick(in); check != nil {
-					return in.Lineage.AtEnd(levels[r.Path].Changes[0], check)
-				}
-				return nil
-			})
-			if found {
-				f.Severity = finding.Warning
-				f.Describe(fmt.Sprintf("The state will take in a harmful change to %s that was made outside Terraform", r.Path),
-					fmt.Sprintf("The node has this change already, and the plan does not undo it. After this apply, drift no longer reports it as %s. "+
-						"Find out who made it. To undo it, apply a configuration with the old value instead.", rule.Name))
-				findings = append(findings, f)
-			}
-		}
-		return findings
+// refreshChecks find what has been done outside Terraform, and what the plans would take into the state without undoing
+// it. That is a warning, because the apply adds nothing to it.
+func refreshChecks() []check {
+	checks := []check{
+		{Destroyed, nil, findForgotten(func(s finding.Subject) bool { return s.Kind != andyx.TokenKind })},
+		{tokenRevoked, nil, findForgotten(func(s finding.Subject) bool { return s.Kind == andyx.TokenKind })},
 	}
+	for _, rule := range inheritance.Harms {
+		checks = append(checks, check{rule.Rule, need(needRefreshedLevels), func(p *pass) []finding.Finding { return p.findRefreshed(rule) }})
+	}
+	return checks
+}
+
+func needRefreshedLevels(p *pass) (n needs) {
+	for _, level := range p.refreshed {
+		n.inheritors = append(n.inheritors, level.Path)
+	}
+	return n
+}
+
+func (p *pass) findRefreshed(rule *inheritance.Rule) (findings []finding.Finding) {
+	levels := map[andyx.Path]harm.Level{}
+	for _, r := range p.refreshed {
+		levels[r.Path] = harm.Level{Path: r.Path, Before: r.Before, Changes: []*harm.Change{{After: r.After}}}
+	}
+	for _, r := range p.refreshed {
+		if slices.ContainsFunc(p.levels[r.Path].Changes, func(c *harm.Change) bool { return p.causes[c].touches(rule.Aspect) }) {
+			continue
+		}
+		f, found := rule.Find(p.policy, finding.Object(r.Resource, r.Path), p.inheritorsUnder(levels, r.Path), func(lineage harm.Lineage, check harm.Check) []harm.Effect {
+			return lineage.AtEnd(levels[r.Path].Changes[0], check)
+		})
+		if found {
+			f.Severity = finding.Warning
+			f.Describe(fmt.Sprintf("The state will take in a harmful change to %s that was made outside Terraform", r.Path),
+				fmt.Sprintf("The node has this change already, and the plan does not undo it. After this apply, drift no longer reports it as %s. "+
+					"Find out who made it. To undo it, apply a configuration with the old value instead.", rule.Name))
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// inheritorsUnder is inheritors with other changes in place of the plans'.
+func (p *pass) inheritorsUnder(changed map[andyx.Path]harm.Level, top andyx.Path) []finding.Inheritor {
+	inheritors := p.inheritors(top)
+	for _, in := range inheritors {
+		for i, level := range in.Lineage {
+			in.Lineage[i] = harm.Level{Path: level.Path, Before: level.Before}
+			if other, found := changed[level.Path]; found {
+				in.Lineage[i] = other
+			}
+		}
+	}
+	return inheritors
 }
 
 // forgotten lists what the refresh has found gone, and the plan does not create again.
@@ -67,7 +86,7 @@ func (plan *Plan) forgotten() []finding.Subject {
 	return slices.DeleteFunc(slices.Clone(plan.Lost), func(s finding.Subject) bool { return planned[s.Address] })
 }
 
-// findForgotten is findRefreshed for what is gone or revoked.
+// findForgotten finds what is gone or revoked.
 func findForgotten(wanted func(finding.Subject) bool) func(*pass) []finding.Finding {
 	return func(p *pass) (findings []finding.Finding) {
 		for _, s := range p.forgotten {

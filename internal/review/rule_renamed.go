@@ -6,16 +6,31 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 // Renamed is the rule renamed.
 var Renamed = &finding.Rule{
-	Name: "renamed", Severity: finding.Warning, LosesMessages: true,
+	Name: "renamed", Severity: finding.Warning, LosesMessages: true, TakesContents: true,
 	Doc: finding.Doc{
 		Meaning: "A name or a parent changes. The node cannot rename or move anything, so nothing is carried over. `review` also pairs a destroy with a create of the same kind in one parent. On a node that really deletes, this is a danger if a topic, producer or subscription goes.",
 		Example: "The topic `placed` becomes `order-placed`.",
 		Fix:     "Declare the new object beside the old one, move the clients, and then remove the old one.",
 	},
+}
+
+func needBothParents(p *pass) (n needs) {
+	for _, c := range p.objects {
+		if c.moves() {
+			n.lineages = append(n.lineages, c.From.Parent(), c.To.Parent())
+		}
+	}
+	return n
+}
+
+// moves reports whether the resource gets another parent.
+func (c *Change) moves() bool {
+	return c.Action == Replace && c.creates() && c.From.Parent() != c.To.Parent()
 }
 
 func findRenamed(p *pass) (findings []finding.Finding) {
@@ -36,15 +51,15 @@ func findRenamed(p *pass) (findings []finding.Finding) {
 			old = "The old one is destroyed, but still served. "
 		}
 		findings = append(findings, p.aboutDestroyed(c, summary, fmt.Sprintf("The node cannot rename or move anything. Nothing is carried over to %q, and "+
-			"clients must be changed to use it.", c.To.ID()), old+p.afterDelete(c.Kind), p.describeMove(c)))
+			"clients must be changed to use it.", c.To.ID()), old+p.afterDelete(c.Kind)).With(p.describeMove(c)))
 	}
 	return findings
 }
 
 // describeMove says what an object inherits differently in its new place.
-func (p *pass) describeMove(c *Change) string {
+func (p *pass) describeMove(c *Change) prose.Text {
 	if !c.moves() {
-		return ""
+		return nil
 	}
 	old, next := p.lineage(c.From.Parent()).Before().Chain(), p.lineage(c.To.Parent()).After().Chain()
 	var texts []string
@@ -54,7 +69,7 @@ func (p *pass) describeMove(c *Change) string {
 	if !slices.Equal(old.RequiredTokens(), next.RequiredTokens()) {
 		texts = append(texts, fmt.Sprintf("Its clients need other tokens there. Before: %s. After: %s.", finding.Access.Describe(old), finding.Access.Describe(next)))
 	}
-	return andyx.Paragraphs(texts...)
+	return prose.New(texts...)
 }
 
 // findLikelyRenames pairs a destroy with the creates of the same kind, parent and plan.

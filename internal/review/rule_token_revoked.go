@@ -1,7 +1,6 @@
 package review
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,10 +9,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/prose"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 var tokenRevoked = &finding.Rule{
@@ -25,56 +27,102 @@ var tokenRevoked = &finding.Rule{
 	},
 }
 
-func findTokenRevoked(p *pass) (findings []finding.Finding) {
-	live, left, relabelled := p.liveByKey(), p.tokensAfter(), p.createdByGrant()
+func needRevokingLevels(p *pass) (n needs) {
+	for _, c := range p.tokens {
+		if len(c.revoked()) > 0 {
+			n.lineages = append(n.lineages, c.Prior.Scope)
+		}
+	}
+	return n
+}
+
+func needTheirTokens(p *pass) needs {
+	return needs{tokens: slices.DeleteFunc(needRevokingLevels(p).lineages, func(level andyx.Path) bool { return !p.mayNeedToken(level) })}
+}
+
+func needTheirClients(p *pass) (n needs) {
+	for _, r := range p.revocations() {
+		n.clientsIn = append(n.clientsIn, r.token.Scope)
+	}
+	return n
+}
+
+type revocation struct {
+	*TokenChange
+	token andyx.Token
+}
+
+// revocations lists the live tokens that the changes revoke on a level that needs one.
+func (p *pass) revocations() (all []revocation) {
+	liveIn := group.Memoize(func(level andyx.Path) map[string]andyx.Token {
+		live := map[string]andyx.Token{}
+		for _, token := range lookUp(p.facts, p.liveTokens, level) {
+			live[token.Key] = token
+		}
+		return live
+	})
 	for _, c := range p.tokens {
 		for _, id := range c.revoked() {
-			level := id.Scope
-			token, isLive := live[id.Key]
-			if !isLive || !p.mayNeedToken(level) || !p.mayHoldTopics(level) {
+			if !p.mayNeedToken(id.Scope) {
 				continue
 			}
-			topics := p.topicsIn(level)
-			f := finding.New(finding.TokenOf(c.Resource, id), fmt.Sprintf("%s will be revoked, and its clients cut off", id),
-				c.cause(id)+" "+describeUse(token, len(topics)),
-				"The live tokens of this level afterwards:\n"+left[level].byRole(p.offline), c.howToMove(relabelled), c.howToKeepImported(),
-				"To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")
-			holders := slices.DeleteFunc(p.clientsOf(topics), func(client finding.Client) bool { return !token.Admits(client.Path) })
-			f.Topics, f.Clients = topics, CheckClients(holders, []andyx.Path{level}, left)
-			f.Harms = group.Distinct(append([]harm.Harm{{Scope: level}}, p.harmsOnTopics(level)...))
-			findings = append(findings, f)
+			if token, isLive := liveIn(id.Scope)[id.Key]; isLive {
+				all = append(all, revocation{c, token})
+			}
+		}
+	}
+	return all
+}
+
+func findTokenRevoked(p *pass) (findings []finding.Finding) {
+	left, relabelled := p.tokensAfter(), p.createdByGrant()
+	for _, ofLevel := range group.By(p.revocations(), func(r revocation) andyx.Path { return r.token.Scope }) {
+		level := ofLevel[0].token.Scope
+		topics, unlisted := p.topicsIn(level), p.unlistedIn(level)
+		if len(topics)+len(unlisted) == 0 {
+			continue
+		}
+		var harms []harm.Harm
+		for _, scope := range group.Distinct(slices.Concat([]andyx.Path{level}, unlisted, topics)) {
+			harms = append(harms, harm.Harm{Scope: scope})
+		}
+		holdersOf := access.Holders(access.Check(p.clientsOf(topics), []andyx.Path{level}, left))
+		for _, r := range ofLevel {
+			f := finding.New(finding.TokenOf(r.Resource, r.token.TokenID), fmt.Sprintf("%s will be revoked, and its clients cut off", r.token.TokenID),
+				r.cause(r.token.TokenID)+" "+describeUse(r.token, len(topics), unlisted != nil))
+			f.Topics, f.Harms, f.Clients = topics, harms, holdersOf(r.token)
+			findings = append(findings, f.With(
+				prose.List("The live tokens of this level afterwards:", left(level).Lines()...), r.howToMove(relabelled), r.howToKeepImported(),
+				prose.New("To make this change without an outage, add the new token beside the old one, deploy it to the clients, and remove the old one in a later change.")))
 		}
 	}
 	return findings
 }
 
-// readRevocations reads tokens only where a level needs one, and clients only where a live one is revoked there.
-func (r *reader) readRevocations(ctx context.Context, revoked []andyx.TokenID) error {
-	var levels, losing []andyx.Path
-	for _, id := range revoked {
-		levels = append(levels, id.Scope)
+// unlistedIn lists the levels at and below one that may hold topics which their lists do not lead to.
+func (f *facts) unlistedIn(level andyx.Path) (levels []andyx.Path) {
+	if f.hasUnlisted(level) {
+		levels = append(levels, level)
 	}
-	if err := r.readLineages(ctx, levels); err != nil {
-		return err
+	if level.Kind() == andyx.Component {
+		return levels
 	}
-	if err := r.readLiveTokens(ctx, slices.DeleteFunc(levels, func(level andyx.Path) bool { return !r.mayNeedToken(level) })); err != nil {
-		return err
+	for _, child := range f.children(level) {
+		levels = append(levels, f.unlistedIn(child)...)
 	}
-	live := r.liveByKey()
-	for _, id := range revoked {
-		if _, isLive := live[id.Key]; isLive && r.mayNeedToken(id.Scope) {
-			losing = append(losing, id.Scope)
-		}
-	}
-	return r.readClientsIn(ctx, losing)
+	return levels
 }
 
-func describeUse(token andyx.Token, topics int) string {
+func describeUse(token andyx.Token, topics int, mayBeMore bool) string {
 	if !token.Works() {
 		return "It " + token.WhyUnusable() + "."
 	}
+	count := andyx.Count(topics, "topic")
+	if mayBeMore {
+		count = "every topic"
+	}
 	return fmt.Sprintf("It lets clients %s, on %s in %s. The node checks a token only when a client connects, so each client fails "+
-		"later, at its next restart or reconnection.", andyx.Grant{Roles: token.Opens()}.Purpose(), andyx.Count(topics, "topic"), token.Scope)
+		"later, at its next restart or reconnection.", andyx.Grant{Roles: token.Opens()}.Purpose(), count, token.Scope)
 }
 
 // mayNeedToken reports whether a level has authorization on in any mix.
@@ -107,7 +155,7 @@ type grantIn struct {
 	scope                    andyx.Path
 }
 
-func (t Token) grantIn(file string) grantIn {
+func grantOf(t tfstate.Token, file string) grantIn {
 	return grantIn{file, andyx.QuoteAll(t.Roles), t.Description, t.Scope}
 }
 
@@ -116,23 +164,23 @@ func (p *pass) createdByGrant() map[grantIn]string {
 	addresses := map[grantIn]string{}
 	for _, c := range slices.Backward(p.tokens) {
 		if c.Action == Create {
-			addresses[c.Planned.grantIn(c.File)] = c.Address
+			addresses[grantOf(c.Planned, c.File)] = c.Address
 		}
 	}
 	return addresses
 }
 
-func (c *TokenChange) howToMove(created map[grantIn]string) string {
-	address, found := created[c.Prior.grantIn(c.File)]
+func (c *TokenChange) howToMove(created map[grantIn]string) prose.Text {
+	address, found := created[grantOf(c.Prior, c.File)]
 	if c.Action != Delete || !found {
-		return ""
+		return nil
 	}
-	return "If you only gave its block a new label, keep the token with this:\n" + movedBlock(c.Address, address)
+	return prose.List("If you only gave its block a new label, keep the token with this:", movedBlock(c.Address, address)...)
 }
 
-func (c *TokenChange) howToKeepImported() string {
+func (c *TokenChange) howToKeepImported() prose.Text {
 	if !c.Prior.Imported || c.Action != Replace || c.rotates() {
-		return ""
+		return nil
 	}
 	oldText := func(argument andyx.Setting, prior, planned string) string {
 		if planned == "" && !c.hides(argument) { // the configuration leaves it out, so nothing has marked it as sensitive
@@ -145,11 +193,11 @@ func (c *TokenChange) howToKeepImported() string {
 		"expires_at": hclString(c.Prior.ExpiresAt.Format(time.RFC3339)), "valid_for": hclString(c.Prior.ValidFor.String()),
 		"description": oldText("description", c.Prior.Description, c.Planned.Description),
 	}
-	text := "It was imported, so only its clients have its secret. To keep it, give its block the node's values:"
+	var lines []string
 	for _, argument := range c.Differences() {
-		text += fmt.Sprintf("\n  %s = %s", argument, values[argument])
+		lines = append(lines, fmt.Sprintf("%s = %s", argument, values[argument]))
 	}
-	return text
+	return prose.List("It was imported, so only its clients have its secret. To keep it, give its block the node's values:", lines...)
 }
 
 func hclString(text string) string {

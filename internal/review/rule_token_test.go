@@ -8,6 +8,7 @@ import (
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const tokenLife = `require "t/p" { max_token_life = "90d" }`
@@ -96,7 +97,7 @@ func TestANewTokenMayLiveOnlyAsLongAsThePolicyAllows(t *testing.T) {
 func TestAnOfflineReviewDoesNotClaimThatALevelHasNoToken(t *testing.T) {
 	prior := Objects{"t": "", "t/p": "", "t/p/c": "", "t/p/c/x": ""}
 	plans := PlanOf(prior.Updates(Closed)...)
-	plans[0].Prior = func() ([]review.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
+	plans[0].Prior = func() ([]tfstate.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
 	result, err := review.PlansOffline(t.Context(), Options(t, ""), plans)
 	if err != nil {
 		t.Fatal(err)
@@ -135,7 +136,7 @@ func TestATokenIsExpiringInTheShorterOfAWeekAndAFifthOfItsLife(t *testing.T) {
 		node := Objects{}.Node()
 		node.PutToken(andyx.Token{TokenID: id, IssuedAt: expiry.Add(-c.life)})
 		for _, validFor := range []andyx.TTL{andyx.TTL(c.life.Minutes()), 0} {
-			token := review.Token{TokenID: id, Grant: andyx.Grant{ExpiresAt: expiry}, ValidFor: validFor}
+			token := tfstate.Token{TokenID: id, Grant: andyx.Grant{ExpiresAt: expiry}, ValidFor: validFor}
 			verdicts := NewGate(t, node, "").PlanToken(t, &review.TokenChange{Action: c.action, Prior: token, Planned: token})
 			if got := len(verdicts) == 1 && verdicts[0].Rule.Name == "token-expiring"; got != c.want {
 				t.Errorf("%+v with valid_for %s: found %v", c, validFor, verdicts)

@@ -9,6 +9,7 @@ import (
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/inheritance"
 	"terraform-provider-andyx/internal/policy"
 )
 
@@ -22,6 +23,23 @@ var unknownUntilApply = &finding.Rule{
 }
 
 const unknownDetail = "It depends on a value that the plan does not have. To review it, first apply what that value depends on, with -target."
+
+// needPlaces is for placesIn.
+func needPlaces(p *pass) (n needs) {
+	if slices.ContainsFunc(p.objects, func(c *Change) bool { return c.UnknownID != "" }) {
+		n.children = []andyx.Path{{}}
+	}
+	return n
+}
+
+func needAdoptableTopics(p *pass) (n needs) {
+	for _, c := range p.objects {
+		if c.UnknownID != "" && c.Kind.IsLevel() && c.Adopts != No {
+			n.topics = append(n.topics, c.Parent)
+		}
+	}
+	return n
+}
 
 func findUnknown(p *pass) (findings []finding.Finding) {
 	limited := map[andyx.Path][]andyx.Path{} // by parent, which many changes share
@@ -43,29 +61,17 @@ func (p *pass) matters(rule *finding.Rule) bool {
 	return rule.Severity >= finding.Danger || p.policy.FailOn.Includes(rule, rule.Severity)
 }
 
-func (p *pass) checksThatMatter(aspect finding.Aspect) (checks []CheckFor) {
-	for _, rule := range InheritanceRules(p.policy) {
-		if rule.Aspect == aspect && p.matters(rule.Rule) {
-			checks = append(checks, rule.CheckFor)
-		}
-	}
-	return checks
-}
-
 // unknownEffects finds the levels that a change harms for some value of what is not known.
 func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []finding.Finding {
-	if !c.touches(aspect) && !c.createsComponent() {
+	if !c.affects(aspect) {
 		return nil
 	}
-	checks := p.checksThatMatter(aspect)
+	rules := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Aspect != aspect || !p.matters(rule.Rule) })
+	possible := func(lineage harm.Lineage, check harm.Check) []harm.Effect { return lineage.Possible(c.level, check) }
 	var others []string
 	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) []harm.Effect {
-		for _, pick := range checks {
-			check := pick(in)
-			if check == nil {
-				continue
-			}
-			if effects := in.Lineage.Possible(c.level, check); len(effects) > 0 {
+		for _, rule := range rules {
+			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
 				others = append(others, p.otherPlans(c, aspect, effects[:1])...)
 				return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{}}}}
 			}
@@ -89,7 +95,7 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 			break
 		}
 	}
-	f.Describe(summary, detail, andyx.Paragraphs(group.Distinct(others)...))
+	f.Describe(summary, append([]string{detail}, group.Distinct(others)...)...)
 	return []finding.Finding{f}
 }
 
@@ -165,7 +171,7 @@ func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]andyx.Path) []fi
 	}
 	own := c.Patch.Apply(andyx.Settings{}).Retention
 	mayEscape := !own.Hard.Set && (own.Soft.Set || andyx.SettingRetention.Among(c.Unknown))
-	if mayEscape && c.Kind != andyx.Tenant && p.matters(HardTTLLost) {
+	if mayEscape && c.Kind != andyx.Tenant && p.matters(inheritance.HardTTLLost.Rule) {
 		f.Harms = append(f.Harms, p.anywhereIn(c.Parent, c.Kind)...)
 	}
 	if f.Harms == nil {

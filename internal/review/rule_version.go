@@ -5,6 +5,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
 )
 
 var cannotChange = &finding.Rule{
@@ -97,5 +98,5 @@ func findNoEffect(p *pass) (findings []finding.Finding) {
 }
 
 func aboutSetting(c *Change, setting andyx.Setting, summary, detail string) finding.Finding {
-	return finding.Finding{Subject: c.subject(), Setting: setting, Summary: summary, Detail: detail} // an argument's name keeps its letter case
+	return finding.Finding{Subject: c.subject(), Setting: setting, Summary: summary, Detail: prose.New(detail)} // an argument's name keeps its letter case
 }

@@ -7,34 +7,15 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/tfstate"
 )
-
-// Token is what a state holds of a token, less its secret.
-type Token struct {
-	andyx.TokenID
-	andyx.Grant
-	PreviousKey string    // of the token that a rotation has left valid
-	ValidFor    andyx.TTL // zero with a fixed expiry
-	Imported    bool      // the state has no secret
-}
-
-// Previous has an empty Key if no rotation has left a token valid.
-func (t Token) Previous() andyx.TokenID { return andyx.TokenID{Scope: t.Scope, Key: t.PreviousKey} }
-
-// IDs lists the token, and the previous one if there is one.
-func (t Token) IDs() []andyx.TokenID {
-	if t.PreviousKey == "" {
-		return []andyx.TokenID{t.TokenID}
-	}
-	return []andyx.TokenID{t.TokenID, t.Previous()}
-}
 
 // TokenChange is what a plan does to one token.
 type TokenChange struct {
 	finding.Resource
 	Action Action
 	// Prior is zero for a create, and Planned for a delete. What is not known until apply is zero in Planned.
-	Prior, Planned Token
+	Prior, Planned tfstate.Token
 	// Unknown and Sensitive name arguments. Only a plan file shows them.
 	Unknown, Sensitive []andyx.Setting
 	// These are as in Change.
@@ -115,7 +96,7 @@ func (c *TokenChange) scope() andyx.Path { return cmp.Or(c.Planned.Scope, c.Prio
 func (c *TokenChange) writes() bool { return c.Action != NoOp && c.Action != Update }
 
 // staying is the prior token under the planned configuration.
-func (c *TokenChange) staying() Token {
+func (c *TokenChange) staying() tfstate.Token {
 	token := c.Prior
 	token.ValidFor = c.Planned.ValidFor
 	return token

@@ -46,7 +46,7 @@ func Explanation(v policy.Verdict) string {
 
 // Acceptance is the part of the explanation that says what the policy accepts.
 func Acceptance(v policy.Verdict) string {
-	v.Detail, v.Effects = "", nil
+	v.Detail, v.Effects = nil, nil
 	return Explanation(v)
 }
 

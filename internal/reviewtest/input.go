@@ -10,6 +10,7 @@ import (
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Updates changes objects from what the node holds, parents first.
@@ -72,7 +73,7 @@ func PlanOf(changes ...*review.Change) []*review.Plan {
 
 // Issue adds a token for both roles.
 func Issue(scope string, life time.Duration) *review.TokenChange {
-	return &review.TokenChange{Resource: finding.Resource{Address: "the.new", File: "plan"}, Action: review.Create, Planned: review.Token{
+	return &review.TokenChange{Resource: finding.Resource{Address: "the.new", File: "plan"}, Action: review.Create, Planned: tfstate.Token{
 		TokenID: andyx.TokenID{Scope: At(scope)}, Grant: andyx.Grant{Roles: andyx.Roles}, ValidFor: andyx.RoundUp(life),
 	}}
 }
@@ -80,7 +81,7 @@ func Issue(scope string, life time.Duration) *review.TokenChange {
 // HeldChange changes the token Held, and in it the arguments that are named.
 func HeldChange(action review.Action, arguments ...string) *review.TokenChange {
 	c := &review.TokenChange{
-		Resource: finding.Resource{Address: "the.token", File: "plan"}, Action: action, Prior: review.Token{TokenID: Held.TokenID, Grant: Held.Grant},
+		Resource: finding.Resource{Address: "the.token", File: "plan"}, Action: action, Prior: tfstate.Token{TokenID: Held.TokenID, Grant: Held.Grant},
 	}
 	if action != review.Delete {
 		c.Planned = Issue("t/p", 30*Day).Planned
@@ -102,10 +103,10 @@ func HeldChange(action review.Action, arguments ...string) *review.TokenChange {
 }
 
 // Stored is the objects as a state holds them.
-func (o Objects) Stored(r finding.Resource) (held []review.Stored[andyx.Object]) {
+func (o Objects) Stored(r finding.Resource) (held []tfstate.Stored[andyx.Object]) {
 	for _, id := range slices.Sorted(maps.Keys(o)) {
 		r.Address = "the." + At(id).Name()
-		held = append(held, review.Stored[andyx.Object]{Resource: r, Value: andyx.Object{Path: At(id), Settings: SettingsOf(id, o[id])}})
+		held = append(held, tfstate.Stored[andyx.Object]{Resource: r, Value: andyx.Object{Path: At(id), Settings: SettingsOf(id, o[id])}})
 	}
 	return held
 }
@@ -116,7 +117,10 @@ func (o Objects) State(tokens ...andyx.Token) *drift.State {
 	maps.Copy(all, o)
 	state.Objects = all.Stored(finding.Resource{File: state.File})
 	for _, token := range tokens {
-		state.Tokens = append(state.Tokens, review.Stored[review.Token]{Value: review.Token{TokenID: token.TokenID, Grant: token.Grant}})
+		state.Tokens = append(state.Tokens, tfstate.Stored[tfstate.Token]{Value: tfstate.Token{TokenID: token.TokenID, Grant: token.Grant}})
 	}
 	return state
 }
+
+// Unnamed makes a change's new name unknown until apply.
+func Unnamed(c *review.Change) { c.Parent, c.To, c.UnknownID = c.To.Parent(), andyx.Path{}, "name" }

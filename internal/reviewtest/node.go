@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/review"
 )
 
@@ -117,10 +118,10 @@ func (n *Node) Snapshot() *andyx.Snapshot {
 var ErrNoAnswer = errors.New("no answer")
 
 // Failing is the node, but it cannot list the children of one parent.
-func (n *Node) Failing(parent string) review.Node { return failingList{n, At(parent)} }
+func (n *Node) Failing(parent string) inspect.Node { return failingList{n, At(parent)} }
 
 type failingList struct {
-	review.Node
+	inspect.Node
 	parent andyx.Path
 }
 

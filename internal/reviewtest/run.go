@@ -1,16 +1,21 @@
 package reviewtest
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/inspect"
 	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/report"
 	"terraform-provider-andyx/internal/review"
 	"terraform-provider-andyx/internal/rules"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // Clock stands still at Now.
@@ -35,13 +40,13 @@ func MustPolicy(t *testing.T, text string) *policy.Policy {
 type Gate struct{ *review.Gate }
 
 // NewGate starts a run under the text of one policy.
-func NewGate(t *testing.T, node review.Node, policyText string) Gate {
+func NewGate(t *testing.T, node inspect.Node, policyText string) Gate {
 	t.Helper()
 	return GateUnder(node, MustPolicy(t, policyText))
 }
 
 // GateUnder starts a run under the policies.
-func GateUnder(node review.Node, policies ...*policy.Policy) Gate {
+func GateUnder(node inspect.Node, policies ...*policy.Policy) Gate {
 	return Gate{review.NewGate(node, Clock, policies...)}
 }
 
@@ -75,13 +80,13 @@ func Options(t *testing.T, policyText string) review.Options {
 }
 
 // Review reviews the changes together.
-func Review(t *testing.T, node review.Node, policyText string, changes ...*review.Change) *review.Result {
+func Review(t *testing.T, node inspect.Node, policyText string, changes ...*review.Change) *review.Result {
 	t.Helper()
 	return ReviewTokens(t, node, policyText, nil, changes...)
 }
 
 // ReviewTokens is Review with changes to tokens.
-func ReviewTokens(t *testing.T, node review.Node, policyText string, tokens []*review.TokenChange, changes ...*review.Change) *review.Result {
+func ReviewTokens(t *testing.T, node inspect.Node, policyText string, tokens []*review.TokenChange, changes ...*review.Change) *review.Result {
 	t.Helper()
 	plans := PlanOf(changes...)
 	plans[0].Tokens = tokens
@@ -95,10 +100,10 @@ func ReviewTokens(t *testing.T, node review.Node, policyText string, tokens []*r
 // Drift compares the states with what was found on the node.
 func Drift(t *testing.T, node *Node, found *andyx.Snapshot, policyText string, states ...*drift.State) *drift.Result {
 	t.Helper()
-	return compare(t, node, found, policyText, review.FailOthers, nil, states)
+	return compare(t, node, found, policyText, tfstate.FailOthers, nil, states)
 }
 
-func compare(t *testing.T, node *Node, found *andyx.Snapshot, policyText string, others review.OtherNodes, scopes []andyx.Path, states []*drift.State) *drift.Result {
+func compare(t *testing.T, node *Node, found *andyx.Snapshot, policyText string, others tfstate.OtherNodes, scopes []andyx.Path, states []*drift.State) *drift.Result {
 	t.Helper()
 	declared, err := drift.NewDeclared(node.NodeInfo, others, states, scopes)
 	if err != nil {
@@ -106,7 +111,7 @@ func compare(t *testing.T, node *Node, found *andyx.Snapshot, policyText string,
 	}
 	rules := MustPolicy(t, policyText)
 	declared.CoverPolicy(rules)
-	result, err := drift.Compare(t.Context(), node, drift.Options{Policy: rules, Now: Now}, declared, found)
+	result, err := drift.Compare(t.Context(), node, drift.Options{Policy: rules, PlanRules: review.PlanRules(), Now: Now}, declared, found)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +137,17 @@ func Audit(t *testing.T, node *Node, policyText string) *report.Report {
 }
 
 // DriftWith is Drift with a choice for other nodes, and scopes.
-func DriftWith(t *testing.T, node *Node, others review.OtherNodes, scopes []andyx.Path, states ...*drift.State) *drift.Result {
+func DriftWith(t *testing.T, node *Node, others tfstate.OtherNodes, scopes []andyx.Path, states ...*drift.State) *drift.Result {
 	t.Helper()
 	return compare(t, node, node.Snapshot(), "", others, scopes, states)
+}
+
+// Owner is an owner block for the team "billing", with an empty accept file.
+func Owner(t *testing.T, id string) (block, acceptFile string) {
+	t.Helper()
+	acceptFile = filepath.Join(t.TempDir(), "billing.hcl")
+	if err := os.WriteFile(acceptFile, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("owner %q {\nname = \"billing\"\naccept_file = %q\n}\n", id, acceptFile), acceptFile
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"terraform-provider-andyx/internal/andyx"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const (
@@ -127,7 +127,7 @@ func (a attributes) patch(kind andyx.Kind) (patch andyx.Patch, unknown []andyx.S
 }
 
 // token reads a token. What is null or unknown stays zero.
-func (a attributes) token() (token review.Token, err error) {
+func (a attributes) token() (token tfstate.Token, err error) {
 	if id := a.text("id"); id != "" {
 		token.TokenID, err = andyx.ParseTokenID(id)
 		if err != nil {

@@ -144,7 +144,7 @@ func (r resourceChange) addTo(plan *review.Plan, b block) error {
 	}
 	c := &review.Change{
 		Resource: declaration, Action: action, Kind: r.kind(), Unordered: b.unordered, Sensitive: r.sensitive(),
-		CreatesFirst: review.AnswerOf(createsFirst), Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
+		CreatesFirst: createsFirst, Adopts: b.adopts, AdoptsByDefault: b.adoptsByDefault,
 		Imports: bool(r.Change.Importing), MovedFrom: r.PreviousAddress, ProtectedAfter: isTrue(after.values["deletion_protection"]),
 	}
 	plan.Objects = append(plan.Objects, c)

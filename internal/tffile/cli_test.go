@@ -59,7 +59,7 @@ func summary(c *review.Change) string {
 		{c.UnknownID != "", "id?" + c.UnknownID},
 		{len(c.Unknown) > 0, fmt.Sprint("unknown", c.Unknown)},
 		{c.UnknownKeys != nil, fmt.Sprint("keys", c.UnknownKeys)},
-		{c.CreatesFirst == review.Yes, "create-first"},
+		{c.CreatesFirst, "create-first"},
 		{c.ProtectedBefore, "protected"},
 	} {
 		if mark.set {

@@ -16,6 +16,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const planAdvice = "To make the right input, run `terraform plan -out=tfplan` and then " +
@@ -170,7 +171,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	doc.inheritFingerprints(plan, held, blocks)
 	doc.addUnplanned(plan, held)
 	plan.Providers = blocks.providers()
-	plan.Prior = func() ([]review.Stored[andyx.Object], error) {
+	plan.Prior = func() ([]tfstate.Stored[andyx.Object], error) {
 		objects, err := prior.objects()
 		if err != nil {
 			return nil, inputError(name, err, planAdvice)

@@ -8,7 +8,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/drift"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 // shownState is a state as `show -json` prints it, alone or in a plan.
@@ -38,7 +38,7 @@ func (m stateModule) all() []stateResource {
 }
 
 // objects lists the resources that manage an object now after the data sources and the deposed ones.
-func (m stateModule) objects() ([]review.Stored[andyx.Object], error) {
+func (m stateModule) objects() ([]tfstate.Stored[andyx.Object], error) {
 	var managed, others drift.State
 	for _, r := range m.all() {
 		into := &others

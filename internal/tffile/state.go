@@ -15,7 +15,7 @@ import (
 	"terraform-provider-andyx/internal/drift"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/parallel"
-	"terraform-provider-andyx/internal/review"
+	"terraform-provider-andyx/internal/tfstate"
 )
 
 const (
@@ -136,12 +136,12 @@ func (r stateResource) addTo(state *drift.State) error {
 		return err
 	case r.Type == tokenType:
 		token, err := a.token()
-		state.Tokens = append(state.Tokens, review.Stored[review.Token]{Resource: declaration, Deposed: deposed, Value: token})
+		state.Tokens = append(state.Tokens, tfstate.Stored[tfstate.Token]{Resource: declaration, Deposed: deposed, Value: token})
 		return err
 	case r.kind() == andyx.Node:
 		return errType
 	}
 	o, err := a.object(r.kind())
-	state.Objects = append(state.Objects, review.Stored[andyx.Object]{Resource: declaration, Deposed: deposed, Value: o})
+	state.Objects = append(state.Objects, tfstate.Stored[andyx.Object]{Resource: declaration, Deposed: deposed, Value: o})
 	return err
 }

@@ -8,67 +8,68 @@ import (
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
-	"terraform-provider-andyx/internal/policy"
+	"terraform-provider-andyx/internal/inheritance"
+	"terraform-provider-andyx/internal/prose"
 )
 
-// CheckFor picks the harm to look for on a level. It gives nil if there is none.
-type CheckFor func(finding.Inheritor) harm.Check
-
-// OnTopics looks for a harm on each level that has topics.
-func OnTopics(check harm.Check) CheckFor {
-	return func(in finding.Inheritor) harm.Check {
-		if !in.HasTopics() {
-			return nil
+// inheritanceChecks has a check for each rule about what topics inherit.
+func inheritanceChecks() (checks []check) {
+	for _, rule := range inheritance.All() {
+		c := check{Rule: rule.Rule, Needs: need(needInheritors), Find: func(p *pass) []finding.Finding { return p.findHarm(rule) }}
+		if rule == inheritance.ClientsLockedOut {
+			c.Needs = need(needInheritors, needLockedOutClients)
 		}
-		return check
+		checks = append(checks, c)
 	}
+	return checks
 }
 
-// InheritanceRule is a rule about what topics inherit, with the harm that it looks for.
-type InheritanceRule struct {
-	*finding.Rule
-	Aspect   finding.Aspect
-	CheckFor CheckFor
-}
-
-// InheritanceRules lists them, for the code that asks which of them a change could break.
-func InheritanceRules(under *policy.Policy) []InheritanceRule {
-	rules := []InheritanceRule{
-		{RetentionShortened, finding.Retention, OnTopics(harm.DeletesSooner)},
-		{HardTTLLost, finding.Retention, CheckHardTTL},
-		{TopicsOpened, finding.Access, OnTopics(harm.Opens)},
-		{ClientsLockedOut, finding.Access, OnTopics(harm.LocksOut)},
-		{TokenDropped, finding.Access, OnTopics(harm.DropsToken)},
-	}
-	for _, l := range limits {
-		rules = append(rules, InheritanceRule{l.Rule, l.aspect, l.checkFor(under)})
-	}
-	return rules
-}
-
-// findHarm makes a finding for each change to a level that has a part in a harm, in any mix. describe writes its text.
-func (p *pass) findHarm(aspect finding.Aspect, pick CheckFor, describe func(*Change, *finding.Finding)) (findings []finding.Finding) {
+func needInheritors(p *pass) (n needs) {
 	for _, c := range p.objects {
-		if !c.touches(aspect) && !c.createsComponent() {
+		if c.affects(finding.Retention) || c.affects(finding.Access) {
+			n.inheritors = append(n.inheritors, c.target)
+		}
+	}
+	return n
+}
+
+func needLockedOutClients(p *pass) (n needs) {
+	for _, c := range p.objects {
+		asksForToken := c.after.Authorization && !c.before.Authorization
+		if c.level != nil && !c.isNew && asksForToken {
+			n.tokens = append(n.tokens, c.target)
+		}
+		if c.touches(finding.Access) && (asksForToken || c.Kind == andyx.Tenant && !c.after.Active) {
+			n.clientsIn = append(n.clientsIn, c.target)
+		}
+	}
+	return n
+}
+
+// affects reports whether a change sets an aspect for topics. A new component takes the levels' settings as its own.
+func (c *Change) affects(a finding.Aspect) bool {
+	return c.touches(a) || c.isNew && c.Kind == andyx.Component
+}
+
+// findHarm makes a finding for each change to a level that has a part in a harm, in any mix.
+func (p *pass) findHarm(rule *inheritance.Rule) (findings []finding.Finding) {
+	wording := inheritance.Context{Policy: p.policy, Clients: p.clientsOf, Tokens: p.tokensAfter()}
+	for _, c := range p.objects {
+		if !c.affects(rule.Aspect) {
 			continue
 		}
 		var advice []string
-		f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) []harm.Effect {
-			check := pick(in)
-			if check == nil {
-				return nil
-			}
-			effects := in.Lineage.Certain(c.level, check)
+		f, found := rule.Find(p.policy, finding.Object(c.Resource, c.target), p.inheritors(c.target), func(lineage harm.Lineage, check harm.Check) []harm.Effect {
+			effects := lineage.Certain(c.level, check)
 			if len(effects) > 0 {
-				advice = append(advice, p.orderAdvice(in.Lineage, aspect, check, effects), p.noteUnseen(in.Lineage))
-				advice = append(advice, p.otherPlans(c, aspect, effects)...)
+				advice = append(advice, p.orderAdvice(lineage, rule.Aspect, check, effects), p.noteUnseen(lineage))
+				advice = append(advice, p.otherPlans(c, rule.Aspect, effects)...)
 			}
 			return effects
 		})
 		if found {
-			describe(c, &f)
-			f.Detail = andyx.Paragraphs(f.Detail, c.noteUndo(aspect), andyx.Paragraphs(group.Distinct(advice)...))
-			findings = append(findings, f)
+			rule.Describe(&f, wording)
+			findings = append(findings, f.With(prose.New(c.noteUndo(rule.Aspect)), prose.New(group.Distinct(advice)...)))
 		}
 	}
 	return findings

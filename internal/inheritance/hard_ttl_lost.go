@@ -1,4 +1,4 @@
-package review
+package inheritance
 
 import (
 	"fmt"
@@ -7,27 +7,28 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 )
 
 // HardTTLLost is the rule hard-ttl-lost.
-var HardTTLLost = &finding.Rule{
-	Name: "hard-ttl-lost", Severity: finding.Warning,
-	Doc: finding.Doc{
-		Meaning: "Topics lose their hard TTL, or a level's own retention overrides the hard TTL above it. Only the nearest level with a retention applies.",
-		Example: "A component sets only `soft_ttl`, so its product's `hard_ttl` no longer applies to it.",
-		Fix:     "Set `hard_ttl` on the nearest level that has a retention.",
+var HardTTLLost = &Rule{
+	Rule: &finding.Rule{
+		Name: "hard-ttl-lost", Severity: finding.Warning,
+		Doc: finding.Doc{
+			Meaning: "Topics lose their hard TTL, or a level's own retention overrides the hard TTL above it. Only the nearest level with a retention applies.",
+			Example: "A component sets only `soft_ttl`, so its product's `hard_ttl` no longer applies to it.",
+			Fix:     "Set `hard_ttl` on the nearest level that has a retention.",
+		},
 	},
+	Aspect:   finding.Retention,
+	check:    checkHardTTL,
+	worse:    []harm.Check{harm.DeletesSooner},
+	describe: describeHardTTLLost,
 }
 
-func findHardTTLLost(p *pass) []finding.Finding {
-	return p.findHarm(finding.Retention, CheckHardTTL, func(c *Change, f *finding.Finding) {
-		DescribeHardTTLLost(f, fmt.Sprintf("Topics in %s lose their hard TTL", c.target))
-	})
-}
-
-// CheckHardTTL looks for topics that lose their hard TTL, and also for a level without topics whose own retention
+// checkHardTTL looks for topics that lose their hard TTL, and also for a level without topics whose own retention
 // escapes one.
-func CheckHardTTL(in finding.Inheritor) harm.Check {
+func checkHardTTL(_ *policy.Policy, in finding.Inheritor) harm.Check {
 	return func(before, after andyx.Chain) []harm.Harm {
 		switch {
 		case in.HasTopics():
@@ -39,8 +40,8 @@ func CheckHardTTL(in finding.Inheritor) harm.Check {
 	}
 }
 
-// DescribeHardTTLLost writes a finding's text. It uses the summary unless a level escapes a hard TTL.
-func DescribeHardTTLLost(f *finding.Finding, summary string) {
+func describeHardTTLLost(f *finding.Finding, c Context) {
+	summary := fmt.Sprintf("Topics in %s %s their hard TTL", f.Path, c.tense("lose", "have lost"))
 	advice := "To keep a limit, set hard_ttl."
 	if above, escapes := f.Effects[0].After.Escaped(); escapes {
 		own := f.Effects[0].After.Retention()

@@ -1,0 +1,62 @@
+package format
+
+import (
+	"slices"
+	"testing"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/prose"
+)
+
+var listed = prose.New("First.").And(prose.List("A list:", "one", "  two"))
+
+func TestTextIsLaidOutByItsStructure(t *testing.T) {
+	for name, c := range map[string]struct {
+		text            prose.Text
+		plain, markdown string
+	}{
+		"a list":               {listed, "  First.\n\n  A list:\n    one\n      two", "First.\n\nA list:\n\n```text\none\n  two\n```"},
+		"a long sentence":      {prose.New("aaaa bbbb cccc dddd eeee"), "  aaaa bbbb cccc\n  dddd eeee", "aaaa bbbb cccc dddd eeee"},
+		"a long line":          {prose.List("Run:", "aaaa bbbb cccc dddd eeee"), "  Run:\n    aaaa bbbb cccc dddd eeee", "Run:\n\n```text\naaaa bbbb cccc dddd eeee\n```"},
+		"a break is no markup": {prose.New("a\n  b"), `  a\n  b`, `a\\n  b`},
+		"users' text":          {prose.New(`"@all" *x*`), `  "@all" *x*`, "`@all` \\*x\\*"},
+		"a fence in a line":    {prose.List("A:", "```"), "  A:\n    ```", "A:\n\n````text\n```\n````"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := (Style{Width: 20}).layOut(indent, c.text); got != c.plain {
+				t.Errorf("text: got %q, want %q", got, c.plain)
+			}
+			if got := markdownText(c.text); got != c.markdown {
+				t.Errorf("Markdown: got %q, want %q", got, c.markdown)
+			}
+		})
+	}
+}
+
+func TestALongListIsShortenedUnlessThatSavesNoLine(t *testing.T) {
+	for lines, last := range map[int]string{1: "x", shownLines: "x", shownLines + 1: "and 2 more; see all", 100: "and 89 more; see all"} {
+		text := prose.List("A list:", slices.Repeat([]string{"x"}, lines)...)
+		got := shortenLists(text, "see all")[0].Lines
+		if len(got) != min(lines, shownLines) || got[len(got)-1] != last || text[0].Lines[lines-1] != "x" {
+			t.Errorf("%d lines: got %q", lines, got)
+		}
+	}
+}
+
+func TestNoCountOfTopicsIsGivenAsZeroForALevelThatMayHoldSome(t *testing.T) {
+	one := []andyx.Path{at("t/p/c/x")}
+	for _, c := range []struct {
+		effect        finding.Effect
+		count, number string
+	}{
+		{finding.Effect{Path: at("t/p/c")}, "0 topics", "0"},
+		{finding.Effect{Path: at("t/p/c"), Topics: one}, "1 topic", "1"},
+		{finding.Effect{Path: at("t/p/c"), Topics: one, Unlisted: true}, "1 or more topics", "1 or more"},
+		{finding.Effect{Path: at("t/p"), Unlisted: true}, "may hold topics", "not known"},
+	} {
+		if r := (row{Effect: c.effect}); r.count() != c.count || r.number() != c.number {
+			t.Errorf("%+v: got %q and %q", c.effect, r.count(), r.number())
+		}
+	}
+}
