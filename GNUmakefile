@@ -9,7 +9,7 @@ DIST     := dist
 PLUGIN_DIR  = $(or $(shell "$(BINARY)" --plugin-dir),$(error $(BINARY) did not name a plugin directory))
 BINDIR     := $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 
-.PHONY: build install package version demo test testacc soak bench lint docs docs-check
+.PHONY: build install package version demo test testacc soak soak-properties soak-fuzz bench lint docs docs-check
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o "$(BINARY)" .
@@ -46,17 +46,39 @@ testacc:
 	$(foreach name,ANDYX_ENDPOINT ANDYX_USERNAME ANDYX_PASSWORD,$(if $($(name)),,$(error Set $(name) for the node to test)))
 	ACCTEST_LIVE=1 go test -count=1 -timeout 40m -run '^TestAcc' $(TESTFLAGS) ./internal/provider
 
-# Every property on new seeds, and the fuzzers. The packages are found by their imports, so that a new one is not left out.
-# There is no timeout, because rapid passes with fewer cases when one comes near.
+# Every property on new seeds, and the fuzzers, in parts that run side by side. There is no timeout, because rapid passes with
+# fewer cases when one comes near. The properties and fuzzers are found in the source, so that a new one is not left out.
 PROMISE_CASES ?= 50000
+HISTORY_STEPS ?= 2000
 SOAK_CASES    ?= 300
-PROPERTIES     = $(shell go list -f '{{range .TestImports}}{{if eq . "pgregory.net/rapid"}}{{$$.ImportPath}}{{end}}{{end}} \
-	{{range .XTestImports}}{{if eq . "pgregory.net/rapid"}}{{$$.ImportPath}}{{end}}{{end}}' ./...)
+SOAK_JOBS     ?= $(shell getconf _NPROCESSORS_ONLN)
+CI_TOOLS_DIR  ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/terraform-provider-andyx/tools
+SOAK_CLIS     ?= $(wildcard $(CI_TOOLS_DIR)/terraform-*/bin/terraform $(CI_TOOLS_DIR)/opentofu-*/bin/tofu)
+SOAK           = go test -count=1 -timeout 0
+PROMISE_PARTS := $(addprefix soak-promise-,1 2 3 4)
+HISTORY_PARTS  = $(addprefix soak-history-,$(shell seq $(words $(SOAK_CLIS))))
+PROPERTY_FILES = $(shell grep -rl --include='*_test.go' 'rapid\.Check' internal | grep -v -e /promise/ -e /history/)
+PROPERTIES     = $(shell awk -F '[ (]' '/^func Test/ { name = $$2 } /rapid\.Check/ { print name }' $(PROPERTY_FILES) | paste -sd '|' -)
+share          = $$(( ($(1) + $(2) - 1) / ($(2)) ))
+
 soak:
-	go test -count=1 -timeout 0 ./internal/promise -rapid.checks=$(PROMISE_CASES) -rapid.seed=0
-	go test -count=1 -timeout 0 $(filter-out %/promise,$(sort $(PROPERTIES))) -rapid.checks=$(SOAK_CASES) -rapid.seed=0
-	go test -run '^$$' -fuzz FuzzParsePath -fuzztime 1m ./internal/andyx
-	go test -run '^$$' -fuzz FuzzParseTTL -fuzztime 1m ./internal/andyx
+	$(if $(SOAK_CLIS),,$(error Run .ci/run once to install the CLIs, or list their paths in SOAK_CLIS))
+	$(MAKE) --no-print-directory -j $(SOAK_JOBS) soak-properties $(PROMISE_PARTS) $(HISTORY_PARTS) soak-fuzz
+
+soak-promise-%:
+	$(SOAK) -v ./internal/promise -run '^TestAPassMeansSafe$$' -rapid.seed=0 -rapid.checks=$(call share,$(PROMISE_CASES),$(words $(PROMISE_PARTS)))
+
+# A case has ten steps.
+soak-history-%:
+	TF_ACC_TERRAFORM_PATH=$(word $*,$(SOAK_CLIS)) $(SOAK) -v ./internal/history -rapid.seed=0 -rapid.checks=$(call share,$(HISTORY_STEPS),10 * $(words $(SOAK_CLIS)))
+
+soak-properties:
+	TF_ACC_TERRAFORM_PATH=$(firstword $(SOAK_CLIS)) $(SOAK) $(sort $(addprefix ./,$(dir $(PROPERTY_FILES)))) -run '^($(PROPERTIES))$$' -rapid.seed=0 -rapid.checks=$(SOAK_CASES)
+
+soak-fuzz:
+	grep -rE --include='*_test.go' '^func Fuzz' internal | sed -E 's|(.*)/[^/]*:func ([^(]*).*|\1 \2|' | while read -r package fuzzer; do \
+		go test -run '^$$' -fuzz "^$$fuzzer\$$" -fuzztime 1m -parallel 1 "./$$package" || exit; \
+	done
 
 # For one part only: make bench BENCHFLAGS='-run review -rounds 3'
 # For a quick look at growth: make bench BENCHFLAGS='-run growth -case tokens -shrink 10 -rounds 1'

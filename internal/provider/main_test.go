@@ -141,7 +141,7 @@ func runSteps(t *testing.T, steps ...resource.TestStep) {
 	acctest.RequireCLI(t)
 	resource.Test(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"andyx": func() (tfprotov6.ProviderServer, error) { return provider.NewServer(acctest.NewProvider()), nil },
+			"andyx": func() (tfprotov6.ProviderServer, error) { return provider.NewServer(acctest.NewProvider()), nil }, //nolint:unparam // The library gives the signature.
 		},
 		Steps: steps,
 	})
