@@ -13,7 +13,7 @@ import (
 // An input that is growthFactor times as large may take growthLimit times the processor time and memory.
 const growthFactor, growthLimit = 10, 12
 
-// growthCase is a command whose input grows in one dimension.
+// growthCase is a command whose input grows in one dimension, or in two together.
 type growthCase struct {
 	dimension, name string
 	largest         int

@@ -18,6 +18,9 @@ var growthCases = []growthCase{
 	{"tenants", "drift --quick", 10_000, driftTenants, ""},
 	{"tenants", "drift --quick, a --scope for each", 10_000, driftScopes, ""},
 	{"tokens", "review, all of one level destroyed", 10_000, reviewDestroyedTokens, "token-revoked"},
+	{"tokens", "review, a tenant's revoked over 1,000 components", 2_000, revokeMoreTokens, "token-revoked"},
+	{"components", "review, 200 tokens of their tenant revoked", 10_000, revokeOverMoreComponents, "token-revoked"},
+	{"tokens and components", "review, a tenant's revoked over five times as many components", 2_000, revokeMoreOfBoth, "token-revoked"},
 	{"tokens", "drift, all of one level", 10_000, driftTokens, ""},
 	{"plans", "review, a TTL over ten topics in each", 10_000, reviewPlans, "retention-shortened"},
 	{"states", "drift --quick, ten topics in each", 10_000, driftStates, ""},
@@ -99,6 +102,19 @@ func reviewDestroyedTokens(f *fixture, size int) []string {
 	f.requireToken("prod")
 	return []string{"review", f.plan(each(f.issueTokens("prod", size), destroyed)...)}
 }
+
+// reviewRevocations asks for text, because the JSON lists every topic for each token.
+func reviewRevocations(f *fixture, tokens, components int) []string {
+	f.fill(numbered(componentIDs+"/topic", components)...)
+	f.requireToken("prod")
+	return []string{"review", f.plan(each(f.issueTokens("prod", tokens), destroyed)...)}
+}
+
+func revokeMoreTokens(f *fixture, size int) []string { return reviewRevocations(f, size, 1_000) }
+
+func revokeOverMoreComponents(f *fixture, size int) []string { return reviewRevocations(f, 200, size) }
+
+func revokeMoreOfBoth(f *fixture, size int) []string { return reviewRevocations(f, size, 5*size) }
 
 func driftTokens(f *fixture, size int) []string {
 	tenant := existing(f, "prod")
