@@ -61,9 +61,11 @@ func (b acceptBlock) names(h harm) bool {
 	if level := b.argument("token"); level != "" && level != h.token || b.argument("active") == "false" && h.token != "" {
 		return false
 	}
-	switch ttl := b.argument("ttl"); {
-	case ttl == "":
+	switch ttl, soft := b.argument("ttl"), b.argument("soft_ttl"); {
+	case soft != "" && !h.unread && h.ttl >= days(soft):
 		return true
+	case ttl == "":
+		return soft == ""
 	case strings.HasPrefix(h.rule, "max-"):
 		return h.ttl <= days(ttl)
 	default:

@@ -60,7 +60,7 @@ func (r result) isBeyondAccepting() bool {
 	return r.has(func(f finding) bool { return f.Fails && len(f.Blocks) == 0 })
 }
 
-// blocks is all that the command printed for pasting.
+// blocks is those of the JSON.
 func (r result) blocks() (blocks []acceptBlock) {
 	for _, f := range r.Findings {
 		for _, file := range slices.Sorted(maps.Keys(f.Blocks)) {
@@ -90,9 +90,10 @@ func (r *run) file(name string, content []byte) string {
 	return name
 }
 
-func (r *run) execute(command string, inputs []string) (out result) {
+// print runs a command, and leaves its output as it is.
+func (r *run) print(format, command string, inputs []string) result {
 	var stdout, stderr bytes.Buffer
-	args := []string{command, "--format", "json"}
+	args := []string{command, "--format", format}
 	if r.policyFile != "" {
 		args = append(args, "--policy", r.policyFile)
 	}
@@ -101,10 +102,15 @@ func (r *run) execute(command string, inputs []string) (out result) {
 	if strings.Contains(stdout.String()+stderr.String(), secret) {
 		r.t.Fatalf("%s printed a secret:\n%s%s", command, &stdout, &stderr)
 	}
-	if status != 1 {
-		out = decode[result](r.t, stdout.Bytes())
+	return result{status: status, stdout: stdout.String(), stderr: stderr.String()}
+}
+
+func (r *run) execute(command string, inputs []string) result {
+	out := r.print("json", command, inputs)
+	if out.status != 1 {
+		check(r.t, json.Unmarshal([]byte(out.stdout), &out))
 	}
-	out.status, out.stdout, out.stderr = status, stdout.String(), stderr.String()
+	r.tally.addFindings(out.Findings)
 	return out
 }
 
@@ -115,6 +121,9 @@ func (r *run) command(name string, inputs ...string) result {
 	if want.status == 1 {
 		r.t.Fatalf("%s could not run: %s", name, want)
 	}
+	if name != r.failure.command {
+		return want
+	}
 	var routes []string
 	chosen := regexp.MustCompile(r.failure.routes)
 	for _, request := range r.node.Requests() {
@@ -123,7 +132,7 @@ func (r *run) command(name string, inputs ...string) result {
 			routes = append(routes, request.Path)
 		}
 	}
-	if name != r.failure.command || routes == nil {
+	if routes == nil {
 		return want
 	}
 	slices.Sort(routes)

@@ -18,8 +18,8 @@ type heldValues struct {
 	}
 	AccessMode string `json:"access_mode"`
 	Type       string
-	Encrypts   bool `json:"encryption_enabled"`
-	Validates  bool `json:"enforce_schema_validation"`
+	Encrypts   bool  `json:"encryption_enabled"`
+	AutoTopics *bool `json:"topic_auto_creation"`
 
 	deposed bool
 
@@ -55,7 +55,7 @@ func (h heldValues) object() string { return cmp.Or(h.Level, h.ID) }
 func (h heldValues) settings() settings {
 	return settings{
 		soft: days(h.Retention.Soft), hard: days(h.Retention.Hard), auth: h.Auth, inactive: h.Active != nil && !*h.Active,
-		variant: h.AccessMode == "single" || h.Type == "shared" || h.Encrypts || h.Validates,
+		variant: h.AccessMode == "single" || h.Type == "shared" || h.Encrypts || h.AutoTopics != nil && !*h.AutoTopics,
 	}
 }
 

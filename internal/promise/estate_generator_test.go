@@ -14,7 +14,7 @@ func (g *generator) grow(parent *resource, name string) {
 	if parent != nil {
 		r.label, r.kind = parent.label+"_"+name, childKind(parent, name)
 		isNew = parent.before == nil || g.oneIn(10) || g.theme == newcomers && r.kind == component && g.oneIn(2)
-		g.assign(r, isNew, r.kind < topic && g.oneIn(2))
+		g.assign(r, isNew, r.kind < topic && g.has[literalIDs] && !g.oneIn(4))
 	}
 	if !isNew {
 		r.before = &block{name: name, settings: g.settings(r.kind)}
@@ -39,13 +39,13 @@ func childKind(parent *resource, name string) int {
 func (g *generator) assign(r *resource, isNew, literal bool) {
 	parent := r.parent
 	if r.team = parent.team; parent.before == nil {
-		r.literal = parent.idIsKnown() && g.oneIn(24)
+		r.literal = parent.idIsKnown() && g.sometimes(literalIDs, 10)
 		return
 	}
 	if r.team == nobody || g.oneIn(3) {
 		r.team = g.number(g.teamCount)
 	}
-	if !isNew && g.oneIn(12) {
+	if !isNew && (g.oneIn(12) || r.kind == topic && !g.has[heldTopics]) {
 		r.team = nobody
 	}
 	r.literal = literal || r.team != parent.team || r.team == nobody
@@ -56,14 +56,16 @@ func (g *generator) childNames(kind int) []string {
 	switch {
 	case kind == tenant && g.theme == holdout:
 		return names
+	case kind < topic && !g.has[siblings]:
+		return names[:1]
 	case kind == tenant:
-		return names[:pick(g, 1, 1, 1, 1, 1, 2)]
+		return names[:pick(g, 1, 1, 1, 2)]
 	case kind == product:
-		return names[:pick(g, 1, 1, 2)]
+		return names[:pick(g, 1, 2)]
 	case kind == component:
-		return names[:pick(g, 1, 1, 1, 1, 1, 1, 0, 2)]
-	case kind == topic && (g.aboutAccess() || g.theme == handovers || g.oneIn(6)):
-		return pick(g, nil, []string{"writer"}, []string{"reader"}, []string{"writer", "reader"}, []string{"reader", "auditor"})
+		return names[:pick(g, 1, 1, 1, 1, 0, 2)]
+	case kind == topic && g.has[clients] && (g.aboutAccess() || g.theme == handovers || g.oneIn(3)):
+		return pick(g, []string{"writer"}, []string{"reader"}, []string{"writer", "reader"}, []string{"reader", "auditor"})
 	}
 	return nil
 }
@@ -74,7 +76,7 @@ func (g *generator) settings(kind int) (s settings) {
 	if kind >= topic || g.theme == holdout && kind > tenant {
 		return s
 	}
-	if g.theme == relay {
+	if g.theme == relay || g.theme == parting {
 		return pick(g, settings{hard: 1 + kind}, settings{hard: 1 + kind}, settings{auth: kind > tenant})
 	}
 	if g.theme == overrides && kind > tenant || !g.aboutAccess() && g.oneIn(2) {
@@ -88,7 +90,7 @@ func (g *generator) settings(kind int) (s settings) {
 	case credentials:
 		s.auth = !g.oneIn(3)
 	}
-	s.inactive = kind == tenant && g.oneIn(16)
+	s.inactive = kind == tenant && g.sometimes(variants, 6)
 	return s
 }
 
@@ -100,13 +102,15 @@ func (g *generator) retention() (soft, hard int) {
 
 func (g *generator) edit(r *resource, name string) {
 	b := &block{name: name, settings: g.settings(r.kind)}
-	r.after, b.variant = b, isClient(r.kind) && g.oneIn(16)
+	r.after = b
 	switch {
 	case r.before == nil:
-	case g.theme == relay && r.kind == tenant:
+	case (g.theme == relay || g.theme == parting) && r.kind == tenant:
 		b.settings = settings{hard: pick(g, 0, longest), auth: g.oneIn(2)}
 	case g.theme == relay:
 		b.settings = settings{}
+	case g.theme == parting, !g.has[settingEdits] && !g.oneIn(4):
+		b.settings = r.before.settings
 	case g.theme == holdout && r.kind == tenant:
 		b.soft, b.hard = 0, 1
 	case g.theme == overrides && r.kind == tenant:
@@ -116,7 +120,9 @@ func (g *generator) edit(r *resource, name string) {
 	case g.oneIn(4), (g.theme == credentials || g.theme == handovers) && g.oneIn(2):
 		b.settings = r.before.settings
 	}
-	if g.oneIn(16) {
+	b.variant = (isClient(r.kind) || variantFlags[r.kind] != "") && g.sometimes(variants, 10)
+	b.omitsPosition = r.kind == subscription && r.before == nil && g.has[variants]
+	if g.sometimes(unknowns, 8) {
 		arguments := r.arguments(b)
 		delete(arguments, "deletion_protection")
 		if r.before != nil && r.kind == tenant {
@@ -127,28 +133,29 @@ func (g *generator) edit(r *resource, name string) {
 	if r.before == nil {
 		return
 	}
-	if g.oneIn(16) || g.theme == handovers && g.oneIn(4) {
+	if g.oneIn(8) || g.theme == handovers && g.oneIn(2) {
 		g.handOver(r)
 	}
-	if g.theme == handovers && (r.standing == tainted || !r.mayBeDestroyed()) && g.oneIn(8) {
+	if g.theme == handovers && r.after != nil && (r.standing == tainted || !r.mayBeDestroyed()) && g.sometimes(protection, 4) {
 		r.before.protected, b.protected = true, true
 	}
 }
 
 func (g *generator) handOver(r *resource) {
-	switch choice := g.number(6); {
-	case choice == 0 && r.newID() == r.oldID() && r.idIsKnown():
+	switch choice := pick(g, imports, takenNames, destroys, renames, replacements, taints); {
+	case !g.has[choice]:
+	case choice == imports && r.newID() == r.oldID() && r.idIsKnown():
 		r.standing = imported
-	case choice == 1 && r.newID() == r.oldID() && g.mayBeTaken(r):
+	case choice == takenNames && r.newID() == r.oldID() && g.mayBeTaken(r):
 		r.standing = taken
 	case r.kind == tenant:
-	case choice == 2:
+	case choice == destroys:
 		r.after = nil
-	case choice == 3:
+	case choice == renames:
 		r.after.name += "2"
-	case choice == 4:
+	case choice == replacements:
 		r.replace = true
-	case choice == 5:
+	case choice == taints:
 		r.standing = tainted
 	}
 }
@@ -164,7 +171,7 @@ func (g *generator) drawStrangers() {
 		case r.after == nil:
 		case r.before != nil && r.after.name != r.before.name && path.Dir(r.newID()) == r.parent.oldID() && g.mayBeTaken(r) && g.oneIn(3):
 			g.occupy(r.parent, r.after.name)
-		case r.before == nil && r.literal && r.parent.before != nil && g.oneIn(12):
+		case r.before == nil && r.literal && r.parent.before != nil && g.oneIn(8):
 			r.parent = &resource{kind: r.parent.kind, team: nobody, parent: r.parent.parent, before: &block{name: "misspelt"}}
 		}
 	}

@@ -56,6 +56,7 @@ type block struct {
 	renewal
 	name, unknown string
 	protected     bool
+	omitsPosition bool // a subscription leaves out initial_position
 }
 
 // nobody is the team of an object that no state holds.
@@ -165,11 +166,17 @@ func (r *resource) arguments(b *block) map[string]any {
 	if r.kind == subscription {
 		arguments["type"], arguments["initial_position"] = map[bool]string{false: "unique", true: "shared"}[b.variant], "earliest"
 	}
+	if b.omitsPosition {
+		delete(arguments, "initial_position")
+	}
+	if r.kind == component {
+		arguments["topic_auto_creation"] = !b.variant
+	}
 	if r.kind < topic {
 		arguments["authorization_enabled"] = b.auth
 	}
 	if r.kind == tenant {
-		arguments["active"] = !b.inactive
+		arguments["active"], arguments["encryption_enabled"] = !b.inactive, b.variant
 	}
 	for name, days := range map[string]int{"soft_ttl": b.soft, "hard_ttl": b.hard} {
 		if days > 0 {

@@ -13,8 +13,12 @@ func (g *generator) readFault() string {
 }
 
 func (g *generator) drawFailure() {
-	g.failure = failure{pick(g, "review", "review", "drift", "report"), g.readFault(), pick(g, anyRoute, listRoute), g.number(64)}
-	if g.oneIn(8) {
+	commands := []string{"review", "review", "drift"}
+	if g.audited {
+		commands = append(commands, "report", "report")
+	}
+	g.failure = failure{pick(g, commands...), g.readFault(), pick(g, anyRoute, listRoute), g.number(64)}
+	if g.oneIn(6) {
 		g.failure.fault = noSettings
 	}
 	if g.theme == credentials && g.oneIn(2) {

@@ -29,6 +29,7 @@ const (
 	listRoute    = `/(products|components|topics)$` // a list that is taken for empty hides all below it
 	settingRoute = `/(settings|retentions)`
 	tokenRoute   = `/tokens`
+	clusterRoute = `/clusters`
 )
 
 // failure is the one read of a command that fails in a case.
@@ -41,7 +42,7 @@ type failure struct {
 // outage is the requests that fail during the applies. Without a fault there is none.
 type outage struct {
 	method, fault string
-	level, routes string // it hits the routes at or below the level that match the pattern
+	level, routes string // it hits the routes at or below the level, if there is one, that match the pattern
 	skip, times   int    // as in sandbox.Fault
 }
 
@@ -56,7 +57,9 @@ func (o outage) begin(n *node) {
 		fault.Delay = 10 * time.Millisecond // lets the reads beside it finish, so that there is a partial result
 	}
 	fault.Method, fault.Skip, fault.Times = o.method, o.skip, o.times
-	fault.Path = "^/api/v3" + harness.Route(o.level) + ".*" + o.routes
+	if fault.Path = "^/api/v3" + o.routes; o.level != "" {
+		fault.Path = "^/api/v3" + harness.Route(o.level) + ".*" + o.routes
+	}
 	fault.Before = func() { n.failures.Add(1) }
 	n.Inject(fault)
 }

@@ -23,12 +23,14 @@ const (
 	credentials       // tokens change, mostly on levels that need one
 	handovers         // objects change hands: they are imported, adopted, tainted, renamed and destroyed
 	holdout           // the tenant's change harms every component, all but one accept that, and that one is hard to read
+	parting           // as relay, but on a cluster, and the levels give up their settings in a second plan
 )
 
 type generator struct {
 	*rapid.T
 	scenario
 	theme     theme
+	has       [featureCount]bool
 	teamCount int
 }
 
@@ -52,11 +54,15 @@ func pick[T any](g *generator, from ...T) T { return from[g.number(len(from))] }
 
 var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 	g := &generator{T: t}
-	g.theme = pick(g, anything, anything, overrides, relay, newcomers, access, credentials, credentials, handovers, handovers, holdout)
-	g.teamCount = pick(g, 1, 2, 2, 3)
+	g.theme = pick(g, anything, anything, overrides, relay, newcomers, access, credentials, credentials, handovers, handovers, holdout, parting)
+	g.drawFeatures()
+	if g.teamCount = 1; g.has[severalTeams] && g.theme != relay {
+		g.teamCount = pick(g, 2, 2, 3)
+	}
 	g.drawEstate()
 	g.drawPolicy()
 	g.drawPipeline()
+	g.drawCluster()
 	g.drawAftermath()
 	return g.scenario
 })
@@ -64,9 +70,6 @@ var scenarios = rapid.Custom(func(t *rapid.T) scenario {
 func (g *generator) drawEstate() {
 	if g.behavior = sandbox.Recorded; g.oneIn(16) || g.theme == handovers && g.oneIn(4) {
 		g.behavior = sandbox.Documented
-	}
-	if g.theme == relay {
-		g.teamCount = 1
 	}
 	g.adopts = g.oneIn(4) || g.theme == handovers && g.oneIn(2)
 	g.grow(nil, root)
@@ -87,8 +90,7 @@ func (g *generator) drawPipeline() {
 	}
 	g.offline, g.replan = g.oneIn(12), g.oneIn(2)
 	g.order, g.parallelism = rapid.Uint64().Draw(g.T, "order"), pick(g, 1, 1, 10)
-	g.drawFailure()
-	if g.oneIn(4) {
+	if g.sometimes(outages, 2) {
 		g.drawOutage()
 	}
 	if g.theme == relay {
@@ -100,10 +102,16 @@ func (g *generator) drawPipeline() {
 }
 
 func (g *generator) drawAftermath() {
-	if g.oneIn(2) {
+	if g.audited = g.has[audits]; g.sometimes(audits, 2) {
 		g.reported = g.number(8)
 	}
-	for range pick(g, 0, 1, 1, 1, 3) {
+	if g.has[failedReads] {
+		g.drawFailure()
+	}
+	if !g.has[changesByHand] || g.sequel.peer != noPeer {
+		return
+	}
+	for range pick(g, 1, 1, 2, 3) {
 		g.meddlings = append(g.meddlings, meddling{
 			act: pick(g, slices.Sorted(maps.Keys(acts))...), tenant: pick(g, root, root, root, root, defaultTenant, public, system),
 			target: g.number(16), days: g.number(longest),

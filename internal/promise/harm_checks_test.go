@@ -1,16 +1,36 @@
 package promise
 
-import "slices"
+import (
+	"path"
+	"slices"
+)
+
+func opensOrDeletes(rule string) bool {
+	return rule == "retention-shortened" || rule == "topics-opened"
+}
+
+func leavesPeerBehind(rule string) bool { return rule == peerOffline || rule == notReplicated }
 
 // checkGate is the first part of the promise, and what a policy adds to it.
 func (r *run) checkGate(harms []harm) {
 	for _, h := range harms {
-		stopped := h.rule == "retention-shortened" || h.rule == "topics-opened"
+		stopped := opensOrDeletes(h.rule) || leavesPeerBehind(h.rule)
 		if r.gate == withPolicy {
 			stopped = r.policy.fails(h.rule) && !r.policy.accepts(h)
 		}
 		if stopped && r.gate != warnOnly {
 			r.t.Fatalf("the gate let %+v through, with\n%s", h, r.policy)
+		}
+	}
+}
+
+// checkNothingVanished wants each object that has gone to have had a delete of its own. One write names one object.
+func (r *run) checkNothingVanished(moments []moment) {
+	for i, now := range moments[1:] {
+		for id := range moments[i].world {
+			if id != root && !now.has(id) && !now.has(path.Dir(id)) {
+				r.t.Fatalf("%s went with an object above it", id)
+			}
 		}
 	}
 }

@@ -22,7 +22,8 @@ var acts = map[string]act{
 		n.setFlag(id, authFlag, !n.readSettings(id).auth)
 	}},
 	"switch another flag": {[]int{tenant, component}, func(n *node, id string, _ meddling) {
-		n.setFlag(id, variantFlags[kindOf(id)], !n.readSettings(id).variant)
+		flag := variantFlags[kindOf(id)]
+		n.setFlag(id, flag, !ask[map[string]bool](n, route(id)+"/settings")[flag])
 	}},
 	"switch active": {[]int{tenant}, func(n *node, id string, _ meddling) {
 		n.call("PUT", route(id)+map[bool]string{true: "/activate", false: "/deactivate"}[n.readSettings(id).inactive], nil)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,6 +31,7 @@ func route(id string) string {
 type site struct {
 	server  *httptest.Server
 	dir     string
+	tally   *tally
 	current atomic.Pointer[node]
 }
 
@@ -37,7 +39,7 @@ func newSite(t *testing.T) *site {
 	if acctest.Live() {
 		t.Skip("needs the sandbox")
 	}
-	s := &site{dir: t.TempDir()}
+	s := &site{dir: t.TempDir(), tally: newTally()}
 	s.server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.current.Load().serve(w, r) }))
 	s.server.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if tcp, ok := conn.(*net.TCPConn); ok && state == http.StateNew {
@@ -61,6 +63,7 @@ type node struct {
 
 	mu      sync.Mutex
 	history []moment // at the start, and after each write
+	peer    *peer    // nil without a cluster
 }
 
 func (s *site) start(t testing.TB, c scenario) *node {
@@ -75,6 +78,9 @@ func (s *site) start(t testing.TB, c scenario) *node {
 	}
 	w := n.readWorld(root)
 	n.history = []moment{{w, n.readKeyring(w)}}
+	if c.peer != noPeer {
+		n.connectPeer(c.peer != down)
+	}
 	s.current.Store(n)
 	t.Cleanup(s.server.CloseClientConnections)
 	return n
@@ -99,6 +105,9 @@ func (n *node) look(written string) {
 	last, id := n.history[len(n.history)-1], strings.Join(names, "/")
 	w := n.reread(last.world, id)
 	n.history = append(n.history, moment{w, n.rereadKeyring(last.keys, w, id)})
+	if n.peer != nil {
+		n.peer.receive(id, slices.Contains(segments, "tokens"), last.world, w)
+	}
 }
 
 // awaitDeletes returns once the node no longer serves what the oracle knows to be deleted.

@@ -49,6 +49,7 @@ func (e effective) read() int   { return min(orForever(e.soft), e.unread()) }
 type harm struct {
 	rule, id string
 	ttl      int    // in days: the age at which messages were lost, or the value that breaks a limit
+	unread   bool   // whether messages were lost that nobody had read, as only a hard TTL does
 	token    string // the level whose token clients lacked, or the id of a token
 }
 
@@ -58,13 +59,10 @@ func suffered(moments []moment) (harms []harm) {
 	before := moment{maps.Clone(moments[0].world), moments[0].keys}
 	for i, now := range moments[1:] {
 		for _, id := range before.ids(topic, producer, subscription) {
-			if now.has(id) {
-				continue
-			}
-			if kindOf(id) == topic || now.has(path.Dir(id)) { // the owner of a client has no veto over its topic
+			if !now.has(id) {
 				harms = append(harms, harm{rule: "destroyed", id: id})
+				delete(before.world, id)
 			}
-			delete(before.world, id)
 		}
 		harms = slices.Concat(harms, now.losses(before.world), revocations(before, moments[i].keys, now))
 	}
@@ -88,7 +86,7 @@ func (w world) losses(before world) (harms []harm) {
 			harms = append(harms, harm{rule: "retention-shortened", id: id, ttl: now.read()})
 		}
 		if now.unread() < old.unread() {
-			harms = append(harms, harm{rule: "retention-shortened", id: id, ttl: now.unread()})
+			harms = append(harms, harm{rule: "retention-shortened", id: id, ttl: now.unread(), unread: true})
 		}
 		if len(old.tokens) > 0 && len(now.tokens) == 0 {
 			harms = append(harms, harm{rule: "topics-opened", id: id})

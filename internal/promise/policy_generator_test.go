@@ -9,12 +9,23 @@ import (
 
 func (g *generator) drawPolicy() {
 	g.policy.failOn = pick(g, "", "", "danger", "hard-ttl-lost", "warning")
-	scopes := append(g.existing(tenant, product, component), root, root)
-	count := g.number(2)
-	if g.theme == newcomers {
-		count++
+	if g.has[limits] {
+		g.drawLimits()
 	}
-	for range count {
+	if g.has[owners] {
+		g.drawOwners()
+	}
+	if g.has[earlierBlocks] {
+		for range pick(g, 1, 2, 4) {
+			b := g.drawBlock()
+			g.accept(pick(g, b, b, b, b, b.forOtherNode()))
+		}
+	}
+}
+
+func (g *generator) drawLimits() {
+	scopes := append(g.existing(tenant, product, component), root, root)
+	for range pick(g, 1, 1, 2) {
 		r := requirement{scope: pick(g, scopes...), token: g.oneIn(3)}
 		if g.oneIn(2) {
 			r.minTTL = 2 + g.number(2)
@@ -25,16 +36,9 @@ func (g *generator) drawPolicy() {
 		g.policy.requires = append(g.policy.requires, r)
 	}
 	if slices.ContainsFunc(g.resources, func(r *resource) bool { return r.kind == token }) {
-		for range g.number(3) {
+		for range 1 + g.number(2) {
 			g.policy.requires = append(g.policy.requires, requirement{scope: pick(g, scopes...), maxTokenLife: pick(g, 30, 40, 60)})
 		}
-	}
-	if g.oneIn(2) {
-		g.drawOwners()
-	}
-	for range pick(g, 0, 0, 1, 2, 4) {
-		b := g.drawBlock()
-		g.accept(pick(g, b, b, b, b, b.forOtherNode()))
 	}
 }
 

@@ -3,6 +3,7 @@
 package promise
 
 import (
+	"flag"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -13,7 +14,12 @@ import (
 	"terraform-provider-andyx/internal/acctest"
 )
 
-func init() { acctest.SeedProperties(400) }
+const (
+	defaultCases = 800  // enough to reach everything on the fixed seed
+	soakCases    = 8000 // enough to reach everything on any seed
+)
+
+func init() { acctest.SeedProperties(defaultCases) }
 
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(800) // a case makes much garbage and keeps little
@@ -26,6 +32,13 @@ func TestAPassMeansSafe(t *testing.T) {
 		t, c := acctest.InProperty(t, rt), scenarios.Draw(rt, "case")
 		site.run(t, c, func(team int) workspace { return newStandIn(t, c, team) })
 	})
+	if t.Failed() {
+		return // shrinking has run cases too
+	}
+	t.Log(site.tally)
+	if fixedSeed := flag.Lookup("rapid.seed").Value.String() == "1"; site.tally.cases >= soakCases || fixedSeed && site.tally.cases >= defaultCases {
+		site.tally.checkReach(t)
+	}
 }
 
 func TestAPassMeansSafeWithTheRealCLI(t *testing.T) {

@@ -3,6 +3,7 @@ package promise
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // checkImpossible allows a plan that only warns to fail for nothing but an edit that cannot be made.
@@ -13,6 +14,19 @@ func (r *run) checkImpossible(refused []refusal) {
 		taken := stop.rule() == "already-exists" && !r.adopts && r.node.first().world.has(stop.newID())
 		if !protected && !fixed && !taken {
 			r.t.Fatalf("the plan of %s failed: %s\n%s", stop.address(), stop.summary, stop.detail)
+		}
+	}
+}
+
+// checkNoNameIsTaken wants a plan to have failed if it creates what the node has, and does not adopt it.
+func (r *run) checkNoNameIsTaken() {
+	for _, created := range r.resources {
+		if r.adopts || created.kind == token || created.after == nil || !created.idIsKnown() {
+			continue
+		}
+		isOwn := created.before != nil && created.standing != taken && created.oldID() == created.newID()
+		if !isOwn && r.node.first().has(created.newID()) {
+			r.t.Fatalf("the plan of %s passed, although its name is taken", created.address())
 		}
 	}
 }
@@ -50,13 +64,36 @@ func (r *run) mayRefuse(stop refusal, found world) bool {
 	if r.meetsUnknown(stop.resource) && slices.ContainsFunc(r.foretold.blocks, func(b acceptBlock) bool { return b.rule() == unknownRule }) {
 		return true
 	}
+	if r.racesWithChild(stop) || r.racesWithParent(stop) {
+		return true
+	}
 	switch rule := stop.rule(); {
 	case rule == "" || r.gate == warnOnly:
 		return false
+	case r.gate == noSetting && leavesPeerBehind(rule) && stop.kind == token: // a rotation never waits for a peer
+		return false
+	case rule == peerOffline && r.peer == lost:
+		return true
 	case r.gate == noSetting:
-		return (rule == "retention-shortened" || rule == "topics-opened") && r.review.has(func(f finding) bool { return f.Rule == rule })
+		return (opensOrDeletes(rule) || leavesPeerBehind(rule)) && r.review.has(func(f finding) bool { return f.Rule == rule })
 	}
 	return !r.passed
+}
+
+// racesWithChild reports whether a delete met a child that a plan destroys or creates, in no order with it.
+func (r *run) racesWithChild(stop refusal) bool {
+	return r.node.deletes && strings.Contains(stop.summary+stop.detail, "still holds") && slices.ContainsFunc(r.resources, func(child *resource) bool {
+		return child.parent == stop.resource && child.kind != token && child.literal && (child.before == nil || child.mayBeDestroyed())
+	})
+}
+
+// racesWithParent reports whether a resource does not refer to its new parent, but to something else. A plan does not
+// show whether that orders the two.
+func (r *run) racesWithParent(stop refusal) bool {
+	if !stop.literal || stop.after == nil || stop.after.unknown == "" || stop.rule() != "" {
+		return false
+	}
+	return stop.parent.before == nil || r.node.deletes && stop.parent.mayBeDestroyed()
 }
 
 // meetsUnknown reports whether an unknown value lies above or below a resource.
@@ -77,10 +114,13 @@ func changedAround(id string, reviewed, found world) bool {
 	return false
 }
 
-// checkErrorsCameTrue holds review to its word that an apply will fail. That can depend on the order, on a node that
-// deletes, and where a new parent is named by a literal id.
+// checkErrorsCameTrue holds review to its word that an apply will fail. That can depend on the order where a
+// literal id names a parent that is new, or that the node deletes.
 func (r *run) checkErrorsCameTrue(refused []refusal) {
-	byOrder := r.node.deletes || slices.ContainsFunc(r.resources, func(child *resource) bool { return child.literal && child.parent.before == nil })
+	byOrder := slices.ContainsFunc(r.resources, func(child *resource) bool {
+		writes := child.before == nil || child.kind == token || child.mayBeDestroyed()
+		return child.literal && (child.parent.before == nil || r.node.deletes && writes)
+	})
 	if len(refused) == 0 && !byOrder && !r.offline && r.review.has(func(f finding) bool { return f.Severity == "error" }) {
 		r.t.Fatalf("review has an error, and every apply succeeded: %s", r.review)
 	}

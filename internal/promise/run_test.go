@@ -38,6 +38,7 @@ type run struct {
 	scenario
 	t          testing.TB
 	site       *site
+	tally      *tally
 	node       *node
 	policyFile string
 	review     result // before any block was pasted
@@ -47,7 +48,8 @@ type run struct {
 
 // run follows the pipeline of the guides: plan, review, apply, and watch for drift.
 func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
-	r := &run{scenario: c, t: t, site: s, node: s.start(t, c)}
+	r := &run{scenario: c, t: t, site: s, tally: s.tally, node: s.start(t, c)}
+	r.tally.cases++
 	r.usePolicy(c.policy)
 	var teams []workspace
 	var plans []string
@@ -56,35 +58,53 @@ func (s *site) run(t testing.TB, c scenario, open func(team int) workspace) {
 		plan, refused := teams[i].plan()
 		if refused != nil {
 			r.checkImpossible(refused)
+			r.tally.addRefusals(refused)
+			r.tally.endings["plan refused"]++
 			return
 		}
 		plans = append(plans, r.file(fmt.Sprintf("plan%d.json", i), plan))
 	}
+	r.tally.addEdits(c.resources)
+	r.checkNoNameIsTaken()
 	r.reviewPlans(plans)
 	r.checkNoFalseRevocation()
 	r.checkStrictPlans()
 
+	if c.peer == lost {
+		r.node.connectPeer(false)
+	}
 	c.outage.begin(r.node)
 	var refused []refusal
 	for _, team := range teams {
 		refused = append(refused, r.apply(team)...)
 	}
 	r.node.ClearFaults()
+	r.tally.addRefusals(refused)
+	r.tally.endings[r.reviewEnding()+", "+applyEnding(refused, r.disturbed())]++
 	r.checkErrorsCameTrue(refused)
 	r.checkClientsWereNamed(len(refused) == 0)
 
-	r.checkDrift(teams)
-	r.checkReport()
-	if c.meddlings != nil {
-		for _, m := range c.meddlings {
-			m.do(r.node)
-		}
-		r.usePolicy(policy{absent: true})
-		r.checkDrift(teams)
-	}
+	r.watch(teams)
+	r.checkPeer()
 	for _, harm := range r.node.Harm() {
 		t.Errorf("the node was harmed: %s", harm)
 	}
+}
+
+// watch runs drift once: after changes by hand it must still find all that the applies have left.
+func (r *run) watch(teams []workspace) {
+	if r.audited {
+		r.checkReport()
+	}
+	if r.meddlings != nil {
+		defer r.usePolicy(r.policy)
+		r.usePolicy(policy{absent: true})
+	}
+	for _, m := range r.meddlings {
+		m.do(r.node)
+		r.tally.edits[m.act]++
+	}
+	r.checkDrift(teams)
 }
 
 // disturbed reports whether the outage has hit a request.
@@ -99,8 +119,13 @@ func (r *run) reviewPlans(plans []string) {
 	if r.passed || !r.paste {
 		return
 	}
+	text := r.print("text", "review", plans)
+	if text.status != r.review.status {
+		r.t.Fatalf("review has another status with text: %s\nthan with JSON: %s", text, r.review)
+	}
+	r.foretold = r.policy.with(printedBlocks(text.stdout))
 	r.usePolicy(r.foretold)
-	again := r.execute("review", plans)
+	again := r.print("text", "review", plans)
 	if again.status == 1 || again.status != 0 && !r.review.isBeyondAccepting() {
 		r.t.Fatalf("review does not pass with its own blocks:\n%s\n%s", r.policy, again)
 	}
@@ -117,6 +142,8 @@ func (r *run) apply(team workspace) []refusal {
 	if settled = append(settled, r.node.now()); r.disturbed() {
 		settled = nil // a resource may have stayed half written
 	}
+	r.checkNothingVanished(moments[start:])
+	r.checkPeerKeptSafe(start)
 	r.checkReview(r.harms(moments, settled))
 	r.checkGate(r.harms(moments[start:], settled))
 	if !r.disturbed() {

@@ -33,16 +33,19 @@ type scenario struct {
 	parallelism int
 	failure     failure
 	outage      outage
+	peer        link
+	sequel      sequel
 
 	meddlings   []meddling
 	publicToken condition // of a token outside the estate, if there is one
+	audited     bool      // whether report runs
 	reported    int       // chooses the level that report is given; 0 is the tenant
 }
 
 // GoString is how rapid shows a case that fails.
 func (s scenario) GoString() string {
-	text := fmt.Sprintf("a %s node, teams %v, paste %t, %s, adopts %t, offline %t, replan %t, %d at once, public token %q, report %d\n%+v\n%+v\n%s",
-		s.behavior, s.teams, s.paste, s.gate, s.adopts, s.offline, s.replan, s.parallelism, s.publicToken, s.reported, s.failure, s.outage, s.policy)
+	text := fmt.Sprintf("a %s node, teams %v, paste %t, %s, adopts %t, offline %t, replan %t, %d at once, public token %q, report %t %d\n%+v\n%+v\npeer %q, then %+v\n%s",
+		s.behavior, s.teams, s.paste, s.gate, s.adopts, s.offline, s.replan, s.parallelism, s.publicToken, s.audited, s.reported, s.failure, s.outage, s.peer, s.sequel, s.policy)
 	for _, r := range s.resources {
 		text += fmt.Sprintf("%s: team %d, literal %t, replace %t, rotated %t, creates first %t, %s%s {%v} -> {%v}\n",
 			r.label, r.team, r.literal, r.replace, r.rotated, r.createsFirst, r.standing, r.condition, r.before, r.after)

@@ -32,7 +32,8 @@ func (s *standIn) steps() (steps []step) {
 	return steps
 }
 
-// waits is all the order that an apply has: that of one resource's steps, and that a parent is created before what refers to it.
+// waits is all the order that an apply has: that of one resource's steps, and that a parent is created before
+// what refers to it, and destroyed after.
 func (s *standIn) waits(a, b step) bool {
 	if a.resource == b.resource && s.changes[a.resource].createsFirst() {
 		return b.phase != destroying && (a.phase == destroying || a.phase > b.phase)
@@ -40,8 +41,10 @@ func (s *standIn) waits(a, b step) bool {
 	if a.resource == b.resource {
 		return a.phase > b.phase
 	}
-	needsParent := a.phase != destroying && a.refersToParent()
-	return needsParent && a.parent == b.resource && s.changes[b.resource].does("create")
+	if a.phase == destroying {
+		return b.phase == destroying && b.refersToParent() && b.parent == a.resource
+	}
+	return a.refersToParent() && a.parent == b.resource && s.changes[b.resource].does("create")
 }
 
 // apply takes the steps in a random order, as many at once as the case allows.
@@ -61,7 +64,11 @@ func (s *standIn) apply(p providerBlock, settled func()) (all []refusal) {
 			next := ready[s.random.IntN(len(ready))]
 			started[next] = true
 			running++
-			go func() { finished <- outcome{next, s.take(next)} }()
+			if take := func() { finished <- outcome{next, s.take(next)} }; s.parallelism == 1 {
+				take() // a new goroutine would have to grow its stack again
+			} else {
+				go take()
+			}
 			continue
 		}
 		if running == 0 {

@@ -20,6 +20,18 @@ var schemas = sync.OnceValues(func() (*tfprotov6.GetProviderSchemaResponse, erro
 	return providerserver.NewProtocol6(acctest.NewProvider())().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
 })
 
+// valueTypes keeps each resource type's, which a schema would build anew on every call.
+var valueTypes = sync.OnceValue(func() map[string]tftypes.Type {
+	all, _ := schemas() // newStandIn has checked the error
+	types := map[string]tftypes.Type{}
+	for name, schema := range all.ResourceSchemas {
+		types[name] = schema.ValueType()
+	}
+	return types
+})
+
+func (r *resource) valueType() tftypes.Type { return valueTypes()[r.resourceType()] }
+
 // instance is a resource in a state or in a plan. Its value is null if there is none.
 type instance struct {
 	value    tftypes.Value
@@ -92,11 +104,11 @@ func (s *standIn) schema(r *resource) *tfprotov6.Schema {
 }
 
 func (s *standIn) none(r *resource) instance {
-	return instance{value: tftypes.NewValue(s.schema(r).ValueType(), nil)}
+	return instance{value: tftypes.NewValue(r.valueType(), nil)}
 }
 
 func (s *standIn) value(r *resource, encoded *tfprotov6.DynamicValue) tftypes.Value {
-	value, err := encoded.Unmarshal(s.schema(r).ValueType())
+	value, err := encoded.Unmarshal(r.valueType())
 	check(s.t, err)
 	return value
 }
@@ -121,7 +133,7 @@ func (s *standIn) config(r *resource, applying bool) tftypes.Value {
 	case r.parent != nil:
 		given[r.parentArgument()] = attributes(s.t, s.changes[r.parent].planned.value)["id"]
 	}
-	return newObject(s.schema(r).ValueType(), given)
+	return newObject(r.valueType(), given)
 }
 
 // importPrior gets the state from before the edit.
@@ -138,7 +150,7 @@ func (s *standIn) importPrior(r *resource) instance {
 	found := resp.ImportedResources[0]
 	values := attributes(s.t, s.value(r, found.State))
 	values["deletion_protection"] = tftypes.NewValue(tftypes.Bool, r.before.protected && r.wasHeld())
-	return s.refresh(r, instance{tftypes.NewValue(s.schema(r).ValueType(), values), found.Private, found.Identity})
+	return s.refresh(r, instance{tftypes.NewValue(r.valueType(), values), found.Private, found.Identity})
 }
 
 const secret = "the-secret-in-a-state"
@@ -150,7 +162,7 @@ func (s *standIn) issued(r *resource) instance {
 	if r.rotated {
 		given["previous_key"] = r.previousKey
 	}
-	return instance{value: newObject(s.schema(r).ValueType(), given)}
+	return instance{value: newObject(r.valueType(), given)}
 }
 
 // open hands a resource in the state to the provider, as Terraform does before it uses one.

@@ -19,7 +19,7 @@ func (g *generator) grant(level *resource) grant {
 }
 
 func (g *generator) drawTokens() {
-	if g.theme != credentials && !g.oneIn(4) && (g.theme != access || g.oneIn(2)) {
+	if !g.has[tokens] || !g.aboutAccess() && !g.oneIn(3) {
 		return
 	}
 	for _, level := range slices.Clone(g.resources) {
@@ -38,7 +38,7 @@ func (g *generator) addToken(level *resource, label string) {
 	r := &resource{label: label, kind: token, parent: level, team: level.team}
 	b := block{grant: g.grant(level), renewal: renewal{"1", g.oneIn(2), pick(g, "", "true", "false")}}
 	isNew := level.before == nil || g.oneIn(6)
-	if g.assign(r, isNew, g.oneIn(3)); !isNew {
+	if g.assign(r, isNew, g.has[literalIDs] && !g.oneIn(3)); !isNew {
 		r.before, r.condition = &b, pick(g, fresh, fresh, fresh, fresh, due, due, expired, revoked)
 		r.rotated = r.team != nobody && r.condition.live() && b.scheduled && b.keepPrevious != "false" && g.oneIn(3)
 	}

@@ -21,7 +21,7 @@ func (w world) ids(kinds ...int) []string {
 
 const authFlag = "isAuthorizationEnabled"
 
-var variantFlags = map[int]string{tenant: "isEncryptionEnabled", component: "enforceSchemaValidation"}
+var variantFlags = map[int]string{tenant: "isEncryptionEnabled", component: "isTopicAutomaticCreationAllowed"}
 
 type storedTTL struct {
 	ID      int    `json:"id,omitempty"`
@@ -92,6 +92,9 @@ func (n *node) readSettings(id string) (s settings) {
 	}
 	flags := ask[map[string]bool](n, route(id)+"/settings")
 	s.auth, s.variant = flags[authFlag], flags[variantFlags[kindOf(id)]]
+	if kindOf(id) == component { // its flag is on by default
+		s.variant = !s.variant
+	}
 	for _, ttl := range ask[[]storedTTL](n, route(id)+"/retentions") {
 		if ttl.Type == "SOFT_TTL" {
 			s.soft = ttl.Minutes / day
