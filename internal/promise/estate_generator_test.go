@@ -45,11 +45,14 @@ func (g *generator) assign(r *resource, isNew, literal bool) {
 	if r.team == nobody || g.oneIn(3) {
 		r.team = g.number(g.teamCount)
 	}
-	if !isNew && (g.oneIn(12) || r.kind == topic && !g.has[heldTopics]) {
+	if !isNew && (g.oneIn(12) || r.kind == topic && !g.holdsTopic()) {
 		r.team = nobody
 	}
 	r.literal = literal || r.team != parent.team || r.team == nobody
 }
+
+// holdsTopic is seldom true, because a topic has no setting to edit, and its plan is the dearest.
+func (g *generator) holdsTopic() bool { return g.theme == handovers || g.sometimes(heldTopics, 2) }
 
 func (g *generator) childNames(kind int) []string {
 	names := []string{"a", "b"}

@@ -41,7 +41,6 @@ var needed = map[theme][]feature{
 	newcomers:   {settingEdits, limits},
 	access:      {settingEdits},
 	credentials: {tokens},
-	handovers:   {heldTopics},
 	holdout:     {settingEdits},
 	parting:     {settingEdits, cluster},
 }

@@ -88,7 +88,7 @@ func (g *generator) drawPipeline() {
 	if g.oneIn(6) {
 		g.policy, g.paste, g.gate = policy{absent: true}, false, pick(g, noSetting, noSetting, warnOnly)
 	}
-	g.offline, g.replan = g.oneIn(12), g.oneIn(2)
+	g.offline, g.replan = g.oneIn(12), g.oneIn(3)
 	g.order, g.parallelism = rapid.Uint64().Draw(g.T, "order"), pick(g, 1, 1, 10)
 	if g.sometimes(outages, 2) {
 		g.drawOutage()

@@ -33,6 +33,9 @@ func (g *generator) drawLimits() {
 		if g.oneIn(2) || r.minTTL == 0 && !r.token {
 			r.maxHard = 3 + g.number(3)
 		}
+		if g.oneIn(16) {
+			r.scope = root + "/misspelt"
+		}
 		g.policy.requires = append(g.policy.requires, r)
 	}
 	if slices.ContainsFunc(g.resources, func(r *resource) bool { return r.kind == token }) {
