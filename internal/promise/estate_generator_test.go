@@ -13,7 +13,7 @@ func (g *generator) grow(parent *resource, name string) {
 	isNew := false
 	if parent != nil {
 		r.label, r.kind = parent.label+"_"+name, childKind(parent, name)
-		isNew = parent.before == nil || g.oneIn(10) || g.theme == newcomers && r.kind == component && g.oneIn(2)
+		isNew = parent.before == nil || g.sometimes(newObjects, 8) || g.theme == newcomers && r.kind == component && g.oneIn(2)
 		g.assign(r, isNew, r.kind < topic && g.has[literalIDs] && !g.oneIn(4))
 	}
 	if !isNew {
@@ -136,7 +136,7 @@ func (g *generator) edit(r *resource, name string) {
 	if r.before == nil {
 		return
 	}
-	if g.oneIn(8) || g.theme == handovers && g.oneIn(2) {
+	if g.oneIn(16) || g.theme == handovers && g.oneIn(3) {
 		g.handOver(r)
 	}
 	if g.theme == handovers && r.after != nil && (r.standing == tainted || !r.mayBeDestroyed()) && g.sometimes(protection, 4) {
@@ -145,8 +145,11 @@ func (g *generator) edit(r *resource, name string) {
 }
 
 func (g *generator) handOver(r *resource) {
-	switch choice := pick(g, imports, takenNames, destroys, renames, replacements, taints); {
-	case !g.has[choice]:
+	choices := slices.DeleteFunc([]feature{imports, takenNames, destroys, renames, replacements, taints}, func(f feature) bool { return !g.has[f] })
+	if len(choices) == 0 {
+		return
+	}
+	switch choice := pick(g, choices...); {
 	case choice == imports && r.newID() == r.oldID() && r.idIsKnown():
 		r.standing = imported
 	case choice == takenNames && r.newID() == r.oldID() && g.mayBeTaken(r):

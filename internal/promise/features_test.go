@@ -12,6 +12,8 @@ const (
 	heldTopics // without it, clients have created the topics
 	clients
 	tokens
+	tokensOnEveryLevel
+	newObjects
 	literalIDs
 	settingEdits
 	variants
@@ -38,7 +40,7 @@ const (
 var needed = map[theme][]feature{
 	overrides:   {settingEdits},
 	relay:       {settingEdits},
-	newcomers:   {settingEdits, limits},
+	newcomers:   {settingEdits, newObjects, limits},
 	access:      {settingEdits},
 	credentials: {tokens},
 	holdout:     {settingEdits},

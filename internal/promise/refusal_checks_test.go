@@ -11,7 +11,7 @@ func (r *run) checkImpossible(refused []refusal) {
 	for _, stop := range refused {
 		protected := stop.rule() == "protected" && stop.before.protected
 		fixed := stop.rule() == "cannot-change" && stop.after.variant
-		taken := stop.rule() == "already-exists" && !r.adopts && r.node.first().world.has(stop.newID())
+		taken := stop.rule() == "already-exists" && !r.adopts && r.node.first().has(stop.newID())
 		if !protected && !fixed && !taken {
 			r.t.Fatalf("the plan of %s failed: %s\n%s", stop.address(), stop.summary, stop.detail)
 		}

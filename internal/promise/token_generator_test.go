@@ -22,11 +22,14 @@ func (g *generator) drawTokens() {
 	if !g.has[tokens] || !g.aboutAccess() && !g.oneIn(3) {
 		return
 	}
-	for _, level := range slices.Clone(g.resources) {
-		if level.kind < topic {
-			for i := range pick(g, 0, 1, 1, 2) {
-				g.addToken(level, fmt.Sprintf("%s_token%d", level.label, i))
-			}
+	holders := slices.DeleteFunc(slices.Clone(g.resources), func(r *resource) bool { return r.kind >= topic })
+	counts := []int{0, 1, 1, 2}
+	if !g.has[tokensOnEveryLevel] {
+		holders, counts = []*resource{pick(g, holders...)}, []int{1, 2}
+	}
+	for _, level := range holders {
+		for i := range pick(g, counts...) {
+			g.addToken(level, fmt.Sprintf("%s_token%d", level.label, i))
 		}
 	}
 	if g.oneIn(2) {
