@@ -51,14 +51,14 @@ testacc:
 PROMISE_CASES ?= 50000
 HISTORY_STEPS ?= 2000
 SOAK_CASES    ?= 300
-SOAK_JOBS     ?= $(shell getconf _NPROCESSORS_ONLN)
+SOAK_JOBS     ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 CI_TOOLS_DIR  ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/terraform-provider-andyx/tools
 SOAK_CLIS     ?= $(wildcard $(CI_TOOLS_DIR)/terraform-*/bin/terraform $(CI_TOOLS_DIR)/opentofu-*/bin/tofu)
 SOAK           = go test -count=1 -timeout 0
 PROMISE_PARTS := $(addprefix soak-promise-,1 2 3 4)
 HISTORY_PARTS  = $(addprefix soak-history-,$(shell seq $(words $(SOAK_CLIS))))
 PROPERTY_FILES = $(shell grep -rl --include='*_test.go' 'rapid\.Check' internal | grep -v -e /promise/ -e /history/)
-PROPERTIES     = $(shell awk -F '[ (]' '/^func Test/ { name = $$2 } /rapid\.Check/ { print name }' $(PROPERTY_FILES) | paste -sd '|' -)
+PROPERTIES     = $(shell awk -F '[^A-Za-z0-9_]' '/^func Test/ { name = $$2 } /rapid\.Check/ { print name }' $(PROPERTY_FILES) | paste -sd '|' -)
 share          = $$(( ($(1) + $(2) - 1) / ($(2)) ))
 
 soak:
@@ -66,7 +66,7 @@ soak:
 	$(MAKE) --no-print-directory -j $(SOAK_JOBS) soak-properties $(PROMISE_PARTS) $(HISTORY_PARTS) soak-fuzz
 
 soak-promise-%:
-	$(SOAK) -v ./internal/promise -run '^TestAPassMeansSafe$$' -rapid.seed=0 -rapid.checks=$(call share,$(PROMISE_CASES),$(words $(PROMISE_PARTS)))
+	$(SOAK) -v ./internal/promise -run '^TestAPassMeansSafe$$' -cpu 1 -rapid.seed=0 -rapid.checks=$(call share,$(PROMISE_CASES),$(words $(PROMISE_PARTS)))
 
 # A case has ten steps.
 soak-history-%:

@@ -210,7 +210,9 @@ func mergeSettings(proposals []Proposal) (merged []Proposal) {
 
 // RaisedTo names a higher id, as far as the block's file allows.
 func (b Proposal) RaisedTo(scope andyx.Path) Proposal {
-	b.Harm.Scope = andyx.Deeper(scope, b.highest)
+	if raised := andyx.Deeper(scope, b.highest); raised.ID() != b.Harm.Scope.ID() { // an owner's id does not say which kind of client it is
+		b.Harm.Scope = raised
+	}
 	return b
 }
 

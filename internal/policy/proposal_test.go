@@ -99,3 +99,11 @@ func TestAMisspeltOwnerOrRequireIsADanger(t *testing.T) {
 		}
 	}
 }
+
+func TestARaisedBlockKeepsTheKindOfAClientThatHasAnOwner(t *testing.T) {
+	const id = "t/p/c/x/s"
+	node := Objects{id: ""}.Node()
+	node.NodeVersion = "v3.1.0"
+	owner, _ := Owner(t, id)
+	Holds(t, Review(t, node, owner, Destroy(id)).Verdicts[0].Proposals[0].RaisedTo(At("t/p/c/x")).String(), id, `["subscription"]`)
+}
