@@ -12,7 +12,7 @@ import (
 
 // MaxTokenLife is the rule max-token-life.
 var MaxTokenLife = &finding.Rule{
-	Name: "max-token-life", Severity: finding.Danger, Arguments: []finding.Argument{finding.LongTTL},
+	Name: "max-token-life", Severity: finding.Danger, Arguments: []finding.Argument{finding.LongTTL, finding.Token},
 	Doc: finding.Doc{
 		Meaning: "A token has longer to live than a `require` block allows. A plan reports only the tokens that it issues, and the provider checks ephemeral ones too.",
 		Example: "The policy has `max_token_life = \"90d\"`, and a new token has `valid_for = \"365d\"`.",
@@ -41,7 +41,7 @@ func LivesTooLong(rules *policy.Policy, token finding.Subject, life andyx.TTL, s
 		return nil
 	}
 	f := finding.New(token, summary, fmt.Sprintf("The policy requires max_token_life = %q in %s.", r.MaxTokenLife, r.Scope), remedy)
-	f.Harms = []harm.Harm{{LongTTL: andyx.Keep(life)}}
+	f.Harms = []harm.Harm{{LongTTL: andyx.Keep(life), TokenOf: token.Path}}
 	return []finding.Finding{f}
 }
 

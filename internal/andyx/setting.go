@@ -70,6 +70,13 @@ const (
 // SettingCreatedAt cannot be set, but differs once an object is removed and created again.
 const SettingCreatedAt Setting = "created_at"
 
+// The arguments that say which object or token a resource is, and how long a token lives.
+const (
+	SettingName     Setting = "name"
+	SettingScope    Setting = "scope_id"
+	SettingValidFor Setting = "valid_for"
+)
+
 // Setting names one of an object's settings as a configuration does, with a dot for a nested one.
 type Setting string
 

@@ -262,7 +262,7 @@ func TestAPlanThatUndoesAChangeByHandSaysSoAndStillFails(t *testing.T) {
 	cli := team(t, n, tenantHCL(hardTTL("7d")))
 	n.Fill("prod/p/c/t")
 	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 1440})
-	const undoes = "only undoes a change that was made outside Terraform"
+	const undoes = "undoes a change that was made outside Terraform"
 	plan, planned := saveHarmfulPlan(cli)
 	planned.Warns("[retention-shortened]", undoes)
 	printed(t, 2, "review --format json "+plan, undoes)

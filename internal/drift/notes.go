@@ -68,7 +68,7 @@ func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) prose.Text {
 		return nil
 	}
 	used, uncompared := p.Policy.Used(verdicts), p.holdingUndeclaredLevels()
-	unused := map[*policy.Accept]bool{}
+	unused := p.unusedGrants()
 	for _, a := range p.Policy.Accepts {
 		if used[a] || slices.Contains(p.PlanRules, a.Rule) || !p.inScope(a.Scope) || !a.IsFor(p.info.Fingerprint) {
 			continue
@@ -81,7 +81,7 @@ func (p *pass) noteDeadBlocks(verdicts []policy.Verdict) prose.Text {
 		skipped := p.Quick && (a.Kinds == nil || slices.ContainsFunc(a.Kinds, p.skipsKind))
 		unused[a] = !undeclared && !skipped
 	}
-	return p.Policy.NoteDeadBlocks(p.Now, unused)
+	return p.Policy.NoteDeadBlocks(p.info.Fingerprint, p.Now, unused)
 }
 
 // holdingUndeclaredLevels finds the objects with a level that a state which was not given may hold.

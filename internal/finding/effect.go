@@ -89,13 +89,15 @@ func (in Inheritor) HasTopics() bool { return len(in.Topics) > 0 || in.Unlisted 
 func (in Inheritor) Path() andyx.Path { return in.Lineage[len(in.Lineage)-1].Path }
 
 // ForEffects makes a finding, as yet without text, of the harm that judge finds for the inheritors of a level.
-func ForEffects(level Subject, aspect Aspect, inheritors []Inheritor, judge func(Inheritor) []harm.Effect) (f Finding, found bool) {
+func ForEffects(level Subject, aspect Aspect, inheritors []Inheritor, judge func(Inheritor) (_ []harm.Effect, judged bool)) (f Finding, found bool) {
 	f = Finding{Subject: level, Aspect: aspect, Setting: aspect.Settings()[0]}
 	var spared []Inheritor
 	for _, in := range inheritors {
-		effects := judge(in)
+		effects, judged := judge(in)
 		if len(effects) == 0 {
-			spared = append(spared, in)
+			if in.HasTopics() || judged && in.Path().Kind() == andyx.Component {
+				spared = append(spared, in)
+			}
 			continue
 		}
 		f.Topics = append(f.Topics, in.Topics...)
@@ -107,9 +109,7 @@ func ForEffects(level Subject, aspect Aspect, inheritors []Inheritor, judge func
 		return Finding{}, false
 	}
 	for _, in := range spared {
-		if in.HasTopics() {
-			f.Unaffected = append(f.Unaffected, Effect{Path: in.Path(), Before: in.Lineage.Before().Chain(), After: in.Lineage.After().Chain()})
-		}
+		f.Unaffected = append(f.Unaffected, Effect{Path: in.Path(), Before: in.Lineage.Before().Chain(), After: in.Lineage.After().Chain()})
 	}
 	return f, true
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
 	"terraform-provider-andyx/internal/prose"
 )
@@ -21,6 +22,8 @@ type Finding struct {
 	Detail  prose.Text
 	// Lasting says that it is about how the node is, and not about a change.
 	Lasting bool
+	// RevertsDrift says that all of its harms undo a change made outside Terraform.
+	RevertsDrift bool
 
 	// Topics is the existing topics that it affects. Findings can share this slice, and Clients and Harms, so none is ever changed.
 	Topics []andyx.Path
@@ -31,7 +34,7 @@ type Finding struct {
 	// Effects says what each affected level inherits, of one Aspect.
 	Effects []Effect
 	Aspect  Aspect
-	// Unaffected is what lies below the subject and has topics, or is one, but takes no harm.
+	// Unaffected is what lies below the subject and could take the harm, but does not.
 	Unaffected []Effect
 	// Contents is the components in an undeclared object, with what applies to them.
 	Contents []Effect
@@ -124,6 +127,22 @@ func (f Finding) With(more ...prose.Text) Finding {
 	return f
 }
 
+// Concerning is the finding with a harm for each of these arguments, so that a block accepts no other.
+func (f Finding) Concerning(settings ...andyx.Setting) Finding {
+	scoped := f.Harms
+	if scoped == nil {
+		scoped = []harm.Harm{{}}
+	}
+	f.Harms = nil
+	for _, h := range scoped {
+		for _, setting := range group.Distinct(settings) {
+			h.Setting = setting
+			f.Harms = append(f.Harms, h)
+		}
+	}
+	return f
+}
+
 // About makes a finding about an object. If that is a topic, the finding affects it.
 func About(subject Subject, summary string, detail ...string) Finding {
 	f := New(subject, summary, detail...)
@@ -153,7 +172,7 @@ func (f *Finding) ScopedHarms() (scoped []harm.Harm) {
 	add := func(scopes []andyx.Path, harms []harm.Harm) {
 		for _, scope := range scopes {
 			for _, h := range harms {
-				h.Rule, h.Scope = f.Rule.Name, scope
+				h.Rule, h.Scope, h.RevertsDrift = f.Rule.Name, scope, h.RevertsDrift || f.RevertsDrift
 				scoped = append(scoped, h)
 			}
 		}

@@ -27,6 +27,8 @@ type Rule struct {
 	Approval  Approval
 	// LosesMessages says that the affected topics can lose messages, which concerns the owners of their clients too.
 	LosesMessages bool
+	// IsRecord says that a block for it is a record, which is of use for as long as what it names exists.
+	IsRecord bool
 	// TakesContents says that a finding about an object stands for those about what it holds.
 	TakesContents bool
 	Doc           Doc
@@ -50,9 +52,9 @@ type Argument int
 
 // The arguments.
 const (
-	ShortTTL    Argument = iota // ttl, the shortest one accepted
+	ShortTTL    Argument = iota // ttl and soft_ttl, the shortest ones accepted
 	LongTTL                     // ttl, the longest one accepted
-	TTLRequired                 // a block must have its ttl
+	TTLRequired                 // a block must have one of those
 	Token                       // token
 	Active                      // active
 	Settings                    // settings

@@ -84,8 +84,10 @@ func mergeContents(entries []entry) []entry {
 	}
 	return mergeEach(groups, func(entries []entry) entry {
 		e := union(entries)
-		for i, b := range e.Proposals {
-			e.Proposals[i] = b.RaisedTo(e.Path)
+		if !slices.ContainsFunc(entries, func(other entry) bool { return other.Unaffected != nil }) { // nothing in it stays
+			for i, b := range e.Proposals {
+				e.Proposals[i] = b.RaisedTo(e.Path)
+			}
 		}
 		e.Proposals = policy.WithoutRedundant(e.Proposals)
 		e.Summary += ", with " + andyx.CountKinds(pathsOf(entries[1:])) + " in it"
@@ -204,11 +206,12 @@ func (o *output) mergeAlike(entries []entry) []entry {
 		fails  bool
 		tenant andyx.Path
 		owner  string
+		blocks group.Identity[*policy.Accept]
 	}
 	isUndeclared := func(e entry) bool { return o.drift != nil && o.drift.IsUndeclaredObject(e.Finding) }
 	var apart, others []entry
 	for _, e := range entries {
-		if !e.Path.IsObject() || e.AcceptedBy != nil && !isUndeclared(e) || e.rows != nil && !e.Lasting && e.Path.Kind() != andyx.Component {
+		if !e.Path.IsObject() || e.Accepted() && !isUndeclared(e) || e.rows != nil && !e.Lasting && e.Path.Kind() != andyx.Component {
 			apart = append(apart, e)
 		} else {
 			others = append(others, e)
@@ -218,7 +221,7 @@ func (o *output) mergeAlike(entries []entry) []entry {
 		if isUndeclared(e) {
 			return alike{fails: e.Fails}
 		}
-		return alike{e.Likeness(), e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path)}
+		return alike{e.Likeness(), e.Fails, e.Path.Lineage()[0], o.policy.OwnerOf(e.Path), group.IdentityOf(e.AcceptedBy)}
 	})
 	return append(apart, mergeEach(groups, func(entries []entry) entry {
 		if isUndeclared(entries[0]) {

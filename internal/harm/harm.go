@@ -10,7 +10,7 @@ import (
 	"terraform-provider-andyx/internal/andyx"
 )
 
-// Harm is a rule, a scope, and how bad it is. A field that is zero is at its worst: it stands for any value.
+// Harm is a rule, a scope, and how bad it is. A degree that is zero is at its worst: it stands for any value.
 type Harm struct {
 	Rule  string
 	Scope andyx.Path // and all that lies below it
@@ -24,6 +24,8 @@ type Harm struct {
 	IssuedFor    string            // the one client that a new token is for
 	Role         andyx.Role        // the one role that a new token has
 	Setting      andyx.Setting     // the one argument that it is about
+	// RevertsDrift says that it undoes a change made outside Terraform, which may be an emergency fix.
+	RevertsDrift bool
 }
 
 // Covers reports whether the other harm lies within this one's scope, and is no worse.
@@ -35,7 +37,7 @@ func (h Harm) Covers(other Harm) bool {
 		return false
 	case h.ShortTTL.Set && (!other.ShortTTL.Set || other.ShortTTL.ShorterThan(h.ShortTTL)):
 		return false
-	case h.OnlyConsumed && !other.OnlyConsumed:
+	case h.OnlyConsumed && !other.OnlyConsumed, other.RevertsDrift && !h.RevertsDrift:
 		return false
 	case h.LongTTL.ShorterThan(other.LongTTL):
 		return false

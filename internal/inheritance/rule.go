@@ -63,7 +63,9 @@ func (r *Rule) Effects(under *policy.Policy, in finding.Inheritor, judge Judge) 
 
 // Find makes a finding, as yet without text, if a level's change harms one of its inheritors.
 func (r *Rule) Find(under *policy.Policy, level finding.Subject, inheritors []finding.Inheritor, judge Judge) (_ finding.Finding, found bool) {
-	return finding.ForEffects(level, r.Aspect, inheritors, func(in finding.Inheritor) []harm.Effect { return r.Effects(under, in, judge) })
+	return finding.ForEffects(level, r.Aspect, inheritors, func(in finding.Inheritor) ([]harm.Effect, bool) {
+		return r.Effects(under, in, judge), r.check(under, in) != nil
+	})
 }
 
 // Describe writes the text of a finding.

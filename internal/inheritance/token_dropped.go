@@ -10,7 +10,7 @@ import (
 // TokenDropped is the rule token-dropped.
 var TokenDropped = &Rule{
 	Rule: &finding.Rule{
-		Name: "token-dropped", Severity: finding.Warning,
+		Name: "token-dropped", Severity: finding.Warning, Arguments: []finding.Argument{finding.Token},
 		Doc: finding.Doc{
 			Meaning: "A topic needs one token fewer, and still needs at least one.",
 			Example: "A product turns authorization off, and its components keep theirs on.",

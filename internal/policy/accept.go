@@ -31,6 +31,11 @@ type Accept struct {
 // Expired reports whether the block no longer counts.
 func (a *Accept) Expired(now time.Time) bool { return !a.end.IsZero() && !now.Before(a.end) }
 
+// IsOnlyForTokens reports whether the block can cover no object.
+func (a *Accept) IsOnlyForTokens() bool { return a.harms[0].TokenOf.IsObject() }
+
+func (a *Accept) revertsDrift() bool { return a.harms[0].RevertsDrift }
+
 // namesHeldToken reports whether the block counts in any file, because its holder may give a token up.
 func (a *Accept) namesHeldToken() bool {
 	return a.TokenKey != "" && a.Rule != nil && a.Rule.Approval == finding.ByHolder
@@ -46,6 +51,8 @@ type acceptBlock struct {
 	ID        string         `hcl:"id,label"`
 	Range     hcl.Range      `hcl:",def_range"`
 	TTL       *hcl.Attribute `hcl:"ttl"`
+	SoftTTL   *hcl.Attribute `hcl:"soft_ttl"`
+	Reverts   *hcl.Attribute `hcl:"reverts_drift"`
 	Token     *hcl.Attribute `hcl:"token"`
 	Active    *hcl.Attribute `hcl:"active"`
 	Settings  *hcl.Attribute `hcl:"settings"`
@@ -87,13 +94,14 @@ func (p *parser) accept(b acceptBlock) *Accept {
 // acceptedHarms reads the arguments that say how much a block accepts.
 func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	p.checkTaken(a.Rule, b.TTL, finding.ShortTTL, finding.LongTTL)
+	p.checkTaken(a.Rule, b.SoftTTL, finding.ShortTTL)
 	p.checkTaken(a.Rule, b.Active, finding.Active)
 	p.checkTaken(a.Rule, b.Token, finding.Token)
 	p.checkTaken(a.Rule, b.Settings, finding.Settings)
 	p.checkTaken(a.Rule, b.IssuedFor, finding.IssuedFor)
 	p.checkTaken(a.Rule, b.Role, finding.Role)
-	if b.TTL == nil && a.Rule.Takes(finding.TTLRequired) {
-		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"`))
+	if b.TTL == nil && b.SoftTTL == nil && a.Rule.Takes(finding.TTLRequired) {
+		p.fail(b.Range, errors.New(`this rule needs ttl, the shortest TTL that you accept, such as ttl = "7d"; or soft_ttl, to accept no hard one`))
 	}
 
 	h := harm.Harm{Rule: a.Rule.Name, Scope: a.Scope, TokenKey: a.TokenKey}
@@ -102,6 +110,7 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 	} else {
 		h.ShortTTL = ttl
 	}
+	h.RevertsDrift, _ = decodeValue[bool](p, b.Reverts, "true or false")
 	active, given := decodeValue[bool](p, b.Active, "false")
 	h.Deactivation = given
 	if active {
@@ -122,6 +131,14 @@ func (p *parser) acceptedHarms(a *Accept, b acceptBlock) (harms []harm.Harm) {
 		}
 		return norm.NFC.String(name), nil
 	})
+	if b.SoftTTL != nil { // no rule takes both it and settings
+		soft := h
+		soft.ShortTTL, soft.OnlyConsumed = p.ttl(b.SoftTTL, andyx.ParseStoredTTL), true
+		if b.TTL == nil {
+			return []harm.Harm{soft}
+		}
+		return []harm.Harm{h, soft}
+	}
 	if b.Settings == nil {
 		return []harm.Harm{h}
 	}
@@ -163,7 +180,7 @@ func parseExpiry(text string) (time.Time, error) {
 }
 
 func parseSetting(text string) (andyx.Setting, error) {
-	arguments, name := []andyx.Setting{andyx.SettingCreatedAt}, andyx.Setting(strings.ToLower(strings.TrimSpace(text)))
+	arguments, name := []andyx.Setting{andyx.SettingName, andyx.SettingScope, andyx.SettingValidFor, andyx.SettingCreatedAt}, andyx.Setting(strings.ToLower(strings.TrimSpace(text)))
 	for _, kind := range andyx.Kinds {
 		for _, setting := range kind.Settings() {
 			argument, inner := setting.Split()

@@ -118,3 +118,22 @@ func TestANoteListsOnlyTheBlocksThatAreKnownToBeDead(t *testing.T) {
 	report := Audit(t, node, policyText)
 	Holds(t, report.Notes[len(report.Notes)-1].String(), "1 accept block:", "line 7", "expired after 2029-12-31")
 }
+
+func TestAMessageNamesTheBlockThatComesClosest(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeInfo.Fingerprint = "0123456789ab"
+	const elsewhere = "accept \"destroyed\" \"t/p/c/x\" {\nnode = \"ba9876543210\"\nexpires = \"2020-01-01\"\nreason = \"r\"\n}\n"
+	const here = "accept \"destroyed\" \"t\" {\nexpires = \"2021-01-01\"\nreason = \"r\"\n}\n"
+	Holds(t, Acceptance(Review(t, node, elsewhere+here, Destroy("t/p/c/x")).Verdicts[0]), "expired after 2021-01-01", "!2020")
+	Holds(t, Acceptance(Review(t, node, elsewhere, Destroy("t/p/c/x")).Verdicts[0]), "only for the node", "!expired")
+}
+
+func TestATokensOwnBlockIsNearerThanItsLevels(t *testing.T) {
+	revoke := HeldChange(review.Delete)
+	policyText := "accept \"token-revoked\" \"t\" {}\naccept \"token-revoked\" \"" + revoke.Prior.ID() + "\" { reason = \"its own\" }"
+	node := Objects{revoke.Prior.Scope.ID(): "auth"}.Node().Holding(andyx.Token{TokenID: revoke.Prior.TokenID, Grant: revoke.Prior.Grant, Active: true})
+	v := ReviewTokens(t, node, policyText, []*review.TokenChange{revoke}).Verdicts[0]
+	if len(v.AcceptedBy) != 1 || v.AcceptedBy[0].Reason != "its own" {
+		t.Errorf("%s is accepted by %v", v.Summary, v.AcceptedBy)
+	}
+}

@@ -54,7 +54,7 @@ func TestABadPolicyIsRefusedWithItsLine(t *testing.T) {
 		"accept \"renamed\" \"t\" {\nexpires = \"2030-01-31\"\nreason = \" \"\n}": "needs a reason",
 		`accept "renamed" "t" { token = "t" }`:                                    "only to access-granted, clients-locked-out",
 		`accept "clients-locked-out" "t/p" { token = "t/q" }`:                     "above or below",
-		`accept "renamed" "t" { settings = ["description"] }`:                     "only to changed",
+		`accept "renamed" "t" { settings = ["description"] }`:                     "settings applies only to",
 		`accept "changed" "t" { settings = ["colour"] }`:                          `"description"`,
 		`accept "changed" "t" { settings = [] }`:                                  "accept nothing",
 		`owner "t" { name = " " }`:                                                "needs the name",

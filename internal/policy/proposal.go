@@ -26,7 +26,7 @@ type Proposal struct {
 	// Harm is what it accepts, for each of Settings if there are any.
 	Harm     harm.Harm
 	Settings []andyx.Setting
-	Kind     string // of the object whose Settings they are
+	Kind     string // the only kind of object that it is for; empty for any
 	Node     andyx.Fingerprint
 	Expires  string
 
@@ -59,10 +59,11 @@ func (d *decider) propose(v *Verdict, parts [][]harm.Harm, all []harm.Harm) []Pr
 	proposals = mergeSettings(proposals)
 	for i := range proposals {
 		proposals[i].Node = d.node
-		if proposals[i].Settings != nil { // the levels below have arguments with the same names
+		// An id covers all that lies below it. That is meant where topics inherit the harm, and does not matter for one token.
+		if v.Effects == nil && v.TokenKey == "" && !proposals[i].Harm.TokenOf.IsObject() {
 			proposals[i].Kind = v.Kind
 		}
-		if !v.Lasting {
+		if !v.Lasting || proposals[i].Harm.RevertsDrift {
 			proposals[i].Expires = d.now.UTC().Add(acceptedFor).Format(time.DateOnly)
 		}
 	}
@@ -78,9 +79,9 @@ func withoutScope(h harm.Harm) harm.Harm {
 func expressible(rule *finding.Rule, harms []harm.Harm) (named []harm.Harm) {
 	for _, sameScope := range group.By(harms, func(h harm.Harm) andyx.Path { return h.Scope }) {
 		for i, h := range sameScope {
-			block := harm.Harm{Rule: h.Rule, Scope: h.Scope, TokenKey: h.TokenKey}
+			block := harm.Harm{Rule: h.Rule, Scope: h.Scope, TokenKey: h.TokenKey, RevertsDrift: h.RevertsDrift}
 			if rule.Takes(finding.ShortTTL) {
-				block.ShortTTL = h.ShortTTL
+				block.ShortTTL, block.OnlyConsumed = h.ShortTTL, h.OnlyConsumed
 			}
 			if rule.Takes(finding.LongTTL) {
 				block.LongTTL = h.LongTTL
@@ -148,6 +149,9 @@ func (p *Policy) proposeForScopes(v *Verdict, alike, all []harm.Harm) (proposals
 		}
 		b := Proposal{File: approver.AcceptFile, Harm: inScope[0], highest: approver.Scope}
 		b.Harm.Scope = scope
+		if tooWide[scope] { // a level is harmed as such, and not all that it holds
+			b.Kind = v.Kind
+		}
 		proposals = append(proposals, b)
 	}
 	return proposals
@@ -208,11 +212,12 @@ func mergeSettings(proposals []Proposal) (merged []Proposal) {
 	return merged
 }
 
-// RaisedTo names a higher id, as far as the block's file allows.
+// RaisedTo names a higher id, as far as the block's file allows, with all that lies below it.
 func (b Proposal) RaisedTo(scope andyx.Path) Proposal {
 	if raised := andyx.Deeper(scope, b.highest); raised.ID() != b.Harm.Scope.ID() { // an owner's id does not say which kind of client it is
 		b.Harm.Scope = raised
 	}
+	b.Kind = ""
 	return b
 }
 
@@ -246,7 +251,7 @@ func WithoutRedundant(proposals []Proposal) (needed []Proposal) {
 }
 
 func (b Proposal) covers(other Proposal) bool {
-	return b.File == other.File && b.Node == other.Node && b.Kind == other.Kind && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings)
+	return b.File == other.File && b.Node == other.Node && (b.Kind == "" || b.Kind == other.Kind) && b.Harm.Covers(other.Harm) && slices.Equal(b.Settings, other.Settings)
 }
 
 // String is the block as HCL, with an empty reason.
@@ -258,7 +263,9 @@ func (b Proposal) String() string {
 			body.SetAttributeValue(name, cty.StringVal(text))
 		}
 	}
-	if ttl := cmp.Or(b.Harm.ShortTTL, b.Harm.LongTTL); ttl.Set {
+	if ttl := cmp.Or(b.Harm.ShortTTL, b.Harm.LongTTL); b.Harm.OnlyConsumed {
+		setText("soft_ttl", ttl.String())
+	} else if ttl.Set {
 		setText("ttl", ttl.String())
 	}
 	if b.Harm.Deactivation {
@@ -273,6 +280,9 @@ func (b Proposal) String() string {
 	}
 	if b.Kind != "" {
 		setList(body, "kinds", []string{b.Kind})
+	}
+	if b.Harm.RevertsDrift {
+		body.SetAttributeValue("reverts_drift", cty.True)
 	}
 	setText("node", string(b.Node))
 	setText("expires", b.Expires)

@@ -29,7 +29,7 @@ func TestABlockAllowsTheShortestTTLInAnyOrderOfWrites(t *testing.T) {
 	node := Objects{"t/p": "soft=2d", "t/p/c": "soft=4d"}
 	changes := node.Updates(Objects{"t": "hard=3d", "t/p": "", "t/p/c": ""})
 	for _, v := range Review(t, node.Node(), "", changes...).Verdicts {
-		if v.Path == At("t/p/c") && v.Rule.Name == "retention-shortened" && strings.Contains(v.Proposals[0].String(), `"2d"`) {
+		if v.Path == At("t/p/c") && v.Rule.Name == "retention-shortened" && strings.Contains(BlocksOf(v), `"2d"`) {
 			return
 		}
 	}

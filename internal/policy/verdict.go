@@ -55,11 +55,16 @@ func AnyFails(verdicts []Verdict) bool {
 	return slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.Fails })
 }
 
-// NoteDeadBlocks lists the blocks that have expired, and those that the caller knows to be unused.
-func (p *Policy) NoteDeadBlocks(now time.Time, unused map[*Accept]bool) prose.Text {
+// NoteDeadBlocks lists a node's blocks that have expired, and those that the caller knows to be unused. A record that is in
+// use is worth keeping also once it has expired.
+func (p *Policy) NoteDeadBlocks(node andyx.Fingerprint, now time.Time, unused map[*Accept]bool) prose.Text {
 	var lines []string
 	for _, a := range p.Accepts {
 		switch {
+		case !a.IsFor(node):
+		case a.Rule.IsRecord && unused[a]:
+			lines = append(lines, fmt.Sprintf("%s: %s is for a client or token that is gone, or was never created", a.Where(), a.Header))
+		case a.Rule.IsRecord:
 		case a.Expired(now):
 			lines = append(lines, fmt.Sprintf("%s: %s expired after %s", a.Where(), a.Header, a.Expires))
 		case unused[a]:

@@ -49,7 +49,13 @@ func (p *peer) receive(id string, isToken bool, before, after world) {
 	case !after.has(id):
 		maps.DeleteFunc(w, func(other string, _ settings) bool { return within(other, id) })
 	case w.has(id):
-		w[id] = p.changed(id, w[id], before[id], after[id])
+		own, missed := p.changed(id, w[id], before[id], after[id])
+		w[id] = own
+		for other := range before {
+			if missed && kindOf(other) == topic {
+				p.missed = append(p.missed, harm{rule: notReplicated, id: other})
+			}
+		}
 	case !before.has(id) && w.has(path.Dir(id)):
 		w[id] = after[id]
 	}
@@ -57,7 +63,7 @@ func (p *peer) receive(id string, isToken bool, before, after world) {
 }
 
 // changed is the peer's own settings after a write that took the node's from old to now.
-func (p *peer) changed(id string, own, old, now settings) settings {
+func (p *peer) changed(id string, own, old, now settings) (_ settings, missed bool) {
 	staysLocal := p.missesTenant && kindOf(id) == tenant
 	if old.auth != now.auth || old.variant != now.variant { // one write holds all the flags
 		own.auth, own.variant = now.auth, now.variant
@@ -74,7 +80,7 @@ func (p *peer) changed(id string, own, old, now settings) settings {
 		own.inactive = now.inactive
 	}
 	if old.soft != now.soft && own.soft != now.soft || old.hard != now.hard && own.hard != now.hard || old.inactive != now.inactive && staysLocal {
-		p.missed = append(p.missed, harm{rule: notReplicated, id: root})
+		return own, true
 	}
-	return own
+	return own, false
 }

@@ -22,7 +22,7 @@ var objectTypes = []objectType{tenantType, productType, componentType, topicType
 const (
 	idName         andyx.Setting = "id"
 	uriName        andyx.Setting = "uri"
-	nameName       andyx.Setting = "name"
+	nameName                     = andyx.SettingName
 	createdAtName  andyx.Setting = "created_at"
 	protectionName andyx.Setting = "deletion_protection"
 )

@@ -49,6 +49,9 @@ func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 	for _, a := range r.allArguments() {
 		resp.Schema.Attributes[string(a.name)] = a.resource
 	}
+	if r.kind.IsLevel() {
+		resp.Schema.Attributes[string(driftedName)] = driftedAttribute
+	}
 }
 
 // ValidateConfig checks the length of the whole id.
@@ -115,7 +118,7 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 		resp.Diagnostics.Append(failure("read", p, err))
 	case o.Settings != m.settings() || !instant(o.CreatedAt).Equal(m.text(createdAtName)):
 		if stored.IsNull() || stored.Equal(current) { // on another node, nobody has changed anything
-			r.gate.Refreshed(p, m.settings())
+			m.setDrifted(append(m.drifted(), andyx.Diff(r.kind, m.settings(), o.Settings).Settings()...))
 		}
 		resp.Diagnostics.Append(m.save(ctx, o, &resp.State)...)
 	}
@@ -141,6 +144,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if err != nil {
 		resp.Diagnostics.Append(orRefusal(err, failure("update", p, err))...)
 		if seen != nil {
+			m.setDrifted(prior.drifted())
 			resp.Diagnostics.Append(m.save(ctx, *seen, &resp.State)...)
 		}
 		return
@@ -213,5 +217,6 @@ func (r *objectResource) ImportState(ctx context.Context, req resource.ImportSta
 func (r *objectResource) saveImported(ctx context.Context, o andyx.Object, state *tfsdk.State) diag.Diagnostics {
 	schemaType, _ := state.Schema.Type().(types.ObjectType)
 	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(protectionName): types.BoolValue(false), string(fingerprintName): types.StringNull()}}
+	m.setDrifted(nil)
 	return m.save(ctx, o, state)
 }

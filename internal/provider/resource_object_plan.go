@@ -30,6 +30,7 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		}
 		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Delete, from, prior.settings(), prior.protected()
 		c.Imports = r.markedByThisRun(ctx, req.Private, importerKey)
+		c.Drifted = prior.drifted()
 		warnTokensTopic(from, &resp.Diagnostics)
 		marker, _ := json.Marshal(predecessor{from.ID(), c.ProtectedBefore}) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
@@ -40,6 +41,7 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		c.Action, c.To = review.NoOp, c.From
 	default:
 		r.describePlan(ctx, req, resp, c)
+		r.planDrifted(ctx, req, resp, c)
 	}
 	r.planFingerprint(ctx, req, resp)
 	if c.Action == review.Create {

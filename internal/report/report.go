@@ -69,7 +69,7 @@ func Audit(ctx context.Context, node inspect.Node, rules *policy.Policy, now tim
 	slices.SortStableFunc(r.Verdicts, func(a, b policy.Verdict) int {
 		return cmp.Or(a.Path.Compare(b.Path), strings.Compare(a.Rule.Name, b.Rule.Name))
 	})
-	r.Notes = slices.Concat(r.Notes, rules.Notes(), prose.New(r.noteUnread()...), rules.NoteDeadBlocks(now, nil))
+	r.Notes = slices.Concat(r.Notes, rules.Notes(), prose.New(r.noteUnread()...), rules.NoteDeadBlocks(r.Node.Fingerprint, now, nil))
 	return r, nil
 }
 

@@ -54,7 +54,11 @@ func TestAPlanWhoseApplyCanFailIsAnErrorThatNoBlockAccepts(t *testing.T) {
 		"a literal id of a new parent":        {"v3.0.0", []*review.Change{Create("t/p/d", ""), With(Create("t/p/d/x", ""), unordered)}, "missing-parent", Says{`as "the.d"`, "can fail"}},
 		"a literal id of a replaced parent":   {"v3.1.0", []*review.Change{replacedInPlace("t/p/c/y"), With(Create("t/p/c/y/s", "latest"), unordered)}, "missing-parent", Says{"depends_on"}},
 		"a parent that another plan replaces": {"v3.1.0", append(InFile("other", replacedInPlace("t/p/c/y")), Create("t/p/c/y/s", "latest")), "missing-parent", Says{"destroys that"}},
-		"an adoption is refused":              {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
+		"a child that another plan destroys":  {"v3.1.0", append(InFile("other", Destroy("t/p/c/y")), Destroy("t/p/c/x"), Destroy("t/p/c")), "dependents-left", Says{`"t/p/c/y", as`, `!"t/p/c/x"`}},
+		"a child that does not refer to its parent": {"v3.1.0", []*review.Change{With(Destroy("t/p/c/y"), func(c *review.Change) { c.OutlastsParent = true }), Destroy("t/p/c/x"), Destroy("t/p/c")},
+			"dependents-left", Says{"do not refer to it"}},
+		"a level that is replaced without its topics": {"v3.1.0", []*review.Change{replacedInPlace("t/p/c")}, "dependents-left", Says{"untaint", "!owners"}},
+		"an adoption is refused":                      {"v3.0.0", []*review.Change{With(Create("t/p/c", "text"), func(c *review.Change) { c.Adopts = review.Yes })}, "cannot-change", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			node := Objects{"t/p/c/y": ""}.Node()

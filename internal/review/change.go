@@ -53,12 +53,14 @@ type Change struct {
 	Name   string
 	// Unordered says that the resource refers to nothing, so that Terraform waits for nothing.
 	Unordered bool
+	// OutlastsParent says that the same plan destroys the parent, and may do so first: the state has no dependency on it.
+	OutlastsParent bool
 
 	Prior   andyx.Settings  // in the state
 	Patch   andyx.Patch     // in the plan
 	Unknown []andyx.Setting // not known until apply
-	// Recorded is what the state held before the refresh, if the refresh changed it.
-	Recorded *andyx.Settings
+	// Drifted is the settings of a level that were changed outside Terraform after its last apply.
+	Drifted []andyx.Setting
 
 	Imports   bool   // the plan imports From
 	MovedFrom string // the address that a moved block takes it from
@@ -119,6 +121,15 @@ func (c *Change) writes() bool {
 }
 
 func (c *Change) changes() andyx.Changes { return andyx.Diff(c.Kind, c.before, c.after) }
+
+// written lists the settings that the change writes, or may. The name stands for an object that comes or goes.
+func (c *Change) written() []andyx.Setting {
+	settings := slices.Concat(c.changes().Settings(), c.Unknown)
+	if !c.stays() {
+		settings = append(settings, andyx.SettingName)
+	}
+	return settings
+}
 
 // touches reports whether an aspect of a level changes, or may.
 func (c *Change) touches(a finding.Aspect) bool {

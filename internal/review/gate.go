@@ -25,9 +25,8 @@ type Gate struct {
 	now      func() time.Time
 	policies []*policy.Policy
 
-	mu       sync.Mutex // one check at a time: a level that is not in seen has then not been written
-	seen     *changeSet
-	recorded map[andyx.Path]*andyx.Settings
+	mu   sync.Mutex // one check at a time: a level that is not in seen has then not been written
+	seen *changeSet
 }
 
 // DefaultPolicy is the gate's policy where there is no file: no message is deleted sooner, and no topic is opened. The
@@ -38,7 +37,7 @@ func DefaultPolicy() *policy.Policy {
 
 // NewGate starts a run that must pass each policy on its own. With none, no finding fails.
 func NewGate(node inspect.Node, now func() time.Time, policies ...*policy.Policy) *Gate {
-	return &Gate{node: node, now: now, policies: policies, seen: newChangeSet(), recorded: map[andyx.Path]*andyx.Settings{}}
+	return &Gate{node: node, now: now, policies: policies, seen: newChangeSet()}
 }
 
 // UncheckedError is a failed read that kept the rules from running. There is no partial result.
@@ -58,7 +57,6 @@ func (g *Gate) Check(ctx context.Context, c *Change) ([]policy.Verdict, error) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	c.Recorded = g.recorded[c.From]
 	r := newReader(g.node, g.seen, g.now())
 	if err := r.resolve(ctx, []*Change{c}); err != nil {
 		return nil, err
@@ -207,11 +205,4 @@ func (g *Gate) Replanning(p andyx.Path) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	delete(g.seen.declaredBy, p)
-}
-
-// Refreshed records what the state held of an object that has changed outside Terraform.
-func (g *Gate) Refreshed(p andyx.Path, recorded andyx.Settings) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.recorded[p] = &recorded
 }

@@ -20,6 +20,7 @@ type pass struct {
 	tokens    []*TokenChange
 	refreshed []Refresh
 	forgotten []finding.Subject
+	recreated map[address]bool
 	restoring bool // a plan creates again what its state had on another node
 	*facts
 	policy *policy.Policy
@@ -66,7 +67,7 @@ var planChecks = slices.Concat(changeChecks, refreshChecks(), []check{
 	{Renamed, nil, findLikelyRenames},
 	{missingParent, need(needParents), findMissingParents},
 	{noToken, need(needLevelsOfNewClients, needRequiredTokens), findClientsWithoutToken},
-	{accessGranted, need(needReplacedTokens), findAccessGranted},
+	{access.Granted, need(needReplacedTokens), findAccessGranted},
 	{unknownKey, nil, findUnknownKeys},
 	{inspect.UnknownPolicyID, need(needPolicyIDs), findUnknownPolicyIDs},
 })
@@ -89,6 +90,7 @@ func (p *pass) run(checks []check) (findings []finding.Finding) {
 	for _, c := range checks {
 		findings = append(findings, c.Rule.Claim(c.Find(p))...)
 	}
+	p.explainReverts(findings)
 	return findings
 }
 

@@ -92,10 +92,11 @@ func newResult(o Options, inputs int, notes prose.Text) *Result {
 
 // readPlans reads all that planChecks, the account and the list of topics need.
 func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass, error) {
-	p := &pass{facts: r.facts, policy: o.Policy, now: r.now}
+	p := &pass{facts: r.facts, policy: o.Policy, now: r.now, recreated: map[address]bool{}}
 	for _, plan := range plans {
 		p.objects, p.tokens = append(p.objects, plan.Objects...), append(p.tokens, plan.Tokens...)
-		p.refreshed, p.forgotten = append(p.refreshed, plan.Refreshed...), append(p.forgotten, plan.forgotten()...)
+		p.refreshed = append(p.refreshed, plan.Refreshed...)
+		p.addLost(plan)
 		p.restoring = p.restoring || plan.restores(r.fingerprint)
 		for _, s := range slices.Concat(plan.Unplanned, plan.Forgets) {
 			r.held[s.Path] = true
@@ -147,7 +148,9 @@ func needChangedObjects(p *pass) (n needs) {
 
 // add judges what was read for one node.
 func (r *Result) add(p *pass, plans []*Plan) error {
-	r.Verdicts = append(r.Verdicts, p.policy.Decide(p.run(planChecks), p.fingerprint, p.now)...)
+	findings := p.run(planChecks)
+	p.markWhatStays(findings)
+	r.Verdicts = append(r.Verdicts, p.policy.Decide(findings, p.fingerprint, p.now)...)
 	slices.SortStableFunc(r.Verdicts, policy.Verdict.Compare)
 
 	for _, c := range p.objects {

@@ -4,19 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"terraform-provider-andyx/internal/access"
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
 	"terraform-provider-andyx/internal/harm"
 )
-
-var accessGranted = &finding.Rule{
-	Name: "access-granted", Severity: finding.Danger, Approval: finding.ByTopicOwner, Arguments: []finding.Argument{finding.Token, finding.IssuedFor, finding.Role},
-	Doc: finding.Doc{
-		Meaning: "A plan adds a token, a role or a client on a level or topic that it does not manage, and whose `owner` has an accept file. A rotation grants nothing new.",
-		Example: "Shipping issues itself a token of billing's component, and subscribes to billing's topic.",
-		Fix:     "Ask the owner to add the printed block to their accept file. That records their consent; it keeps no other client out.",
-	},
-}
 
 const askTheOwner = "This plan does not manage %s, so its owner must agree."
 
@@ -27,7 +19,9 @@ func findAccessGranted(p *pass) (findings []finding.Finding) {
 		switch {
 		case !c.Kind.IsLeaf() || !c.creates() && c.UnknownID == "" || !foreign(c.File, topic):
 		case c.creates():
-			findings = append(findings, finding.About(finding.Object(c.Resource, c.To), fmt.Sprintf("%s will get access to another team's topic", c.To), fmt.Sprintf(askTheOwner, topic)))
+			f := finding.About(finding.Object(c.Resource, c.To), fmt.Sprintf("%s will get access to another team's topic", c.To), fmt.Sprintf(askTheOwner, topic))
+			f.Lasting = true
+			findings = append(findings, f)
 		default:
 			findings = append(findings, aboutUnknownAccess(finding.Subject{Resource: c.Resource, Kind: c.Kind.String(), Path: topic}, c.UnknownID))
 		}
@@ -91,18 +85,16 @@ func needReplacedTokens(p *pass) (n needs) {
 
 func (c *TokenChange) aboutNewAccess() finding.Finding {
 	level := c.Planned.Scope
-	granted, caveat := harm.Harm{TokenOf: level}, ""
+	shown, caveat := c.Planned.Grant, ""
 	if c.hides("issued_for") {
-		caveat = "The plan does not show whom it is issued for, so it counts as a token for any client."
-	} else {
-		granted.IssuedFor = c.Planned.IssuedFor
+		shown.IssuedFor, caveat = "", "The plan does not show whom it is issued for, so it counts as a token for any client."
 	}
-	if len(c.Planned.Roles) == 1 && !c.hides("roles") {
-		granted.Role = c.Planned.Roles[0]
+	if c.hides("roles") {
+		shown.Roles = nil
 	}
 	f := finding.New(c.newToken(), fmt.Sprintf("A new token will give access to another team's %s", level),
 		fmt.Sprintf("Its roles: %s. "+askTheOwner, c.purpose(), level), caveat)
-	f.Harms = []harm.Harm{granted}
+	f.Harms, f.Lasting = []harm.Harm{access.GrantOf(level, shown)}, true
 	return f
 }
 

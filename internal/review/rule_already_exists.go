@@ -10,7 +10,7 @@ import (
 
 // AlreadyExists is the rule already-exists.
 var AlreadyExists = &finding.Rule{
-	Name: "already-exists", Severity: finding.Warning,
+	Name: "already-exists", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "An object to be created exists already, or its name differs from a sibling's only in letter case. A taken name is an error, unless the resource adopts the object. `review` reports `create_before_destroy` under the same name as one too. On a node that really deletes, an adoption that has to create a producer or subscription again is a danger.",
 		Example: "A client created the topic by connecting, before you declared it.",
@@ -27,7 +27,7 @@ func findAlreadyExists(p *pass) (findings []finding.Finding) {
 		case c.caseTwin != "":
 			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s differs from %s only in letter case", c.To, andyx.Quote(c.caseTwin)),
 				"They are two objects. On a disk that ignores letter case, as on Windows and macOS, the node gives both the same folder. If you "+
-					"meant the other one, correct the name. Otherwise choose a name that differs in more than case."))
+					"meant the other one, correct the name. Otherwise choose a name that differs in more than case.").Concerning(andyx.SettingName))
 		case c.isNew:
 		case p.destroyedBy[c.To] != nil && p.destroyedBy[c.To].File == c.File: // an error of declared-twice
 		case c.Adopts == Yes:
@@ -54,7 +54,7 @@ func createdBeforeDestroyed(c *Change) finding.Finding {
 }
 
 func (p *pass) adopted(c *Change) finding.Finding {
-	f := finding.New(c.subject(), fmt.Sprintf("%s exists already and will be adopted", c.To), p.adoption(c), p.ifTainted(c))
+	f := finding.New(c.subject(), fmt.Sprintf("%s exists already and will be adopted", c.To), p.adoption(c), p.ifTainted(c)).Concerning(c.written()...)
 	if c.Kind.IsLeaf() && len(c.changes()) > 0 && !p.limits.KeepsDeleted {
 		f.Severity = finding.Danger
 	}
@@ -86,7 +86,7 @@ func (p *pass) taken(c *Change) finding.Finding {
 	default:
 		f.Detail = howToAdopt("The apply will fail.")
 	}
-	return f.With(prose.New(p.adoption(c), p.ifTainted(c)))
+	return f.With(prose.New(p.adoption(c), p.ifTainted(c))).Concerning(c.written()...)
 }
 
 // NameIsTaken reports whether a change that has been checked creates an object which exists, and does not adopt it.

@@ -11,7 +11,7 @@ import (
 )
 
 var clientMismatch = &finding.Rule{
-	Name: "client-mismatch", Severity: finding.Warning,
+	Name: "client-mismatch", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "A new object has a name or setting that the .NET client may be unable to use. It cannot be changed later.",
 		Example: "A topic is named `zürich`, or a subscription leaves out `initial_position`.",
@@ -26,13 +26,13 @@ func findClientMismatch(p *pass) (findings []finding.Finding) {
 		}
 		if strings.ContainsFunc(c.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
 			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("The .NET client cannot connect to %s", c.To), "That client sends names in HTTP headers, "+
-				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters."))
+				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters.").Concerning(andyx.SettingName))
 		}
 		if c.Kind == andyx.Subscription && c.Patch[andyx.SettingPosition] == nil && !slices.Contains(c.Unknown, andyx.SettingPosition) {
 			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s will refuse a .NET consumer with default settings", c.To),
 				`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
 					`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
-					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`))
+					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`).Concerning(andyx.SettingPosition))
 		}
 	}
 	return findings

@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/group"
 )
 
 const repairPeer = "If you apply this anyway, repair the peer before the next change. A plan reads only one node, so the next one " +
@@ -14,7 +15,7 @@ const repairPeer = "If you apply this anyway, repair the peer before the next ch
 	"ANDYX_ALLOW_OTHER_NODE=true: once with endpoint set to that node, and once more with the usual one."
 
 var peerOffline = &finding.Rule{
-	Name: "peer-offline", Severity: finding.Danger,
+	Name: "peer-offline", Severity: finding.Danger, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
@@ -28,39 +29,46 @@ func needCluster(p *pass) needs {
 
 // findPeerOffline has one finding for all the changes in a tenant.
 func findPeerOffline(p *pass) (findings []finding.Finding) {
-	seen := map[andyx.Path]bool{}
-	add := func(resource finding.Resource, changed andyx.Path) {
-		if !changed.IsObject() || seen[changed.Lineage()[0]] || len(p.info().OfflinePeers) == 0 {
-			return
+	type missed struct {
+		tenant   finding.Subject
+		settings []andyx.Setting
+	}
+	var all []missed
+	add := func(resource finding.Resource, settings []andyx.Setting, places ...andyx.Path) {
+		for _, place := range places {
+			if place.IsObject() && len(p.info().OfflinePeers) > 0 {
+				all = append(all, missed{finding.Object(resource, place.Lineage()[0]), settings})
+			}
 		}
-		tenant := changed.Lineage()[0]
-		seen[tenant] = true
-		findings = append(findings, finding.New(finding.Object(resource, tenant),
-			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant, andyx.Count(len(p.info().OfflinePeers), "node"), andyx.QuoteAll(p.info().OfflinePeers)),
-			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+
-				"objects, tokens, revocations and a change of authorization will not reach it.",
-			"Wait until it is connected. "+repairPeer))
 	}
 	for _, c := range p.writing() {
-		add(c.Resource, c.To)
-		add(c.Resource, c.From)
+		add(c.Resource, c.written(), c.To, c.From)
 		if c.UnknownID != "" {
-			for _, place := range p.placesIn(c.Parent) {
-				add(c.Resource, place)
-			}
+			add(c.Resource, c.written(), p.placesIn(c.Parent)...)
 		}
 	}
 	for _, c := range p.tokens {
 		if c.writes() {
-			add(c.Resource, c.Planned.Scope)
-			add(c.Resource, c.Prior.Scope)
+			add(c.Resource, []andyx.Setting{andyx.SettingScope}, c.Planned.Scope, c.Prior.Scope)
 		}
+	}
+	for _, inTenant := range group.By(all, func(m missed) andyx.Path { return m.tenant.Path }) {
+		var settings []andyx.Setting
+		for _, m := range inTenant {
+			settings = append(settings, m.settings...)
+		}
+		tenant, peers := inTenant[0].tenant, p.info().OfflinePeers
+		findings = append(findings, finding.New(tenant,
+			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant.Path, andyx.Count(len(peers), "node"), andyx.QuoteAll(peers)),
+			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+
+				"objects, tokens, revocations and a change of authorization will not reach it.",
+			"Wait until it is connected. "+repairPeer).Concerning(settings...))
 	}
 	return findings
 }
 
 var notReplicated = &finding.Rule{
-	Name: "not-replicated", Severity: finding.Danger,
+	Name: "not-replicated", Severity: finding.Danger, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "A tenant loses a TTL, or its `active` changes, on a v3.0.x node that has peers. The peers never get that change.",
 		Example: "A tenant's `retention` is removed. The peers go on deleting by the old TTL.",
@@ -70,7 +78,7 @@ var notReplicated = &finding.Rule{
 
 func findNotReplicated(p *pass) (findings []finding.Finding) {
 	for _, c := range p.writing() {
-		goOn := whatPeersGoOnDoing(c)
+		goOn, settings := whatPeersGoOnDoing(c)
 		if c.target.Kind() != andyx.Tenant || goOn == nil || !p.keepsFromPeers() {
 			continue
 		}
@@ -79,7 +87,7 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 				p.version, andyx.QuoteAll(p.info().Peers), strings.Join(goOn, ", and ")),
 			repairPeer+" The plan for the peer has this finding too, so let it pass in the same way. Then check each node with `drift --other-nodes include`.")
 		f.Topics = p.topicsIn(c.target)
-		findings = append(findings, f)
+		findings = append(findings, f.Concerning(settings...))
 	}
 	return findings
 }
@@ -87,7 +95,7 @@ func findNotReplicated(p *pass) (findings []finding.Finding) {
 // keepsFromPeers reports whether the node has peers that miss some changes to a tenant.
 func (p *pass) keepsFromPeers() bool { return len(p.info().Peers) > 0 && p.limits.TenantStaysLocal }
 
-func whatPeersGoOnDoing(tenant *Change) (texts []string) {
+func whatPeersGoOnDoing(tenant *Change) (texts []string, settings []andyx.Setting) {
 	for _, c := range tenant.changes() {
 		switch {
 		case c.To == andyx.OptionalTTL{}:
@@ -96,7 +104,10 @@ func whatPeersGoOnDoing(tenant *Change) (texts []string) {
 			texts = append(texts, "refusing the tenant's clients")
 		case c.Setting == andyx.SettingActive:
 			texts = append(texts, "serving the tenant's clients")
+		default:
+			continue
 		}
+		settings = append(settings, c.Setting)
 	}
-	return texts
+	return texts, settings
 }

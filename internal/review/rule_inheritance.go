@@ -65,11 +65,11 @@ func (p *pass) findHarm(rule *inheritance.Rule) (findings []finding.Finding) {
 				advice = append(advice, p.orderAdvice(lineage, rule.Aspect, check, effects), p.noteUnseen(lineage))
 				advice = append(advice, p.otherPlans(c, rule.Aspect, effects)...)
 			}
-			return effects
+			return p.markReverts(lineage, rule.Aspect, effects)
 		})
 		if found {
 			rule.Describe(&f, wording)
-			findings = append(findings, f.With(prose.New(c.noteUndo(rule.Aspect)), prose.New(group.Distinct(advice)...)))
+			findings = append(findings, f.With(prose.New(group.Distinct(advice)...)))
 		}
 	}
 	return findings
@@ -115,13 +115,4 @@ func (p *pass) otherPlans(c *Change, aspect finding.Aspect, effects []harm.Effec
 		}
 	}
 	return texts
-}
-
-// noteUndo is empty unless the change only puts back what the state held before the refresh.
-func (c *Change) noteUndo(a finding.Aspect) string {
-	if c.Recorded == nil || len(andyx.Diff(c.Kind, *c.Recorded, c.after).Among(a.Settings())) > 0 {
-		return ""
-	}
-	return "This plan only undoes a change that was made outside Terraform. That change may have been an emergency fix, so " +
-		"find out who made it. To keep it, put the node's value into the configuration."
 }

@@ -12,7 +12,7 @@ import (
 var missingParent = &finding.Rule{
 	Name: "missing-parent", Severity: finding.Error,
 	Doc: finding.Doc{
-		Meaning: "The parent of a new object, or the scope of a new token, may not exist when the apply needs it. It is neither on the node nor in a plan, or the same plan creates it and the new object's block, and each module call above it, has no reference and no `depends_on`. On a node that really deletes, a plan may also destroy it.",
+		Meaning: "The parent of a new object, or the scope of a new token, may not exist when the apply needs it. It is neither on the node nor in a plan, or the same plan creates it and the new object's block, and each module call above it, has no reference and no `depends_on`. On a node that really deletes, a plan may also destroy it, or the scope of a token that stays.",
 		Example: "A subscription has the `topic_id` `prod/shop/orders/plaecd`.",
 		Fix:     "Correct the id, or refer to the parent's resource. If another team creates the parent, apply its plan first, or give `review` that plan too.",
 	},
@@ -43,6 +43,9 @@ func findMissingParents(p *pass) (findings []finding.Finding) {
 	for _, c := range p.tokens {
 		if c.issues() {
 			check(c.newToken(), "This token", parentUse{c.Planned.Scope, c.File, c.Unordered})
+		} else if destroyer := p.destroyedBy[c.Prior.Scope]; !c.writes() && destroyer != nil && !p.limits.KeepsDeleted {
+			findings = append(findings, finding.New(finding.TokenOf(c.Resource, c.Prior.TokenID), fmt.Sprintf("%s stays in the configuration, but goes with its level", c.Prior.TokenID),
+				fmt.Sprintf("The plan for %s destroys that level, and the node deletes its tokens with it. Destroy this resource too, or name it in -replace.", destroyer.Where())))
 		}
 	}
 	return findings

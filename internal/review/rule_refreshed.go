@@ -74,8 +74,8 @@ func (p *pass) inheritorsUnder(changed map[andyx.Path]harm.Level, top andyx.Path
 	return inheritors
 }
 
-// forgotten lists what the refresh has found gone, and the plan does not create again.
-func (plan *Plan) forgotten() []finding.Subject {
+// addLost sorts what a plan's refresh has found gone by whether the plan creates it again.
+func (p *pass) addLost(plan *Plan) {
 	planned := map[string]bool{}
 	for _, c := range plan.Objects {
 		planned[c.Address] = true
@@ -83,7 +83,13 @@ func (plan *Plan) forgotten() []finding.Subject {
 	for _, c := range plan.Tokens {
 		planned[c.Address] = true
 	}
-	return slices.DeleteFunc(slices.Clone(plan.Lost), func(s finding.Subject) bool { return planned[s.Address] })
+	for _, s := range plan.Lost {
+		if !planned[s.Address] {
+			p.forgotten = append(p.forgotten, s)
+		} else if !s.IsElsewhere(p.fingerprint) { // a restore undoes nobody's change
+			p.recreated[address{s.File, s.Address}] = true
+		}
+	}
 }
 
 // findForgotten finds what is gone or revoked.

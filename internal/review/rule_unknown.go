@@ -14,7 +14,7 @@ import (
 )
 
 var unknownUntilApply = &finding.Rule{
-	Name: "unknown-until-apply", Severity: finding.Danger,
+	Name: "unknown-until-apply", Severity: finding.Danger, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "A value, name or parent is not known in the plan, and could harm an existing topic or stop the apply. In the provider's plan this is only a warning, because the apply checks the real value.",
 		Example: "`hard_ttl` comes from a resource that the same plan creates.",
@@ -69,14 +69,14 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	rules := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Aspect != aspect || !p.matters(rule.Rule) })
 	possible := func(lineage harm.Lineage, check harm.Check) []harm.Effect { return lineage.Possible(c.level, check) }
 	var others []string
-	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) []harm.Effect {
+	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) ([]harm.Effect, bool) {
 		for _, rule := range rules {
 			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
 				others = append(others, p.otherPlans(c, aspect, effects[:1])...)
-				return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{}}}}
+				return p.markReverts(in.Lineage, aspect, []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{Setting: aspect.Settings()[0]}}}}), true
 			}
 		}
-		return nil
+		return nil, false
 	})
 	if !found {
 		return nil
@@ -129,7 +129,7 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 			f.Harms = p.anywhereIn(c.Parent, c.Kind)
 		}
 	}
-	return []finding.Finding{f}
+	return []finding.Finding{f.Concerning(andyx.SettingName)}
 }
 
 // anywhereIn is the harms of an object that can turn out to be anywhere in a parent.
@@ -177,7 +177,7 @@ func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]andyx.Path) []fi
 	if f.Harms == nil {
 		return nil
 	}
-	return []finding.Finding{f}
+	return []finding.Finding{f.Concerning(andyx.SettingName)}
 }
 
 // underLimits is a parent in which a matching require block applies, or each such tenant if the parent is not known.
@@ -217,10 +217,11 @@ func (p *pass) unknownArguments(c *Change) []finding.Finding {
 	}
 	f := aboutSetting(c, unknown[0], fmt.Sprintf("The apply may stop at this %s, because of its %s", c.Kind, andyx.QuoteAll(group.Distinct(unknown))),
 		fmt.Sprintf("Andy X %s does not carry out every change to it. %s", p.version, unknownDetail))
+	f.Harms = nil
 	if !c.object().IsObject() {
 		f.Harms = p.anywhereIn(c.Parent, c.Kind)
 	}
-	return []finding.Finding{f}
+	return []finding.Finding{f.Concerning(unknown...)}
 }
 
 func (p *pass) unknownLife(c *TokenChange) []finding.Finding {
@@ -238,5 +239,5 @@ func (p *pass) unknownLife(c *TokenChange) []finding.Finding {
 	if f.Harms == nil {
 		return nil
 	}
-	return []finding.Finding{f}
+	return []finding.Finding{f.Concerning(andyx.SettingValidFor)}
 }

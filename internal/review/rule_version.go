@@ -55,7 +55,7 @@ func (p *pass) aboutFixed(c *Change, fixed andyx.Change) finding.Finding {
 }
 
 var needsRestart = &finding.Rule{
-	Name: "needs-restart", Severity: finding.Warning,
+	Name: "needs-restart", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "The node stores the change at once, but clients see it only after the node restarts.",
 		Example: "`topic_auto_creation` changes on v3.0.x.",
@@ -77,7 +77,7 @@ func findNeedsRestart(p *pass) (findings []finding.Finding) {
 }
 
 var noEffect = &finding.Rule{
-	Name: "no-effect", Severity: finding.Warning,
+	Name: "no-effect", Severity: finding.Warning, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
 		Meaning: "The node stores the flag and does not act on it.",
 		Example: "`encryption_enabled = true` on v3.0.x.",
@@ -98,5 +98,5 @@ func findNoEffect(p *pass) (findings []finding.Finding) {
 }
 
 func aboutSetting(c *Change, setting andyx.Setting, summary, detail string) finding.Finding {
-	return finding.Finding{Subject: c.subject(), Setting: setting, Summary: summary, Detail: prose.New(detail)} // an argument's name keeps its letter case
+	return finding.Finding{Subject: c.subject(), Setting: setting, Summary: summary, Detail: prose.New(detail)}.Concerning(setting) // an argument's name keeps its letter case
 }

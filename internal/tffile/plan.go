@@ -5,6 +5,7 @@
 package tffile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -70,9 +71,9 @@ func (d *planDocument) check() error {
 	return nil
 }
 
-// addDrift adds what the state held before the refresh. No danger depends on it, so what cannot be read is left out.
+// addDrift adds what the state held before the refresh. What cannot be read is left out.
 func (d *planDocument) addDrift(plan *review.Plan) {
-	recorded := map[andyx.Path]*andyx.Settings{}
+	drifted := map[andyx.Path][]andyx.Setting{}
 	for _, r := range d.ResourceDrift {
 		if !r.ours() {
 			continue
@@ -94,15 +95,15 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		case gone:
 			plan.Lost = append(plan.Lost, finding.Object(declaration, o.Path))
 		case !moved:
-			recorded[o.Path] = &o.Settings
 			if now, err := after.object(r.kind()); err == nil && o.Path.Kind().IsLevel() {
 				resource := finding.Resource{Address: r.Address, File: plan.File, Fingerprint: after.fingerprint()}
 				plan.Refreshed = append(plan.Refreshed, review.Refresh{Resource: resource, Path: o.Path, Before: o.Settings, After: now.Settings})
+				drifted[o.Path] = andyx.Diff(r.kind(), o.Settings, now.Settings).Settings()
 			}
 		}
 	}
 	for _, c := range plan.Objects {
-		c.Recorded = recorded[c.From]
+		c.Drifted = append(c.Drifted, drifted[c.From]...)
 	}
 }
 
@@ -149,6 +150,25 @@ func (d *planDocument) addUnplanned(plan *review.Plan, held []stateResource) {
 	}
 }
 
+// markUnorderedDeletes finds the objects whose parent the plan destroys too, without waiting for them.
+func markUnorderedDeletes(plan *review.Plan, held []stateResource) {
+	destroyers, stored := map[andyx.Path]*review.Change{}, map[string]stateResource{}
+	for _, c := range plan.Objects {
+		if c.Action == review.Delete || c.Action == review.Replace {
+			destroyers[c.From] = c
+		}
+	}
+	for _, r := range held {
+		stored[r.Address] = r
+	}
+	for path, c := range destroyers {
+		r, isStored := stored[c.Address]
+		if parent := destroyers[path.Parent()]; isStored && parent != nil {
+			c.OutlastsParent = !slices.Contains(r.DependsOn, withoutKeys(cmp.Or(parent.MovedFrom, parent.Address))) && !slices.Contains(r.DependsOn, withoutKeys(parent.Address))
+		}
+	}
+}
+
 func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	data, err := readInput(name, stdin)
 	if err != nil {
@@ -170,6 +190,7 @@ func readPlan(name string, stdin io.Reader) (*review.Plan, error) {
 	held := prior.all()
 	doc.inheritFingerprints(plan, held, blocks)
 	doc.addUnplanned(plan, held)
+	markUnorderedDeletes(plan, held)
 	plan.Providers = blocks.providers()
 	plan.Prior = func() ([]tfstate.Stored[andyx.Object], error) {
 		objects, err := prior.objects()

@@ -27,6 +27,7 @@ type stateResource struct {
 	resource
 	DeposedKey string          `json:"deposed_key"`
 	Values     json.RawMessage `json:"values"`
+	DependsOn  []string        `json:"depends_on"` // direct and indirect, without instance keys
 }
 
 func (m stateModule) all() []stateResource {

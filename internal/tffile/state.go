@@ -76,7 +76,7 @@ func (d *stateDocument) instances() []stateResource {
 			} else if instance.IndexKey != nil {
 				r.Address += fmt.Sprintf("[%s]", instance.IndexKey)
 			}
-			all = append(all, stateResource{r.resource, instance.Deposed, instance.Attributes})
+			all = append(all, stateResource{resource: r.resource, DeposedKey: instance.Deposed, Values: instance.Attributes})
 		}
 	}
 	return all
