@@ -85,7 +85,7 @@ func revocations(before moment, previous keyring, now moment) (harms []harm) {
 func (k keyring) overlong(before keyring, p policy) (harms []harm) {
 	for key, t := range k {
 		if !before.has(key) && p.outlivedBy(t) {
-			harms = append(harms, harm{rule: "max-token-life", id: t.level, ttl: t.daysLeft()})
+			harms = append(harms, harm{rule: "max-token-life", id: t.level, token: t.level, ttl: t.daysLeft()})
 		}
 	}
 	return harms
