@@ -190,7 +190,6 @@ func effectsOf(v policy.Verdict, edits plan) (effects []effect) {
 	return effects
 }
 
-
 func isLimit(rule *finding.Rule) bool {
 	return rule.Name == "min-ttl" || rule.Name == "max-hard-ttl" || rule.Name == "token-required"
 }

@@ -80,10 +80,10 @@ func (r *run) mayRefuse(stop refusal, found world) bool {
 	return !r.passed
 }
 
-// racesWithChild reports whether a delete met a child that a plan destroys or creates, in no order with it.
+// racesWithChild reports whether a delete met a child that a plan creates, in no order with it.
 func (r *run) racesWithChild(stop refusal) bool {
 	return r.node.deletes && strings.Contains(stop.summary+stop.detail, "still holds") && slices.ContainsFunc(r.resources, func(child *resource) bool {
-		return child.parent == stop.resource && child.kind != token && child.literal && (child.before == nil || child.mayBeDestroyed())
+		return child.parent == stop.resource && child.kind != token && child.literal && child.before == nil
 	})
 }
 

@@ -16,15 +16,19 @@ func module(resources []object) object { return object{"root_module": object{"re
 func (s *standIn) values(of func(*resource) instance) object {
 	resources := []object{}
 	for _, r := range s.resources {
+		var dependsOn []string
+		if r.refersToParent() {
+			dependsOn = []string{r.parent.address()}
+		}
 		if values, _ := shown(s.t, of(r).value); values != nil {
 			resources = append(resources, entry(r, object{
-				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "tainted": s.changes[r].tainted,
+				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "tainted": s.changes[r].tainted, "depends_on": dependsOn,
 			}))
 		}
 		if old := s.changes[r].deposed; old != nil && !old.value.IsNull() {
 			values, _ := shown(s.t, old.value)
 			resources = append(resources, entry(r, object{
-				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "deposed_key": "00000001",
+				"provider_name": providerName, "schema_version": s.schema(r).Version, "values": values, "deposed_key": "00000001", "depends_on": dependsOn,
 			}))
 		}
 	}

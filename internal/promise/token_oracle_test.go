@@ -115,7 +115,7 @@ func (p policy) outlivedBy(t liveToken) bool {
 func (k keyring) tooLong(p policy, scope string) (harms []harm) {
 	for _, t := range k {
 		if onOnePath(t.level, scope) && p.outlivedBy(t) {
-			harms = append(harms, harm{rule: "max-token-life", id: t.id(), ttl: t.daysLeft()})
+			harms = append(harms, harm{rule: "max-token-life", id: t.id(), token: t.level, ttl: t.daysLeft()})
 		}
 	}
 	return harms
