@@ -41,7 +41,7 @@ linters:
             - { pkg: terraform-provider-andyx/internal/export, desc: imports run one way }
             - { pkg: github.com/hashicorp/terraform-plugin-framework, desc: the client knows no schema }
         review:
-          files: ["**/internal/{harm,finding,policy,inheritance,access,tfstate,inspect,review,drift,report,rules,tffile,format}/*.go"]
+          files: ["**/internal/{catalog,harm,finding,policy,inheritance,access,tfstate,inspect,review,drift,report,rules,tffile,format}/*.go"]
           deny:
             - { pkg: github.com/hashicorp/terraform-plugin-, desc: the commands use this without the plugin libraries }
             - { pkg: net/http, desc: reach the node through an interface }

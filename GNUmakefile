@@ -89,12 +89,15 @@ lint:
 	golangci-lint run ./...
 
 # Needs Terraform 1.14 or later on PATH; an older one leaves out the list and identity pages.
-DOCS_DIR ?= docs
+DOCS_DIR       ?= docs
+CATALOG_SCHEMA ?= examples/catalog/catalog.schema.json
 docs:
 	CHECKPOINT_DISABLE=1 go tool tfplugindocs generate --provider-name andyx --rendered-provider-name 'Andy X' \
 		--rendered-website-dir $(DOCS_DIR)
 	go run ./internal/tools/rules $(DOCS_DIR)/guides/rules.md
+	go run ./internal/tools/schema $(CATALOG_SCHEMA)
 
 docs-check:
-	@$(MAKE) --no-print-directory docs DOCS_DIR=bin/docs >/dev/null
+	@$(MAKE) --no-print-directory docs DOCS_DIR=bin/docs CATALOG_SCHEMA=bin/catalog.schema.json >/dev/null
 	@diff -ru docs bin/docs || { echo 'docs/ is not what templates/, examples/ and the schemas give: run make docs'; exit 1; }
+	@diff -u $(CATALOG_SCHEMA) bin/catalog.schema.json || { echo '$(CATALOG_SCHEMA) is not what the schemas give: run make docs'; exit 1; }

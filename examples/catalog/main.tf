@@ -1,92 +1,92 @@
-module "files" {
-  source    = "./modules/files"
-  directory = var.directory
-}
-
 locals {
-  # Terraform walks a for_each value again for every instance, so it holds only the id of each parent.
-  parents   = module.files.parents
-  arguments = module.files.arguments
+  catalog = provider::andyx::read_catalog(var.directory, var.overrides, var.tenant_names)
 
-  # A parent that is found here is a reference. Any other stays a literal id.
-  tenant_ids    = { for id, tenant in andyx_tenant.this : id => tenant.id }
-  product_ids   = { for id, product in andyx_product.this : id => product.id }
-  component_ids = { for id, component in andyx_component.this : id => component.id }
-  topic_ids     = { for id, topic in andyx_topic.this : id => topic.id }
+  # Terraform walks a for_each value again for every instance, so it holds only the ids.
+  ids = { for section, objects in local.catalog : section => { for id in keys(objects) : id => id } }
 }
 
 resource "andyx_tenant" "this" {
-  for_each = local.parents.tenants
+  for_each = local.ids.tenants
 
-  name = each.key
+  name = local.catalog.tenants[each.key].name
 
-  active                = lookup(local.arguments.tenants[each.key], "active", null)
-  authorization_enabled = lookup(local.arguments.tenants[each.key], "authorization_enabled", null)
-  encryption_enabled    = lookup(local.arguments.tenants[each.key], "encryption_enabled", null)
-  product_auto_creation = lookup(local.arguments.tenants[each.key], "product_auto_creation", null)
-  retention             = lookup(local.arguments.tenants[each.key], "retention", null)
-  deletion_protection   = lookup(local.arguments.tenants[each.key], "deletion_protection", null)
+  active                = local.catalog.tenants[each.key].active
+  authorization_enabled = local.catalog.tenants[each.key].authorization_enabled
+  encryption_enabled    = local.catalog.tenants[each.key].encryption_enabled
+  product_auto_creation = local.catalog.tenants[each.key].product_auto_creation
+  retention             = local.catalog.tenants[each.key].retention
+  deletion_protection   = local.catalog.tenants[each.key].deletion_protection
 }
 
 resource "andyx_product" "this" {
-  for_each = local.parents.products
+  for_each = local.ids.products
 
-  tenant_id = try(local.tenant_ids[each.value], each.value)
-  name      = trimprefix(each.key, "${each.value}/")
+  tenant_id = local.catalog.products[each.key].tenant_id
+  name      = local.catalog.products[each.key].name
 
-  description             = lookup(local.arguments.products[each.key], "description", null)
-  authorization_enabled   = lookup(local.arguments.products[each.key], "authorization_enabled", null)
-  component_auto_creation = lookup(local.arguments.products[each.key], "component_auto_creation", null)
-  retention               = lookup(local.arguments.products[each.key], "retention", null)
-  deletion_protection     = lookup(local.arguments.products[each.key], "deletion_protection", null)
+  description             = local.catalog.products[each.key].description
+  authorization_enabled   = local.catalog.products[each.key].authorization_enabled
+  component_auto_creation = local.catalog.products[each.key].component_auto_creation
+  retention               = local.catalog.products[each.key].retention
+  deletion_protection     = local.catalog.products[each.key].deletion_protection
+
+  depends_on = [andyx_tenant.this]
 }
 
 resource "andyx_component" "this" {
-  for_each = local.parents.components
+  for_each = local.ids.components
 
-  product_id = try(local.product_ids[each.value], each.value)
-  name       = trimprefix(each.key, "${each.value}/")
+  product_id = local.catalog.components[each.key].product_id
+  name       = local.catalog.components[each.key].name
 
-  description                = lookup(local.arguments.components[each.key], "description", null)
-  authorization_enabled      = lookup(local.arguments.components[each.key], "authorization_enabled", null)
-  enforce_schema_validation  = lookup(local.arguments.components[each.key], "enforce_schema_validation", null)
-  topic_auto_creation        = lookup(local.arguments.components[each.key], "topic_auto_creation", null)
-  subscription_auto_creation = lookup(local.arguments.components[each.key], "subscription_auto_creation", null)
-  producer_auto_creation     = lookup(local.arguments.components[each.key], "producer_auto_creation", null)
-  retention                  = lookup(local.arguments.components[each.key], "retention", null)
-  deletion_protection        = lookup(local.arguments.components[each.key], "deletion_protection", null)
+  description                = local.catalog.components[each.key].description
+  authorization_enabled      = local.catalog.components[each.key].authorization_enabled
+  enforce_schema_validation  = local.catalog.components[each.key].enforce_schema_validation
+  topic_auto_creation        = local.catalog.components[each.key].topic_auto_creation
+  subscription_auto_creation = local.catalog.components[each.key].subscription_auto_creation
+  producer_auto_creation     = local.catalog.components[each.key].producer_auto_creation
+  retention                  = local.catalog.components[each.key].retention
+  deletion_protection        = local.catalog.components[each.key].deletion_protection
+
+  depends_on = [andyx_tenant.this, andyx_product.this]
 }
 
 resource "andyx_topic" "this" {
-  for_each = local.parents.topics
+  for_each = local.ids.topics
 
-  component_id = try(local.component_ids[each.value], each.value)
-  name         = trimprefix(each.key, "${each.value}/")
+  component_id = local.catalog.topics[each.key].component_id
+  name         = local.catalog.topics[each.key].name
 
-  description         = lookup(local.arguments.topics[each.key], "description", null)
-  storage             = lookup(local.arguments.topics[each.key], "storage", null)
-  deletion_protection = lookup(local.arguments.topics[each.key], "deletion_protection", null)
+  description         = local.catalog.topics[each.key].description
+  storage             = local.catalog.topics[each.key].storage
+  deletion_protection = local.catalog.topics[each.key].deletion_protection
+
+  depends_on = [andyx_tenant.this, andyx_product.this, andyx_component.this]
 }
 
 resource "andyx_producer" "this" {
-  for_each = local.parents.producers
+  for_each = local.ids.producers
 
-  topic_id = try(local.topic_ids[each.value], each.value)
-  name     = trimprefix(each.key, "${each.value}/")
+  topic_id = local.catalog.producers[each.key].topic_id
+  name     = local.catalog.producers[each.key].name
 
-  access_mode         = lookup(local.arguments.producers[each.key], "access_mode", null)
-  description         = lookup(local.arguments.producers[each.key], "description", null)
-  deletion_protection = lookup(local.arguments.producers[each.key], "deletion_protection", null)
+  access_mode         = local.catalog.producers[each.key].access_mode
+  description         = local.catalog.producers[each.key].description
+  deletion_protection = local.catalog.producers[each.key].deletion_protection
+
+  depends_on = [andyx_tenant.this, andyx_product.this, andyx_component.this, andyx_topic.this]
 }
 
 resource "andyx_subscription" "this" {
-  for_each = local.parents.subscriptions
+  for_each = local.ids.subscriptions
 
-  topic_id = try(local.topic_ids[each.value], each.value)
-  name     = trimprefix(each.key, "${each.value}/")
+  topic_id = local.catalog.subscriptions[each.key].topic_id
+  name     = local.catalog.subscriptions[each.key].name
 
-  type                = lookup(local.arguments.subscriptions[each.key], "type", null)
-  mode                = lookup(local.arguments.subscriptions[each.key], "mode", null)
-  initial_position    = lookup(local.arguments.subscriptions[each.key], "initial_position", null)
-  deletion_protection = lookup(local.arguments.subscriptions[each.key], "deletion_protection", null)
+  type                = local.catalog.subscriptions[each.key].type
+  mode                = local.catalog.subscriptions[each.key].mode
+  initial_position    = local.catalog.subscriptions[each.key].initial_position
+  deletion_protection = local.catalog.subscriptions[each.key].deletion_protection
+
+  depends_on = [andyx_tenant.this, andyx_product.this, andyx_component.this, andyx_topic.this]
 }

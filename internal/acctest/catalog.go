@@ -15,6 +15,7 @@ type Catalog struct{ *CLI }
 // NewCatalog starts with no catalog file.
 func NewCatalog(t testing.TB, n *Node) Catalog {
 	t.Helper()
+	Needs(t, Functions)
 	c := NewCLI(t, n).Configure(`module "catalog" {
 		source    = "./module"
 		directory = "catalog"

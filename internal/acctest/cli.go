@@ -204,6 +204,16 @@ var (
 	Removed   = Feature{"removed blocks", "1.7", "1.7"}
 )
 
+// Has reports whether the CLI under test has a feature.
+func Has(f Feature) bool {
+	since := f.terraform
+	if IsOpenTofu() {
+		since = f.openTofu
+	}
+	have, err := cliVersion()
+	return err == nil && since != "" && !have.LessThan(goversion.Must(goversion.NewVersion(since)))
+}
+
 // Needs skips a test whose CLI lacks a feature, and says which.
 func Needs(t testing.TB, f Feature) {
 	t.Helper()
@@ -212,11 +222,7 @@ func Needs(t testing.TB, f Feature) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	name, since := "Terraform", f.terraform
-	if IsOpenTofu() {
-		name, since = "OpenTofu", f.openTofu
-	}
-	if since == "" || have.LessThan(goversion.Must(goversion.NewVersion(since))) {
-		t.Skipf("%s %s lacks %s", name, have, f.name)
+	if !Has(f) {
+		t.Skipf("version %s of the CLI lacks %s", have, f.name)
 	}
 }

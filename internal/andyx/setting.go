@@ -67,6 +67,9 @@ const (
 	SettingStorage   Setting = "storage"
 )
 
+// SettingProtection is kept in Terraform's state, so no kind lists it among the node's settings.
+var SettingProtection = define("deletion_protection", Flag(false), nil, nil, nil)
+
 // SettingCreatedAt cannot be set, but differs once an object is removed and created again.
 const SettingCreatedAt Setting = "created_at"
 
@@ -97,6 +100,12 @@ func (s Setting) Default() Value { return definitions[s].fallback }
 
 // Parse reads the value of a setting that is written as a string.
 func (s Setting) Parse(text string) (Value, error) { return definitions[s].parse(text) }
+
+// Choices lists the values of an enumeration. It is nil for any other setting.
+func (s Setting) Choices() []string { return choices[s] }
+
+// IsRequired reports whether the setting has no default.
+func (s Setting) IsRequired() bool { return s.Choices() != nil && s.Default() == Text("") }
 
 // Settings lists the settings that an object of this kind has.
 func (k Kind) Settings() []Setting { return settingsByKind[k] }

@@ -38,6 +38,7 @@ type definition struct {
 var (
 	definitions    = map[Setting]definition{}
 	settingsByKind = map[Kind][]Setting{}
+	choices        = map[Setting][]string{}
 )
 
 func define[V Value](name Setting, fallback V, get func(*Settings) V, set func(*Settings, V), parse func(string) (Value, error), kinds ...Kind) Setting {
@@ -78,6 +79,9 @@ func text[T ~string](name Setting, fallback T, parse func(string) (T, error), fi
 }
 
 func enum[T ~string](name Setting, fallback T, values Enum[T], field func(*Settings) *T, kind Kind) Setting {
+	for _, value := range values {
+		choices[name] = append(choices[name], string(value))
+	}
 	return text(name, fallback, values.Parse, field, kind)
 }
 

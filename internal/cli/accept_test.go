@@ -123,3 +123,41 @@ func TestALevelIsReplacedOnlyTogetherWithItsTokens(t *testing.T) {
 	cli.Run("apply", "saved").OK()
 	cli.Plan().Empty()
 }
+
+func TestOnlyAHarmThatComesFromUndoingAChangeByHandIsSaidToUndoOne(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(hardTTL("30d")))
+	n.Fill("prod/p/c/t")
+	review := func(arguments string, fragments ...string) {
+		t.Helper()
+		plan, _ := saveHarmfulPlan(cli.Configure(tenantHCL(arguments)))
+		printed(t, 2, "review "+plan, fragments...)
+	}
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60 * 1440})
+	review(hardTTL("14d"), "reverts_drift")
+	review(`retention = { hard_ttl = "60d", soft_ttl = "1d" }`, "!reverts_drift")
+
+	// An update that leaves the fix in place does not forget it.
+	cli.Configure(tenantHCL(hardTTL("30d") + "\nencryption_enabled = true\nlifecycle { ignore_changes = [retention] }")).Apply().OK()
+	review(hardTTL("30d"), "reverts_drift")
+
+	cli.Configure(tenantHCL(hardTTL("60d"))).Apply().OK()
+	cli.Plan().Empty()
+	review(hardTTL("14d"), "!reverts_drift")
+
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30 * 1440})
+	cli.Apply("-refresh-only").OK()
+	if stored := cli.ReadFile("terraform.tfstate"); !strings.Contains(stored, `"drifted_arguments": null`) {
+		t.Errorf("the node has the applied value again, and the state is\n%s", stored)
+	}
+}
+
+func TestATaintedLevelDoesNotUndoAnEmergencyFixEither(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(hardTTL("14d")))
+	n.Fill("prod/p/c/t")
+	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30 * 1440})
+	cli.Run("taint", "andyx_tenant.prod").OK()
+	cli.Setenv("ANDYX_POLICY_FILE", writeFile(t, "accept \"retention-shortened\" \"prod\" { ttl = \"14d\" }\naccept \"already-exists\" \"prod\" {}"))
+	cli.Plan().Fails("[retention-shortened]", "reverts_drift = true")
+}

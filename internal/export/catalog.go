@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/catalog"
 )
 
 // WriteCatalog prints a section for each kind. An object is one line, so that a diff of two catalogs names its id.
@@ -19,9 +20,12 @@ func WriteCatalog(found *andyx.Snapshot, stdout, stderr io.Writer) error {
 		sections[e.kind] = append(sections[e.kind], e)
 	}
 	out := bufio.NewWriter(stdout)
+	if len(sections) == 0 { // a catalog refuses an empty file, which is what a failed export leaves
+		fmt.Fprintln(out, "# There is nothing to export.")
+	}
 	for _, kind := range andyx.Kinds {
 		if len(sections[kind]) > 0 {
-			fmt.Fprintf(out, "%ss:\n", kind)
+			fmt.Fprintf(out, "%s:\n", catalog.Section(kind))
 		}
 		for _, e := range sections[kind] {
 			for line := range strings.Lines(e.text(catalogEntry)) {
@@ -49,11 +53,7 @@ func catalogEntry(o andyx.Object) string {
 	if body.Content == nil {
 		body = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
 	}
-	id := o.Path.ID()
-	if id == "<<" { // Terraform reads that key as a merge, even in quotes
-		id = o.Path.URI()
-	}
-	text, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{yamlText(id), body}}) // it holds only valid nodes
+	text, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{yamlText(o.Path.ID()), body}}) // it holds only valid nodes
 	return string(text)
 }
 
@@ -64,7 +64,7 @@ func yamlValue(v andyx.Value) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: v.String()}
 }
 
-// The library quotes by YAML 1.2, and Terraform also reads older forms as flags, numbers and times.
+// The library quotes by YAML 1.2, and other tools also read older forms as flags, numbers and times.
 var (
 	plainText = regexp.MustCompile(`^\pL[\pL\d_./-]*$`)
 	keyword   = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)

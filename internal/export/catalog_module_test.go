@@ -1,8 +1,6 @@
 package export
 
 import (
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,66 +9,56 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"terraform-provider-andyx/internal/acctest"
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/catalog"
+	"terraform-provider-andyx/internal/harness"
+	"terraform-provider-andyx/internal/provider"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-func parseModuleFile(t *testing.T, name string) hclsyntax.Blocks {
+func moduleFile(t *testing.T, name string) []byte {
 	text, err := os.ReadFile(filepath.Join(acctest.CatalogModule, name))
-	file, diags := hclsyntax.ParseConfig(text, name, hcl.InitialPos)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func parseModuleFile(t *testing.T, name string) hclsyntax.Blocks {
+	file, diags := hclsyntax.ParseConfig(moduleFile(t, name), name, hcl.InitialPos)
 	body, ok := file.Body.(*hclsyntax.Body)
-	if err != nil || diags.HasErrors() || !ok {
-		t.Fatal(err, diags)
+	if diags.HasErrors() || !ok {
+		t.Fatal(diags)
 	}
 	return body.Blocks
 }
 
-func argumentNames(attributes map[string]schema.Attribute) (names []string) {
-	for name, attribute := range attributes {
-		if attribute.IsRequired() || attribute.IsOptional() {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func TestTheModuleTakesEveryArgumentOfTheResources(t *testing.T) {
-	same := func(what string, got, want []string) {
-		if got, want := slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)); !slices.Equal(got, want) {
-			t.Errorf("%s of the catalog module has %v, and the resource needs %v", what, got, want)
-		}
-	}
-	passed := map[string][]string{}
-	for _, block := range parseModuleFile(t, "main.tf") {
-		if block.Type == "resource" {
-			passed[block.Labels[0]] = slices.Collect(maps.Keys(block.Body.Attributes))
-		}
-	}
-	locals := parseModuleFile(t, "modules/files/schema.tf")[0].Body.Attributes
-	sections, _ := locals["schema"].Expr.Value(nil)
-	nestedKeys, _ := locals["nested_keys"].Expr.Value(nil)
-
-	schemas := map[string]schema.Schema{}
-	for _, create := range acctest.NewProvider().Resources(t.Context()) {
-		var about resource.MetadataResponse
-		var described resource.SchemaResponse
-		create().Metadata(t.Context(), resource.MetadataRequest{ProviderTypeName: "andyx"}, &about)
-		create().Schema(t.Context(), resource.SchemaRequest{}, &described)
-		schemas[about.TypeName] = described.Schema
-	}
-	for _, kind := range andyx.Kinds {
-		attributes := schemas[kind.ResourceType()].Attributes
-		same("main.tf: "+kind.ResourceType(), passed[kind.ResourceType()], append(argumentNames(attributes), "for_each"))
-		keys := slices.DeleteFunc(argumentNames(attributes), func(name string) bool { return name == "name" || name == kind.ParentArgument() })
-		same("schema.tf: "+kind.String(), slices.Collect(maps.Keys(sections.GetAttr(kind.String()+"s").GetAttr("keys").AsValueMap())), keys)
-		for name, attribute := range attributes {
-			if nested, ok := attribute.(schema.SingleNestedAttribute); ok {
-				same("schema.tf: "+name, slices.Collect(maps.Keys(nestedKeys.GetAttr(name).AsValueMap())), argumentNames(nested.Attributes))
+func TestTheModuleAndTheReaderTakeEveryArgumentOfTheResources(t *testing.T) {
+	blocks := parseModuleFile(t, "main.tf")[1:]
+	for i, kind := range andyx.Kinds {
+		var want []string
+		for name, attribute := range provider.ObjectArguments(t.Context(), kind) {
+			passed := blocks[i].Body.Attributes[name]
+			if passed == nil || !strings.HasSuffix(string(passed.Expr.Range().SliceBytes(moduleFile(t, "main.tf"))), catalog.Section(kind)+"[each.key]."+name) {
+				t.Errorf("the module does not pass %s to %s", name, kind.ResourceType())
 			}
+			if nested, ok := attribute.(schema.SingleNestedAttribute); ok {
+				for inner := range nested.Attributes {
+					want = append(want, name+"."+inner)
+				}
+			} else if name != "name" && name != kind.ParentArgument() {
+				want = append(want, name)
+			}
+		}
+		var got []string
+		for _, setting := range catalog.Settings(kind) {
+			got = append(got, string(setting))
+		}
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+			t.Errorf("the reader takes %v for a %s, and its resource %v", got, kind, want)
 		}
 	}
 }
@@ -80,7 +68,6 @@ func TestTheModuleReadsFilesAsPeopleTypeThem(t *testing.T) {
 	cli := acctest.NewCatalog(t, n)
 	cli.Write("outputs.tf", `output "topics" { value = [module.catalog.ids.topics, module.catalog.uris.topics] }`)
 	for name, text := range map[string]string{
-		"empty.yaml":    "",
 		"comments.yaml": "\ufeff# nothing yet\r\n\r\n  # topics:",
 		"marker.yaml":   "---\ntopics:\n",
 		".hidden.yaml":  "not: a catalog",
@@ -98,7 +85,7 @@ topics:
     007/p/c/t:
 producers: { 007/p/c/t/x: { access_mode: Single } }
 subscriptions:
-    007/p/c/t/x: { type: shared, mode: }
+    007/p/c/t/x: { type: shared, mode: null }
 `,
 	} {
 		cli.WriteCatalog(name, text)
@@ -124,54 +111,62 @@ subscriptions:
 	if out.String() != want {
 		t.Errorf("the node holds:\n%s", &out)
 	}
+}
 
-	n.Check(os.RemoveAll(filepath.Join(cli.Dir, "catalog")))
-	if plan := cli.Plan().Fails(`"catalog" does not exist, or has no .yaml or .yml file`); len(plan.Changes) > 0 {
-		t.Errorf("without a file it planned %v", plan.Changes)
-	}
-	cli.WriteCatalog("failed-export.yaml", "")
-	if plan := cli.Plan().Fails(`Every file in "catalog" is empty`); len(plan.Changes) > 0 {
-		t.Errorf("with only an empty file it planned %v", plan.Changes)
+func TestEachFaultInACatalogIsNamedAndNothingIsPlanned(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	cli := acctest.NewCatalog(t, n)
+	cli.WriteCatalog("a.yaml", "products:\n  default/p:")
+	cli.Apply().OK()
+	cli.WriteCatalog("a.yaml", "")
+	cli.WriteCatalog("b.yaml", "products:\n  default/${env}:\n  default/q:\n    authorization_enabled:\n    colour: red")
+	n.Check(os.Symlink("gone.yaml", filepath.Join(cli.Dir, "catalog", "c.yaml")))
+	plan := cli.Plan().Fails("a.yaml line 1: the file is empty", "b.yaml line 2: the id", "b.yaml line 4: authorization_enabled has no value",
+		`b.yaml line 5: product "default/q" has the unknown key "colour"`, `c.yaml: this link to "gone.yaml"`)
+	if len(plan.Changes) > 0 || len(plan.Errors) != 1 {
+		t.Errorf("it planned %v, with the errors %v", plan.Changes, plan.Errors)
 	}
 }
 
-func TestEachMistakeInACatalogIsNamedAndNothingIsPlanned(t *testing.T) {
-	cli := acctest.NewCatalog(t, acctest.Sandbox(t, sandbox.Recorded))
-	cli.WriteCatalog("sound.yaml", "products:\n  default/p:")
-	var want []string
-	for i, mistake := range []struct{ text, says string }{
-		{"topic:\n  a/b/c/d:", `FILE has the unknown key "topic"`},
-		{"topics:\n  a/b/c/key: {title: x}", `FILE: "a/b/c/key" in topics has the unknown key "title"`},
-		{"topics:\n  a/b/c/ttl: {retention: {hard_ttl: 1d}}", `FILE: "a/b/c/ttl" in topics has the unknown key "retention"`},
-		{"products:\n  a/nested: {retention: {hard: 1d}}", `FILE: "a/nested" in products has the unknown key "retention.hard"`},
-		{"topics:\n  a/b/c:", `FILE: "a/b/c" in topics is not an id of that kind. Write it as tenant/product/component/topic`},
-		{"products:\n  andyx://default/p:", `"default/p" is in products more than once: in FILE and catalog/sound.yaml`},
-		{"topics:\n  a/b/c/one:\n\ntopics:\n  a/b/c/two:", `FILE has the key "topics" more than once`},
-		{"topics:\n  a/b/c/same: {description: x}\n\n# again\n  a/b/c/same:", `FILE: "a/b/c/same" is in topics more than once`},
-		{" topics:\n  a/b/c/in1:\n topics:\n  a/b/c/in2:", `FILE has the key "topics" more than once`},
-		{"topics:\n  a/b/c/tab: {description: x}\n  \"a/b/c/tab\":\t\n", `FILE: "a/b/c/tab" is in topics more than once`},
-		{"topics:\n  a/b/c/up:\n    description: x\n  # a/b/c/old:\n    description: z", `FILE: "a/b/c/up" in topics has the key "description" more than once`},
-		{"products:\n  a/flow: {retention: {hard_ttl: 9d, hard_ttl: 1d}}", `FILE: "a/flow" in products has the key "hard_ttl" more than once`},
-		{"topics:\n  a/b/c/m1: &m {description: x}\n  a/b/c/m2: {description: z, <<: *m}", `FILE: "a/b/c/m2" in topics has "description" before <<`},
-		{"\xff\xfet\x00", `FILE is not UTF-8 text`},
-		{"topics:\n  - a/b/c/d", `FILE: topics is not a map`},
-		{"- a/b/c/d", `FILE is not a map`},
-		{"topics:\n  a/b/c/word: text", `FILE: "a/b/c/word" in topics has a value that is not a map`},
-		{"subscriptions:\n  a/b/c/d/e:", `FILE: "a/b/c/d/e" in subscriptions lacks the key "type"`},
-		{"products:\n  a/flat: {retention: 30d}", `FILE: "a/flat" in products has retention = "30d". It must be a map`},
-		{"products:\n  a/text: {description: 1.10}", `FILE: "a/text" in products has description = 1.1. It must be text`},
-		{"tenants:\n  no: {active: false}", `FILE: "false" in tenants is not what the file says`},
-		{"topics:\n\ta/b/c/d:", `FILE is not valid YAML`},
-	} {
-		name := fmt.Sprintf("%d.yaml", i)
-		cli.WriteCatalog(name, mistake.text)
-		want = append(want, strings.Replace(mistake.says, "FILE", "catalog/"+name, 1))
+// callModule makes a working directory that has a copy of a module, and of the sample.
+func callModule(t *testing.T, n *acctest.Node, module, arguments string) *acctest.CLI {
+	cli := acctest.NewCLI(t, n).Configure("module \"catalog\" {\nsource = \"./module\"\ndirectory = \"example/sample\"\n" + arguments + "\n}")
+	n.Check(os.CopyFS(filepath.Join(cli.Dir, "module"), os.DirFS(module)))
+	n.Check(os.CopyFS(filepath.Join(cli.Dir, "example"), os.DirFS(acctest.CatalogModule)))
+	cli.Run("get").OK()
+	return cli
+}
+
+func TestTheSampleServesStagingOnItsOwnNodeOrBesideProduction(t *testing.T) {
+	acctest.Needs(t, acctest.Functions)
+	shared, apart := acctest.Sandbox(t, sandbox.Recorded), acctest.StartSandbox(t, sandbox.Recorded)
+	const staging = `overrides = "example/sample-staging"`
+	for _, c := range []struct {
+		node              *acctest.Node
+		arguments, tenant string
+		days              int64
+	}{{shared, "", "prod", 30}, {apart, staging, "prod", 1}, {shared, staging + "\ntenant_names = { prod = \"staging\" }", "staging", 1}} {
+		cli := callModule(t, c.node, acctest.CatalogModule, c.arguments)
+		cli.Apply().OK()
+		cli.Plan().Empty()
+		if got := c.node.TTLs(c.tenant + "/shop"); got[acctest.Hard] != c.days*1440 {
+			t.Errorf("with %q, the product has %v", c.arguments, got)
+		}
+		if has := c.node.Exists(harness.Route(c.tenant + "/shop/orders/load-test")); has != (c.days == 1) {
+			t.Errorf("with %q, the topic for load tests exists: %t", c.arguments, has)
+		}
 	}
-	plan := cli.Plan().Fails("yamldecode", "on line")
-	for _, says := range want {
-		plan.Fails(says)
-	}
-	if len(plan.Changes) > 0 || len(plan.Errors) != 2 {
-		t.Errorf("it planned %v, with the errors %v", plan.Changes, plan.Errors)
+}
+
+// A catalog that teams have copied must go on working, so that copy is never edited.
+func TestTheModuleOf040StillWorksAndItsStatePlansNoChangeUnderTodays(t *testing.T) {
+	n := acctest.Sandbox(t, sandbox.Recorded)
+	old := callModule(t, n, "testdata/catalog-0.4.0", "")
+	old.Apply().OK()
+	old.Plan().Empty()
+	if acctest.Has(acctest.Functions) {
+		today := callModule(t, n, acctest.CatalogModule, "")
+		today.Write("terraform.tfstate", old.ReadFile("terraform.tfstate"))
+		today.Plan().Empty()
 	}
 }

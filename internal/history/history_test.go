@@ -25,7 +25,7 @@ func init() {
 }
 
 // usesCatalog says whether the CLI under test can run the catalog module.
-func usesCatalog() bool { return true }
+func usesCatalog() bool { return acctest.Has(acctest.Functions) }
 
 // The test is not parallel, because review and drift find the node in this process's environment.
 func TestOneApplyIsEnoughAndEveryEditCanBeUndone(t *testing.T) {

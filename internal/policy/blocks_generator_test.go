@@ -186,7 +186,7 @@ func (p plan) on(n estate) []*review.Plan {
 		c := e.change(n)
 		c.Resource, made.Objects = resource, append(made.Objects, c)
 		if e.undoes {
-			c.Drifted = e.changed
+			c.Drift.Found = e.changed
 		}
 	}
 	return []*review.Plan{made}

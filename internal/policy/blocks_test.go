@@ -23,7 +23,10 @@ import (
 	"terraform-provider-andyx/internal/rules"
 )
 
-func init() { acctest.SeedProperties(800) }
+// enoughCases reach every rule.
+const enoughCases = 800
+
+func init() { acctest.SeedProperties(enoughCases) }
 
 var printedBlock = regexp.MustCompile(`(?s)add the following to (?:any of the policy's files, such as )?"([^"]+)"[^\n]*\n((?:    [^\n]*\n)+)`)
 
@@ -79,8 +82,9 @@ func (p pipeline) paste(result *review.Result) (pasted string) {
 }
 
 func TestPrintedBlocksAcceptNothingWorseOfAnotherKindOrElsewhere(t *testing.T) {
-	dir, reached := t.TempDir(), map[string]bool{}
+	dir, reached, cases := t.TempDir(), map[string]bool{}, 0
 	rapid.Check(t, func(t *rapid.T) {
+		cases++
 		p, n := pipeline{t, dir}, drawEstate(t)
 		p.write(filepath.Join(dir, "policy.hcl"), strictPolicy, os.O_TRUNC)
 		p.write(filepath.Join(dir, "billing.hcl"), "", os.O_TRUNC)
@@ -118,7 +122,7 @@ func TestPrintedBlocksAcceptNothingWorseOfAnotherKindOrElsewhere(t *testing.T) {
 		}
 	})
 	for _, rule := range review.PlanRules() {
-		if _, never := unreached[rule.Name]; rule.Severity != finding.Error && !never && !reached[rule.Name] && !testing.Short() {
+		if _, never := unreached[rule.Name]; rule.Severity != finding.Error && !never && !reached[rule.Name] && cases >= enoughCases {
 			t.Errorf("no case has accepted %s", rule.Name)
 		}
 	}

@@ -63,7 +63,7 @@ func (p *Policy) NoteDeadBlocks(node andyx.Fingerprint, now time.Time, unused ma
 		switch {
 		case !a.IsFor(node):
 		case a.Rule.IsRecord && unused[a]:
-			lines = append(lines, fmt.Sprintf("%s: %s is for a client or token that is gone, or was never created", a.Where(), a.Header))
+			lines = append(lines, fmt.Sprintf("%s: %s is for a client or token that was deleted, or never created", a.Where(), a.Header))
 		case a.Rule.IsRecord:
 		case a.Expired(now):
 			lines = append(lines, fmt.Sprintf("%s: %s expired after %s", a.Where(), a.Header, a.Expires))

@@ -72,7 +72,7 @@ func stringArgument(name andyx.Setting, s normalizer, doc, usage string, a schem
 
 // enumArgument is required if the setting has no default.
 func enumArgument(name andyx.Setting, doc string) argument {
-	if fallback, _ := name.Default().(andyx.Text); fallback != "" {
+	if fallback, _ := name.Default().(andyx.Text); !name.IsRequired() {
 		return fixedArgument(name, doc, "`"+string(fallback)+"`")
 	}
 	return stringArgument(name, normalizeSetting(name), doc, fixedDoc, schema.StringAttribute{Required: true})

@@ -43,7 +43,7 @@ func TestTheAuthorizationExampleIssuesExactlyTheRequiredTokens(t *testing.T) {
 // Every file of every example is validated, and a directory that declares the provider is applied too.
 func TestEveryExampleIsValidAndEachCompleteOneApplies(t *testing.T) {
 	needs := map[string]acctest.Feature{
-		"functions/": acctest.Functions, "policy-preconditions": acctest.Functions, "ephemeral-resources/": acctest.Ephemeral,
+		"functions/": acctest.Functions, "catalog": acctest.Functions, "policy-preconditions": acctest.Functions, "ephemeral-resources/": acctest.Ephemeral,
 		"import-by-identity": acctest.Identity, "list-resources/": acctest.Query,
 	}
 	var names []string

@@ -66,7 +66,9 @@ func (m objectModel) text(name andyx.Setting) types.String {
 	return value
 }
 
-func (m objectModel) protected() bool { return types.BoolValue(true).Equal(m.get(protectionName)) }
+func (m objectModel) protected() bool {
+	return types.BoolValue(true).Equal(m.get(andyx.SettingProtection))
+}
 
 func (m objectModel) setPath(p andyx.Path) {
 	m.set(idName, types.StringValue(p.ID()))

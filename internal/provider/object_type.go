@@ -20,11 +20,10 @@ var objectTypes = []objectType{tenantType, productType, componentType, topicType
 
 // The attributes that every object has.
 const (
-	idName         andyx.Setting = "id"
-	uriName        andyx.Setting = "uri"
-	nameName                     = andyx.SettingName
-	createdAtName  andyx.Setting = "created_at"
-	protectionName andyx.Setting = "deletion_protection"
+	idName        andyx.Setting = "id"
+	uriName       andyx.Setting = "uri"
+	nameName                    = andyx.SettingName
+	createdAtName andyx.Setting = "created_at"
 )
 
 func parentName(kind andyx.Kind) andyx.Setting { return andyx.Setting(kind.ParentArgument()) }

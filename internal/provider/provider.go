@@ -253,5 +253,6 @@ func (p *Provider) Functions(context.Context) []func() function.Function {
 		func() function.Function { return parseIDFunction{} },
 		func() function.Function { return ttlMinutesFunction{} },
 		func() function.Function { return effectiveRetentionFunction{} },
+		func() function.Function { return readCatalogFunction{} },
 	}
 }

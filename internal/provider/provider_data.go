@@ -29,7 +29,8 @@ type providerData struct {
 	comparedNodes   syncmap.Map[andyx.Fingerprint, *atomic.Bool]
 	warnedUnchecked atomic.Bool
 
-	held            syncmap.Map[andyx.Path, bool] // the objects in the state, as far as Terraform has opened it
+	held            syncmap.Map[andyx.Path, bool]         // the objects in the state, as far as Terraform has opened it
+	drifts          syncmap.Map[andyx.Path, review.Drift] // of the levels that this run has refreshed
 	refreshedTokens syncmap.Map[andyx.TokenID, bool]
 	planned         plannedSettings
 	destroys        destroys

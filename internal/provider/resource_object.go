@@ -40,7 +40,7 @@ func (r *objectResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 func (r *objectResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{MarkdownDescription: r.doc, Attributes: map[string]schema.Attribute{
 		string(fingerprintName): fingerprintAttribute,
-		string(protectionName): schema.BoolAttribute{
+		string(andyx.SettingProtection): schema.BoolAttribute{
 			MarkdownDescription: "Refuse to destroy or replace this resource until an apply has set this to `false`. It is stored in " +
 				"Terraform's state, not on the node. Defaults to `false`.",
 			Optional: true, Computed: true, Default: booldefault.StaticBool(false),
@@ -77,7 +77,7 @@ func (r *objectResource) Create(ctx context.Context, req resource.CreateRequest,
 	if err != nil {
 		resp.Diagnostics.Append(orRefusal(err, createFailure(p, created.Origin, err))...)
 		// Terraform taints what is saved with an error, and the next apply must be able to replace it.
-		m.set(protectionName, types.BoolValue(false))
+		m.set(andyx.SettingProtection, types.BoolValue(false))
 	} else if created.Origin == client.Reused {
 		resp.Diagnostics.AddWarning(andyx.Sentence(p.String())+" was reused, not created again", "This run sent a delete for it. "+review.Reused(r.kind))
 	}
@@ -108,6 +108,9 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 			return
 		}
 	}
+	if r.kind.IsLevel() {
+		r.drifts.Store(p, m.drift())
+	}
 	switch o, err := r.client.Get(ctx, p); {
 	case errors.Is(err, andyx.ErrMissing):
 		resp.State.RemoveResource(ctx)
@@ -117,8 +120,10 @@ func (r *objectResource) Read(ctx context.Context, req resource.ReadRequest, res
 	case err != nil:
 		resp.Diagnostics.Append(failure("read", p, err))
 	case o.Settings != m.settings() || !instant(o.CreatedAt).Equal(m.text(createdAtName)):
-		if stored.IsNull() || stored.Equal(current) { // on another node, nobody has changed anything
-			m.setDrifted(append(m.drifted(), andyx.Diff(r.kind, m.settings(), o.Settings).Settings()...))
+		if r.kind.IsLevel() && (stored.IsNull() || stored.Equal(current)) { // on another node, nobody has changed anything
+			drift := m.drift().Refreshed(r.kind, m.settings(), o.Settings)
+			m.setDrift(drift)
+			r.drifts.Store(p, drift)
 		}
 		resp.Diagnostics.Append(m.save(ctx, o, &resp.State)...)
 	}
@@ -144,7 +149,7 @@ func (r *objectResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if err != nil {
 		resp.Diagnostics.Append(orRefusal(err, failure("update", p, err))...)
 		if seen != nil {
-			m.setDrifted(prior.drifted())
+			m.setDrift(prior.drift())
 			resp.Diagnostics.Append(m.save(ctx, *seen, &resp.State)...)
 		}
 		return
@@ -216,7 +221,7 @@ func (r *objectResource) ImportState(ctx context.Context, req resource.ImportSta
 // saveImported writes the state of an object that Terraform has not seen before.
 func (r *objectResource) saveImported(ctx context.Context, o andyx.Object, state *tfsdk.State) diag.Diagnostics {
 	schemaType, _ := state.Schema.Type().(types.ObjectType)
-	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(protectionName): types.BoolValue(false), string(fingerprintName): types.StringNull()}}
-	m.setDrifted(nil)
+	m := objectModel{r.kind, schemaType.AttrTypes, map[string]attr.Value{string(andyx.SettingProtection): types.BoolValue(false), string(fingerprintName): types.StringNull()}}
+	m.setDrift(review.Drift{})
 	return m.save(ctx, o, state)
 }

@@ -30,7 +30,8 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		}
 		c.Action, c.From, c.Prior, c.ProtectedBefore = review.Delete, from, prior.settings(), prior.protected()
 		c.Imports = r.markedByThisRun(ctx, req.Private, importerKey)
-		c.Drifted = prior.drifted()
+		refreshed, _ := r.drifts.Load(from)
+		c.Drift = review.Drift{Found: refreshed.Found, Applied: prior.drift().Applied}
 		warnTokensTopic(from, &resp.Diagnostics)
 		marker, _ := json.Marshal(predecessor{from.ID(), c.ProtectedBefore}) // a string and a flag always marshal
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, predecessorKey, marker)...)
@@ -41,7 +42,7 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		c.Action, c.To = review.NoOp, c.From
 	default:
 		r.describePlan(ctx, req, resp, c)
-		r.planDrifted(ctx, req, resp, c)
+		r.planDrifted(ctx, resp, c)
 	}
 	r.planFingerprint(ctx, req, resp)
 	if c.Action == review.Create {
@@ -107,6 +108,7 @@ func (r *objectResource) planCreate(ctx context.Context, req resource.ModifyPlan
 	}
 	if held, _ := r.held.Load(c.To); held && c.Action == review.Create { // Terraform plans a tainted resource as a create
 		c.Recreates = review.Maybe
+		c.Drift, _ = r.drifts.Load(c.To)
 	}
 	if r.client != nil && r.client.JustDeleted(c.To) {
 		c.Recreates = review.Yes

@@ -59,8 +59,7 @@ type Change struct {
 	Prior   andyx.Settings  // in the state
 	Patch   andyx.Patch     // in the plan
 	Unknown []andyx.Setting // not known until apply
-	// Drifted is the settings of a level that were changed outside Terraform after its last apply.
-	Drifted []andyx.Setting
+	Drift   Drift
 
 	Imports   bool   // the plan imports From
 	MovedFrom string // the address that a moved block takes it from

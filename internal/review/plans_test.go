@@ -42,9 +42,9 @@ var wholePlans = map[string]example{
 	"a level replaced under an unknown id": {split, []*review.Change{With(split.Updates(Objects{"t/p": "hard=1d"})[0], func(c *review.Change) {
 		c.Action, c.To, c.UnknownID = review.Replace, andyx.Path{}, "tenant_id"
 	})}, "dependents-left t/p, destroyed t/p, retention-shortened t/p", nil},
-	"undoing a change made outside": {split, []*review.Change{With(split.Updates(Objects{"t/p": "hard=7d"})[0], func(c *review.Change) { c.Drifted = []andyx.Setting{andyx.SettingHardTTL} })},
+	"undoing a change made outside": {split, []*review.Change{With(split.Updates(Objects{"t/p": "hard=7d"})[0], func(c *review.Change) { c.Drift.Found = []andyx.Setting{andyx.SettingHardTTL} })},
 		"retention-shortened t/p", Says{"outside Terraform"}},
-	"another setting was changed outside": {split, []*review.Change{With(split.Updates(Objects{"t/p": "hard=1d"})[0], func(c *review.Change) { c.Drifted = []andyx.Setting{andyx.SettingAuthorization} })},
+	"another setting was changed outside": {split, []*review.Change{With(split.Updates(Objects{"t/p": "hard=1d"})[0], func(c *review.Change) { c.Drift.Found = []andyx.Setting{andyx.SettingAuthorization} })},
 		"retention-shortened t/p", Says{"!outside Terraform"}},
 	"a misspelt key": {nil, []*review.Change{With(Create("t/n", ""), func(c *review.Change) { c.UnknownKeys = []string{"retention.hard_tll"} })},
 		"unknown-key t/n", Says{`"hard_tll"`, "soft_ttl, hard_ttl"}},

@@ -65,7 +65,7 @@ func (p *pass) findHarm(rule *inheritance.Rule) (findings []finding.Finding) {
 				advice = append(advice, p.orderAdvice(lineage, rule.Aspect, check, effects), p.noteUnseen(lineage))
 				advice = append(advice, p.otherPlans(c, rule.Aspect, effects)...)
 			}
-			return p.markReverts(lineage, rule.Aspect, effects)
+			return p.markReverts(lineage, check, effects)
 		})
 		if found {
 			rule.Describe(&f, wording)

@@ -73,7 +73,8 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 		for _, rule := range rules {
 			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
 				others = append(others, p.otherPlans(c, aspect, effects[:1])...)
-				return p.markReverts(in.Lineage, aspect, []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{{Setting: aspect.Settings()[0]}}}}), true
+				h := harm.Harm{Setting: aspect.Settings()[0], RevertsDrift: p.revertsAny(effects[0].Mix, aspect.Settings())}
+				return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{h}}}, true
 			}
 		}
 		return nil, false

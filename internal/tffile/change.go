@@ -158,7 +158,7 @@ func describeObject(c *review.Change, before, after attributes, b block) (err er
 			return err
 		}
 		c.From, c.Prior, c.ProtectedBefore = prior.Path, prior.Settings, isTrue(before.values["deletion_protection"])
-		c.Drifted, _ = unmarshal[[]andyx.Setting](before.values["drifted_arguments"]) // only a level has it
+		c.Drift.Applied, _ = unmarshal[map[andyx.Setting]string](before.values["drifted_arguments"]) // only a level has it
 	}
 	if c.Action == review.Delete {
 		return nil

@@ -103,7 +103,7 @@ func (d *planDocument) addDrift(plan *review.Plan) {
 		}
 	}
 	for _, c := range plan.Objects {
-		c.Drifted = append(c.Drifted, drifted[c.From]...)
+		c.Drift.Found = drifted[c.From]
 	}
 }
 

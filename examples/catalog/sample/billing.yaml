@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../catalog.schema.json
 subscriptions:
-  default/shop/orders/placed/billing: &billing { type: shared, initial_position: latest }
-  default/shop/orders/cancelled/billing: *billing
+  prod/shop/orders/placed/billing: &billing { type: shared, initial_position: latest }
+  prod/shop/orders/cancelled/billing: *billing

@@ -1,14 +1,18 @@
+# yaml-language-server: $schema=../catalog.schema.json
+tenants:
+  prod:
+
 products:
-  default/shop:
+  prod/shop:
     description: The web shop
     retention: { hard_ttl: 30d }
 
 components:
-  default/shop/orders: { topic_auto_creation: false }
+  prod/shop/orders: { topic_auto_creation: false }
 
 topics:
-  default/shop/orders/placed: { deletion_protection: true }
-  default/shop/orders/cancelled:
+  prod/shop/orders/placed: { deletion_protection: true }
+  prod/shop/orders/cancelled:
 
 producers:
-  default/shop/orders/placed/checkout: { access_mode: single }
+  prod/shop/orders/placed/checkout: { access_mode: single }

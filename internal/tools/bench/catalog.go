@@ -15,12 +15,18 @@ import (
 
 const (
 	catalogTopics = 1000
+	readTopics    = 100000
 	catalogModule = "examples/catalog" // make runs the benchmark at the top of the repository
 	catalogCall   = `
 module "catalog" {
   source    = "./module"
   directory = "catalog"
 }
+`
+	// With a variable, the CLI does not call the function a second time to validate it.
+	countTopics = `
+variable "directory" { default = "catalog" }
+output "topics" { value = length(%s.topics) }
 `
 	// The CLI evaluates for_each again for every instance, so a map that is built in place would flatter the catalog.
 	plainTopics = `
@@ -79,13 +85,47 @@ func benchCatalog(ctx context.Context, binary string, rounds int) error {
 	return nil
 }
 
+// benchReading sets a plan that only reads a large catalog beside one that only decodes its file. The function's
+// own cost is the provider's CPU and memory.
+func benchReading(ctx context.Context, binary string, rounds int) error {
+	node, server, err := startNode()
+	defer harness.Stop(server)
+	dir, dirErr := os.MkdirTemp("", "andyx-bench-")
+	if err := errors.Join(err, dirErr); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	var results []sample
+	for i, call := range []string{`provider::andyx::read_catalog(var.directory, null, null)`, `yamldecode(file("${var.directory}/topics.yaml"))`} {
+		w, err := newWorkspace(filepath.Join(dir, fmt.Sprint(i)), binary, server.URL, fmt.Sprintf(countTopics, call))
+		if err == nil {
+			err = writeTopics(w, readTopics)
+		}
+		var samples []sample
+		for len(samples) < rounds && err == nil {
+			var s sample
+			s, err = timeCLI(ctx, w, node, "plan")
+			samples = append(samples, s)
+		}
+		if err != nil {
+			return err
+		}
+		results = append(results, summarise(samples))
+	}
+	printRow(readTopics, "read_catalog, beside yamldecode", results[0], results[1])
+	return nil
+}
+
 func writeCatalog(ctx context.Context, w *harness.Workspace) error {
+	return errors.Join(writeTopics(w, catalogTopics), os.CopyFS(filepath.Join(w.Dir, "module"), os.DirFS(catalogModule)), w.Command(ctx, "get").Run())
+}
+
+func writeTopics(w *harness.Workspace, count int) error {
 	var text strings.Builder
 	text.WriteString("topics:\n")
-	for i := range catalogTopics {
+	for i := range count {
 		fmt.Fprintf(&text, "  default/shop/orders/t%d:\n", i)
 	}
 	dir := filepath.Join(w.Dir, "catalog")
-	return errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "topics.yaml"), []byte(text.String()), 0o600),
-		os.CopyFS(filepath.Join(w.Dir, "module"), os.DirFS(catalogModule)), w.Command(ctx, "get").Run())
+	return errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "topics.yaml"), []byte(text.String()), 0o600))
 }

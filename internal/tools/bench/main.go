@@ -47,7 +47,7 @@ func run() error {
 }
 
 func runBenchmarks() error {
-	const names = "terraform, catalog, export, review, drift, growth"
+	const names = "terraform, catalog, read, export, review, drift, growth"
 	rounds := flag.Int("rounds", 5, "runs of each measurement, of which the median is shown")
 	only := flag.String("run", "", "run only the benchmarks that match this regular expression: "+names)
 	onlyCases := flag.String("case", "", `of growth, run only the rows whose "input: case" matches this regular expression`)
@@ -65,7 +65,7 @@ func runBenchmarks() error {
 	if err != nil {
 		return fmt.Errorf("-case: %w", err)
 	}
-	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"catalog", benchCatalog}, {"export", benchExport}, {"review", benchReview}, {"drift", benchDrift}},
+	chosen := slices.DeleteFunc([]benchmark{{"terraform", benchTerraform}, {"catalog", benchCatalog}, {"read", benchReading}, {"export", benchExport}, {"review", benchReview}, {"drift", benchDrift}},
 		func(b benchmark) bool { return !pattern.MatchString(b.name) })
 	growth := pattern.MatchString("growth")
 	if len(chosen) == 0 && !growth {

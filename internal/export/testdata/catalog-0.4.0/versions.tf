@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    andyx = { source = "terraform.local/andyx/andyx" }
+  }
+}
