@@ -11,8 +11,11 @@ jobs:
   checks:
     uses: ./.github/workflows/ci.yml
 
+  vulnerabilities:
+    uses: ./.github/workflows/vulnerabilities.yml
+
   release:
-    needs: checks
+    needs: [checks, vulnerabilities]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -1,11 +1,14 @@
 # This belongs on the server, where a pull request cannot change it:
-#   atlantis server --repo-config=atlantis-repos.yaml --checkout-strategy=merge
-# The server's environment has ANDYX_ENDPOINT, and the readonly user as ANDYX_USERNAME and ANDYX_PASSWORD.
+#   atlantis server --repo-config=atlantis-repos.yaml --checkout-strategy=merge \
+#     --autoplan-file-list='**/*.tf,**/*.tfvars,**/*.hcl,**/*.yaml,**/*.yml,**/*.json'
+# Run one server for each environment. Give it ANDYX_ENDPOINT, the readonly user as ANDYX_USERNAME and ANDYX_PASSWORD,
+# TF_VAR_environment, and that environment's -backend-config in TF_CLI_ARGS_init.
 repos:
   - id: /.*/
     # In a pull request into an unprotected branch, any one approval would apply any accept block.
     branch: /^main$/
-    # With the merge strategy, undiverged refuses a plan that was made before main got a newer policy.
+    # undiverged looks only at the files that trigger a plan. So list the policy and the catalog among those, and
+    # require up-to-date branches on main, which mergeable then enforces.
     apply_requirements: [approved, mergeable, undiverged]
     import_requirements: [approved, mergeable, undiverged]
     workflow: andyx

@@ -67,7 +67,7 @@ func NewCLI(t testing.TB, n *Node) *CLI {
 func (c *CLI) Setenv(name, value string) { c.Env = append(c.Env, name+"="+value) }
 
 // SetClock stops the provider's clock at an instant.
-func (c *CLI) SetClock(now time.Time) { c.Setenv(clockEnv, now.Format(time.RFC3339)) }
+func (c *CLI) SetClock(now time.Time) { c.Setenv(ClockEnv, now.Format(time.RFC3339)) }
 
 // Write puts a file into the working directory.
 func (c *CLI) Write(name, text string) {

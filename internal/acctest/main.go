@@ -17,10 +17,10 @@ import (
 	"terraform-provider-andyx/internal/provider"
 )
 
-const (
-	liveEnv  = "ACCTEST_LIVE"
-	clockEnv = "ACCTEST_NOW"
-)
+const liveEnv = "ACCTEST_LIVE"
+
+// ClockEnv gives the provider under test a fixed time, in RFC 3339.
+const ClockEnv = "ACCTEST_NOW"
 
 // ShortTimeouts keeps tests that run into a bound short. PendingWrite stays long enough for a busy machine, and Grace
 // is so long that no test depends on how fast a write is.
@@ -37,7 +37,7 @@ func NewProvider() *provider.Provider {
 	if !Live() {
 		p.Timeouts, p.CloseTimeout = ShortTimeouts, ShortTimeouts.Grace
 	}
-	if now, err := time.Parse(time.RFC3339, os.Getenv(clockEnv)); err == nil {
+	if now, err := time.Parse(time.RFC3339, os.Getenv(ClockEnv)); err == nil {
 		p.Now = func() time.Time { return now }
 	}
 	return p

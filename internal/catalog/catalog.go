@@ -39,7 +39,7 @@ func Settings(kind andyx.Kind) []andyx.Setting {
 func Read(source Source) ([]*Entry, error) {
 	r := newReader()
 	entries := r.directory(source.Directory)
-	if r.files == 0 && r.faults.isEmpty() {
+	if r.files == 0 && r.isEmpty() {
 		r.fail(position{file: source.Directory}, "the directory has no .yaml, .yml or .json file; correct the module's directory")
 	}
 	if source.Overrides != "" {
@@ -52,7 +52,7 @@ func Read(source Source) ([]*Entry, error) {
 	for _, e := range sorted {
 		r.checkWhole(e)
 	}
-	if !r.faults.isEmpty() {
+	if !r.isEmpty() {
 		return nil, r.faults
 	}
 	return sorted, nil

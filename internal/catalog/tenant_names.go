@@ -42,7 +42,7 @@ func (r *reader) checkTenantNames(entries []*Entry, names map[string]string) (va
 		tenants[tenantOf(e)] = true
 	}
 	kept := slices.DeleteFunc(slices.Sorted(maps.Keys(tenants)), func(tenant string) bool { return names[tenant] != "" })
-	allRead := r.faults.isEmpty()
+	allRead := r.isEmpty()
 	valid = true
 	for _, from := range slices.Sorted(maps.Keys(names)) {
 		if err := andyx.ValidateName(names[from]); err != nil {

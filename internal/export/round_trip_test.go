@@ -51,7 +51,7 @@ func drawSnapshot(t *rapid.T) *andyx.Snapshot {
 		o := andyx.Object{Path: path, Settings: andyx.Defaults(kind)}
 		for _, setting := range kind.Settings() {
 			if setting.IsRequired() || rapid.Bool().Draw(t, "set") {
-				o.Settings.Set(setting, drawValue(t, setting))
+				o.Set(setting, drawValue(t, setting))
 			}
 		}
 		found.Paths, found.Objects[path] = append(found.Paths, path), o
@@ -80,7 +80,7 @@ func TestWhatExportWritesIsReadBackAsTheSameObjects(t *testing.T) {
 				if typed, isText := value.(andyx.Text); isText {
 					value, _ = setting.Parse(string(typed))
 				}
-				o.Settings.Set(setting, value)
+				o.Set(setting, value)
 			}
 			got = append(got, o)
 		}

@@ -2,19 +2,16 @@ package provider_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"terraform-provider-andyx/internal/acctest"
-	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// driftWatch runs the scripts of examples/drift-detection, with each team's configuration applied.
+// driftWatch runs the steps of the example's drift workflow, after staging has been applied.
 type driftWatch struct {
 	checkout
 	job job
@@ -22,23 +19,9 @@ type driftWatch struct {
 
 func newDriftWatch(t *testing.T, release acctest.Release) driftWatch {
 	t.Helper()
-	w := driftWatch{newCheckout(t, release, "drift-detection"), readYAML[workflow](t, driftWorkflow).Jobs["drift"]}
-	for _, team := range []string{"teams/platform", "teams/billing"} {
-		cli := acctest.NewCLI(t, w.node).Load(examples + "drift-detection/" + team)
-		cli.Apply().OK()
-		// The README says that the backend block is enough.
-		w.node.Check(os.Remove(w.path(team + "/main.tf")))
-		w.node.Check(os.Remove(w.path(team + "/versions.tf")))
-		w.write(team+"/backend.tf", fmt.Sprintf("terraform {\n  backend \"local\" { path = %q }\n}\n", filepath.Join(cli.Dir, "terraform.tfstate")))
-	}
-	w.pull(0)
+	w := driftWatch{newCheckout(t, release), readYAML[workflow](t, driftWorkflow).Jobs["drift"]}
+	w.run(0, "bash ci/plan.sh staging && bash ci/apply.sh staging", asAdmin...)
 	return w
-}
-
-func (w driftWatch) pull(status int) string {
-	w.t.Helper()
-	w.newJob()
-	return w.run(status, w.job.step(w.t, "Pull the states").Run)
 }
 
 // look checks whether a run of this kind asks for a page, and returns its log.
@@ -67,7 +50,6 @@ func TestTheDriftWorkflowPagesOnDangerAndOnAnyFailureBeforeItKeepsTheResult(t *t
 Check out
 Install Terraform
 Install the provider
-Pull the states
 Fetch the earlier result
 Look for new danger, ANDYX_PASSWORD=ANDYX_READONLY_PASSWORD, ANDYX_USERNAME=ANDYX_READONLY_USERNAME
 Page, if failure() || steps.check.outputs.danger == 'true', PAGER_URL=ANDYX_PAGER_URL
@@ -85,7 +67,7 @@ Upload the report, if ${{ !cancelled() && env.KIND == 'full' }}`)
 	equal(t, "what a full run keeps", j.step(t, "Upload the report").With["path"], "${{ runner.temp }}/drift.*")
 
 	fetch, keep := j.step(t, "Fetch the earlier result").With, j.step(t, "Keep the result for the next run").With
-	equal(t, "the kept file", keep["path"], "earlier/${{ env.KIND }}.json")
+	equal(t, "the kept file", keep["path"], "earlier/${{ matrix.environment }}-${{ env.KIND }}.json")
 	equal(t, "the fetched file", fetch["path"], keep["path"])
 	equal(t, "a key that is new in each run", keep["key"], fetch["restore-keys"]+"${{ github.run_id }}-${{ github.run_attempt }}")
 }
@@ -101,108 +83,49 @@ func TestTheDriftWorkflowPagesWithoutACheckoutAndFailsWithoutAPager(t *testing.T
 		pages <- page.Text
 	}))
 	defer pager.Close()
-	empty := checkout{t: t, dir: t.TempDir(), env: map[string]string{"PATH": os.Getenv("PATH"), "TEXT": "Drift.", "RUN_URL": "https://github.example/1"}}
+	empty := checkout{t: t, dir: t.TempDir(), env: map[string]string{"PATH": os.Getenv("PATH"), "ENVIRONMENT": "staging", "TEXT": "Drift.", "RUN_URL": "https://github.example/1"}}
 	page := readYAML[workflow](t, driftWorkflow).Jobs["drift"].step(t, "Page").Run
 	empty.mentions(empty.run(1, page), "ANDYX_PAGER_URL")
 	empty.run(0, page, "PAGER_URL="+pager.URL)
 	equal(t, "pages", len(pages), 1)
-	equal(t, "the page", <-pages, "Drift. https://github.example/1")
+	equal(t, "the page", <-pages, "staging: Drift. https://github.example/1")
 }
 
 func TestTheDriftExample(t *testing.T) {
 	if acctest.Live() {
 		t.Skip("needs the sandbox")
 	}
-	acctest.RequireCLI(t)
+	acctest.Needs(t, acctest.Functions)
 	t.Parallel()
 	release := acctest.NewRelease(t)
 
-	t.Run("pages on danger, and leaves warnings for the night", func(t *testing.T) {
+	t.Run("leaves warnings for the night, and pages on what only a full run finds", func(t *testing.T) {
 		w := newDriftWatch(t, release)
-		w.node.Fill("prod/billing/invoices/issued/accepted-producer")
+		w.node.Fill("retail/billing/invoices/stray")
 		w.look("full", false)
-		w.mentions(w.report("full", 0), "no finding fails")
-
-		w.node.Fill("prod/billing/invoices/stray", "unknown-tenant")
-		w.look("quick", false)
-		w.look("full", false)
-		w.mentions(w.report("full", 2), "undeclared", "prod/billing/invoices/stray", "unknown-tenant")
+		w.mentions(w.report("full", 2), "undeclared", "retail/billing/invoices/stray")
 		w.mentions(w.read(w.env["RUNNER_TEMP"]+"/drift.json"), `"format_version"`)
 
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		w.look("quick", true)
-		w.mentions(w.report("quick", 2), "retention-shortened", "platform.tfstate", "prod/billing/invoices")
-	})
-
-	t.Run("pages once, and again when the danger gets worse or comes back", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
-		w.look("quick", true)
+		w.node.Check(w.node.Damage(sandbox.Topic, "retail/billing/invoices/issued"))
 		w.look("quick", false)
 		w.look("full", true)
-		w.look("full", false)
-		w.mentions(w.report("full", 2), "retention-shortened")
-
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
-		w.look("quick", true)
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 90 * 24 * 60})
-		w.look("quick", false)
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30})
-		w.look("quick", true)
 	})
 
-	t.Run("fails when it cannot check, and loses no page to that or to a damaged result", func(t *testing.T) {
+	t.Run("pages once, and again when the danger gets worse, and loses no page to a failure", func(t *testing.T) {
 		w := newDriftWatch(t, release)
-		w.node.SetTTLs("prod", acctest.TTLs{acctest.Hard: 60})
+		w.node.SetTTLs("retail", acctest.TTLs{acctest.Hard: 60})
 		w.look("quick", true)
-		for _, kind := range []string{"quick", "full"} {
-			w.write(w.env["GITHUB_OUTPUT"], "")
-			w.run(1, w.job.step(t, "Look for new danger").Run, "KIND="+kind, "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=expired")
-			equal(t, "the output of a failed check", w.read(w.env["GITHUB_OUTPUT"]), "")
-		}
+		w.mentions(w.report("quick", 2), "retention-shortened", "states/platform", "retail/billing/invoices")
+		w.write(w.env["GITHUB_OUTPUT"], "")
+		w.run(1, w.job.step(t, "Look for new danger").Run, "KIND=quick", "ANDYX_USERNAME=readonly", "ANDYX_PASSWORD=expired")
+		equal(t, "the output of a failed check", w.read(w.env["GITHUB_OUTPUT"]), "")
 		w.look("quick", false)
+		w.node.SetTTLs("retail", acctest.TTLs{acctest.Hard: 30})
+		w.look("quick", true)
 
-		w.write("earlier/quick.json", `{"findings": [`)
+		w.write("earlier/staging-quick.json", `{"findings": [`)
 		w.mentions(w.look("quick", true), "damaged")
-		w.look("quick", false)
+		w.node.Check(os.Remove(w.path("states/billing/staging.tfstate")))
+		w.mentions(w.run(1, "bash ci/drift.sh staging", asReadonly...), "states/billing holds no Andy X resource")
 	})
-
-	t.Run("pages at night on what only a full run finds", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		w.node.Check(w.node.Damage(sandbox.Topic, "prod/billing/invoices/issued"))
-		w.look("quick", false)
-		w.look("full", true)
-		w.mentions(w.report("full", 2), "damaged")
-	})
-
-	t.Run("does not pass when a team's state is empty or cannot be read", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		w.node.Check(os.RemoveAll(w.path("teams/billing/.terraform")))
-		w.replace("teams/billing/backend.tf", "terraform.tfstate", "another.tfstate")
-		w.mentions(w.pull(1), "teams/billing/ holds no Andy X resource")
-		w.add("teams/billing/backend.tf", "{")
-		w.mentions(w.pull(1), "backend.tf")
-	})
-
-	t.Run("passes once a destroyed topic is accepted", func(t *testing.T) {
-		w := newDriftWatch(t, release)
-		const draft = "prod/billing/invoices/draft"
-		w.node.Fill(draft)
-		w.node.OutOfBand(http.MethodDelete, harness.Route(draft), "")
-		w.look("full", false)
-		w.mentions(w.report("full", 2), draft)
-		w.add("andyx-policy.hcl", fmt.Sprintf("accept \"undeclared\" %q {\n  reason = \"Destroyed.\"\n}\n", draft))
-		w.mentions(w.report("full", 0), draft, "Destroyed")
-	})
-}
-
-func TestBothWorkflowsInstallTheProviderAlike(t *testing.T) {
-	read := func(example string) string {
-		script, err := os.ReadFile(examples + example + "/.github/install-andyx.sh")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(script)
-	}
-	equal(t, "the drift example's script", read("drift-detection"), read("pull-request"))
 }

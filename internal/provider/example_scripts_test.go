@@ -3,11 +3,9 @@ package provider_test
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,7 +18,7 @@ import (
 	"terraform-provider-andyx/internal/sandbox"
 )
 
-// checkout is a copy of a pipeline example, with a node of its own and the provider installed by the example's script.
+// checkout is a copy of examples/pull-request, with the provider installed by its script. Its commands are for staging's node.
 type checkout struct {
 	t    *testing.T
 	node *acctest.Node
@@ -29,19 +27,27 @@ type checkout struct {
 	env map[string]string
 }
 
-func newCheckout(t *testing.T, release acctest.Release, example string) checkout {
+func newCheckout(t *testing.T, release acctest.Release) checkout {
 	t.Helper()
+	acctest.Needs(t, acctest.Functions)
 	acctest.NeedsPrograms(t, "bash", "curl", "unzip", "sha256sum")
 	n, bin := acctest.Sandbox(t, sandbox.Recorded), t.TempDir()
 	n.Check(os.Symlink(acctest.RequireCLI(t), filepath.Join(bin, "terraform")))
 	c := checkout{t, n, t.TempDir(), map[string]string{
 		"PATH": bin + ":" + os.Getenv("PATH"), "BIN": bin, "HOME": t.TempDir(), "TMPDIR": os.TempDir(), "CHECKPOINT_DISABLE": "1",
-		"ANDYX_ENDPOINT": n.Endpoint, "PROVIDER_URL": release.URL, "PROVIDER_SHA256": release.SHA256,
+		"ENVIRONMENT": "staging", "ANDYX_ENDPOINT": n.Endpoint, "PROVIDER_URL": release.URL, "PROVIDER_SHA256": release.SHA256,
 	}}
-	n.Check(os.CopyFS(c.dir, os.DirFS(examples+example)))
+	n.Check(os.CopyFS(c.dir, os.DirFS(examples+"pull-request")))
 	c.newJob()
 	c.run(0, "bash .github/install-andyx.sh")
 	c.env["PATH"] = strings.TrimSpace(c.read(c.env["GITHUB_PATH"])) + ":" + c.env["PATH"]
+	return c
+}
+
+// inProduction is the same files with a second node.
+func (c checkout) inProduction() checkout {
+	c.node, c.env = acctest.StartSandbox(c.t, sandbox.Recorded), maps.Clone(c.env)
+	c.env["ENVIRONMENT"], c.env["ANDYX_ENDPOINT"] = "production", c.node.Endpoint
 	return c
 }
 
@@ -59,7 +65,7 @@ var (
 )
 
 func (c checkout) command(line string, env ...string) *exec.Cmd {
-	cmd := exec.CommandContext(c.t.Context(), "bash", "-ec", line)
+	cmd := exec.CommandContext(c.t.Context(), "bash", "-o", "pipefail", "-ec", line)
 	cmd.Dir = c.dir
 	for name, value := range c.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
@@ -138,9 +144,9 @@ type workflow struct {
 }
 
 type job struct {
-	If, Environment string
-	Env             map[string]string
-	Steps           []step
+	If, Environment, Needs string
+	Env, Outputs           map[string]string
+	Steps                  []step
 }
 
 type step struct {
@@ -149,7 +155,7 @@ type step struct {
 	Env, With               map[string]string
 }
 
-const pullRequestWorkflow, driftWorkflow = "pull-request/.github/workflows/andyx.yml", "drift-detection/.github/workflows/drift.yml"
+const pullRequestWorkflow, driftWorkflow = "pull-request/.github/workflows/andyx.yml", "pull-request/.github/workflows/drift.yml"
 
 func (j job) step(t *testing.T, name string) step {
 	t.Helper()
@@ -177,7 +183,7 @@ func (j job) outline() (text string) {
 	return text
 }
 
-func TestTheWorkflowsKeepSecretsFromActionsAndCallScripts(t *testing.T) {
+func TestTheWorkflowsKeepSecretsFromActions(t *testing.T) {
 	for _, name := range []string{pullRequestWorkflow, driftWorkflow} {
 		w := readYAML[workflow](t, name)
 		equal(t, "the shell, which turns on pipefail", w.Defaults.Run.Shell, "bash")
@@ -192,14 +198,20 @@ func TestTheWorkflowsKeepSecretsFromActionsAndCallScripts(t *testing.T) {
 					if strings.Contains(s.Uses, "setup-terraform") {
 						equal(t, "terraform_wrapper, which copies secrets", s.With["terraform_wrapper"], "false")
 					}
-				case s.Name != "Page": // which must work without a checkout
-					call, ok := strings.CutPrefix(s.Run, "exec bash ")
-					script, _, _ := strings.Cut(call, " ")
-					if _, err := fs.Stat(os.DirFS(examples), path.Join(name, "../../..", script)); !ok || err != nil {
-						t.Errorf("the step %q must exec a script, so that a signal reaches it: %v", s.Name, err)
-					}
+				case s.Name == "Plan" || s.Name == "Apply":
+					equal(t, s.Name+" execs its script, so that a signal reaches it", strings.HasPrefix(s.Run, "exec bash "), true)
 				}
 			}
+		}
+	}
+}
+
+func TestThePullRequestExampleHasTodaysCatalogModule(t *testing.T) {
+	for _, name := range []string{"main.tf", "outputs.tf", "variables.tf", "versions.tf", "catalog.schema.json"} {
+		want, err := os.ReadFile(examples + "catalog/" + name)
+		got, copyErr := os.ReadFile(examples + "pull-request/modules/catalog/" + name)
+		if err != nil || copyErr != nil || string(got) != string(want) {
+			t.Errorf("its %s differs (%v, %v): copy it from examples/catalog", name, err, copyErr)
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (p *pass) markReverts(lineage harm.Lineage, check harm.Check, effects []har
 		kept, before := e.Mix.Chain(), lineage.Before().Chain()
 		for i := range kept {
 			for _, setting := range reverted[kept[i].Path] {
-				kept[i].Settings.Set(setting, before[i].Settings.Get(setting))
+				kept[i].Set(setting, before[i].Get(setting))
 			}
 		}
 		anyway := check(before, kept)

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Keeps the review, which is in the file that is named, in one comment on the pull request.
+# comment.sh ENVIRONMENT FILE keeps the review, which is in that file, in the environment's own comment on the pull request.
 set -euo pipefail
 
-marker='<!-- andyx -->'
+marker="<!-- andyx $1 -->"
 body=$RUNNER_TEMP/comment.md
-echo "$marker" >"$body"
-if [ -s "$1" ]; then
-  cat "$1" >>"$body"
+printf '%s\n## %s\n\n' "$marker" "$1" >"$body"
+if [ -s "$2" ]; then
+  cat "$2" >>"$body"
 else
   # Otherwise the comment would keep the verdict of an earlier commit.
   echo '**Andy X: this change could not be reviewed.** The log of the failed check says why.' >>"$body"

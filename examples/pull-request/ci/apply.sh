@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
-# Applies tfplan. With the policy, the provider checks each change again just before it writes.
-set -euo pipefail
+# apply.sh ENVIRONMENT applies its plans one after another. With the policy, the provider checks each change again before it writes.
+source ci/common.sh
 
-export ANDYX_POLICY_FILE=$PWD/andyx-policy.hcl
-exec terraform apply -input=false -lock-timeout=5m tfplan
+ANDYX_POLICY_FILE=$(realpath "$policy")
+export ANDYX_POLICY_FILE
+for state in "${states[@]}"; do
+  in_state "$state" apply -lock-timeout=5m "$plan"
+done

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Saves a plan as tfplan. Its arguments go to `terraform plan`.
-set -euo pipefail
+# plan.sh ENVIRONMENT [FLAGS] saves a plan for each state. The flags go to `terraform plan`.
+source ci/common.sh
 
 # A failed plan cannot be reviewed, so the provider only warns here. Never set this for the apply.
 export ANDYX_WARN_ONLY=true
 unset ANDYX_POLICY_FILE
 
-terraform init -input=false
-# A cancelled job may signal only its first process. With exec that is Terraform, which then stops cleanly.
-exec terraform plan -input=false -out=tfplan "$@"
+rm -f "${states[@]/%//$plan}" # or an earlier plan could be reviewed in place of one that fails
+for state in "${states[@]}"; do
+  init "$state"
+  in_state "$state" plan -out="$plan" "$@"
+done

@@ -1,5 +1,10 @@
 #!/usr/bin/env bash
-# Prints the review of tfplan, and copies it to each file that is named. The status is 2 if the policy stops the plan.
-set -euo pipefail
+# review.sh ENVIRONMENT [FLAGS] reviews all of its plans together. The status is 2 if the policy stops them.
+source ci/common.sh
 
-terraform show -json tfplan | terraform-provider-andyx review --policy andyx-policy.hcl --format markdown | tee "$@"
+files=("${states[@]/%//$plan.json}")
+trap 'rm -f "${files[@]}"' EXIT
+for state in "${states[@]}"; do
+  in_state "$state" show -json "$plan" >"$state/$plan.json"
+done
+terraform-provider-andyx review --policy "$policy" "$@" "${files[@]}"

@@ -1,17 +1,17 @@
 #!/usr/bin/env bash
-# Compares the whole node with the states and with the earlier result, and sets the output `danger` if a danger is new.
+# Compares the node of $ENVIRONMENT with the states and with the earlier result, and sets the output `danger` if a danger is new.
 set -euo pipefail
 
-earlier=earlier/$KIND.json
+earlier=earlier/$ENVIRONMENT-$KIND.json
 result=$RUNNER_TEMP/drift.json
-flags=(--fail-on danger --policy andyx-policy.hcl --format json)
+flags=(--fail-on danger --format json)
 if [ "$KIND" = quick ]; then
   flags+=(--quick)
 fi
 
 drift() {
   status=0
-  terraform-provider-andyx drift "${flags[@]}" "$@" "$RUNNER_TEMP"/states/*.tfstate >"$result" || status=$?
+  bash ci/drift.sh "$ENVIRONMENT" "${flags[@]}" "$@" >"$result" || status=$?
 }
 
 drift --since "$earlier"

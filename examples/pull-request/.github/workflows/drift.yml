@@ -18,17 +18,23 @@ defaults:
 env:
   KIND: ${{ github.event.schedule == '*/10 * * * *' && 'quick' || 'full' }}
   TF_IN_AUTOMATION: "1"
-  TF_INPUT: "0"
-  ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
   PROVIDER_URL: ${{ vars.ANDYX_PROVIDER_URL }}
   PROVIDER_SHA256: ${{ vars.ANDYX_PROVIDER_SHA256 }}
   RUN_URL: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
 
 jobs:
   drift:
+    strategy:
+      fail-fast: false
+      matrix:
+        environment: [staging, production]
     runs-on: ubuntu-latest
+    environment: ${{ matrix.environment }}-read
+    env:
+      ENVIRONMENT: ${{ matrix.environment }}
+      ANDYX_ENDPOINT: ${{ vars.ANDYX_ENDPOINT }}
     # Two runs of one kind would start from the same earlier result, and both page.
-    concurrency: andyx-drift-${{ github.event.schedule == '*/10 * * * *' && 'quick' || 'full' }}
+    concurrency: andyx-drift-${{ matrix.environment }}-${{ github.event.schedule == '*/10 * * * *' && 'quick' || 'full' }}
     # Give every step a timeout. A step that times out fails and pages, but a job that times out is only cancelled.
     steps:
       - name: Check out
@@ -45,20 +51,17 @@ jobs:
       - name: Install the provider
         timeout-minutes: 3
         run: exec bash .github/install-andyx.sh
-      - name: Pull the states
-        timeout-minutes: 5
-        run: exec bash .github/pull-states.sh
       # A cache entry cannot be changed, so each run saves a new one, and the next run takes the newest of its kind.
       - name: Fetch the earlier result
         timeout-minutes: 3
         uses: actions/cache/restore@v6
         with:
-          path: earlier/${{ env.KIND }}.json
-          key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: andyx-drift-${{ env.KIND }}-
+          path: earlier/${{ matrix.environment }}-${{ env.KIND }}.json
+          key: andyx-drift-${{ matrix.environment }}-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: andyx-drift-${{ matrix.environment }}-${{ env.KIND }}-
       - name: Look for new danger
         id: check
-        timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
+        timeout-minutes: ${{ env.KIND == 'quick' && 8 || 60 }}
         env:
           ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
           ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
@@ -73,27 +76,30 @@ jobs:
           TEXT: ${{ steps.check.outputs.danger == 'true' && 'Andy X has dangerous drift.' || 'Andy X could not be checked for drift.' }}
         run: |
           curl --fail --silent --show-error --max-time 30 --retry 3 --header 'Content-Type: application/json' \
-            --data "{\"text\": \"$TEXT $RUN_URL\"}" "${PAGER_URL:?Set the secret ANDYX_PAGER_URL.}"
+            --data "{\"text\": \"$ENVIRONMENT: $TEXT $RUN_URL\"}" "${PAGER_URL:?Set the secret ANDYX_PAGER_URL.}"
       # This step is skipped if the page was not sent, so that the next run sends it.
       - name: Keep the result for the next run
         timeout-minutes: 3
         uses: actions/cache/save@v6
         with:
-          path: earlier/${{ env.KIND }}.json
-          key: andyx-drift-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
+          path: earlier/${{ matrix.environment }}-${{ env.KIND }}.json
+          key: andyx-drift-${{ matrix.environment }}-${{ env.KIND }}-${{ github.run_id }}-${{ github.run_attempt }}
       # This lists old findings and warnings too, and fails on them without a page.
       - name: Report
         if: env.KIND == 'full' || steps.check.outputs.danger == 'true'
-        timeout-minutes: ${{ env.KIND == 'quick' && 5 || 60 }}
+        timeout-minutes: ${{ env.KIND == 'quick' && 8 || 60 }}
         env:
           ANDYX_USERNAME: ${{ secrets.ANDYX_READONLY_USERNAME }}
           ANDYX_PASSWORD: ${{ secrets.ANDYX_READONLY_PASSWORD }}
-        run: exec bash .github/report.sh
+        run: |
+          flags=(--format markdown)
+          if [ "$KIND" = quick ]; then flags+=(--quick); fi
+          bash ci/drift.sh "$ENVIRONMENT" "${flags[@]}" | tee "$RUNNER_TEMP/drift.md" "$GITHUB_STEP_SUMMARY"
       - name: Upload the report
         if: ${{ !cancelled() && env.KIND == 'full' }}
         timeout-minutes: 3
         uses: actions/upload-artifact@v7
         with:
-          name: drift
+          name: drift-${{ matrix.environment }}
           path: ${{ runner.temp }}/drift.*
           retention-days: 90

@@ -1,5 +1,0 @@
-terraform {
-  required_providers {
-    andyx = { source = "terraform.local/andyx/andyx" }
-  }
-}

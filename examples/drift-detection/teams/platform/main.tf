@@ -1,4 +1,0 @@
-resource "andyx_tenant" "prod" {
-  name      = "prod"
-  retention = { hard_ttl = "90d" }
-}

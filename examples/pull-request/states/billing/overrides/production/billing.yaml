@@ -1,0 +1,1 @@
+# Production runs the catalog as it is.
