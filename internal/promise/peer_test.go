@@ -3,6 +3,7 @@ package promise
 import (
 	"maps"
 	"path"
+	"strings"
 )
 
 // link is how the cluster's other node is connected during one plan and its apply.
@@ -45,7 +46,8 @@ func (p *peer) receive(id string, isToken bool, before, after world) {
 	switch {
 	case isToken:
 	case p.down:
-		p.missed = append(p.missed, harm{rule: peerOffline, id: root})
+		inTenant, _, _ := strings.Cut(id, "/")
+		p.missed = append(p.missed, harm{rule: peerOffline, id: inTenant})
 	case !after.has(id):
 		maps.DeleteFunc(w, func(other string, _ settings) bool { return within(other, id) })
 	case w.has(id):

@@ -125,7 +125,8 @@ func (c *Change) changes() andyx.Changes { return andyx.Diff(c.Kind, c.before, c
 func (c *Change) written() []andyx.Setting {
 	settings := slices.Concat(c.changes().Settings(), c.Unknown)
 	if !c.stays() {
-		settings = append(settings, andyx.SettingName)
+		// Once an old object has been deleted, the new one starts from the defaults.
+		settings = slices.Concat(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.after).Settings(), []andyx.Setting{andyx.SettingName})
 	}
 	return settings
 }
