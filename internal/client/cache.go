@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -20,6 +21,8 @@ type entry struct {
 	done chan struct{}
 	body []byte
 	err  error
+	// names is the body of a list that addName has extended, so that it is not decoded again for each new object.
+	names map[string]int
 }
 
 func (c *cache) get(ctx context.Context, t target, load getter) ([]byte, error) {
@@ -107,12 +110,25 @@ func (c *cache) addName(path andyx.Path) {
 	default:
 		return // a read in flight may have begun before the write
 	}
-	var names []listedName
-	if e.err != nil || decodeList(e.body, &names) != nil {
+	extended := &entry{done: e.done, body: e.body, names: maps.Clone(e.names)}
+	if e.err != nil || e.names == nil && countNames(e.body, &extended.names) != nil {
 		return
 	}
-	if name := listedName(path.Name()); !slices.Contains(names, name) {
-		names = append(names, name)
+	if name := path.Name(); len(extended.names) == 0 {
+		extended.body, extended.names[name] = encode([]string{name}), 1
+	} else if extended.names[name] == 0 {
+		open := bytes.TrimSuffix(bytes.TrimSpace(e.body), []byte("]"))
+		extended.body, extended.names[name] = slices.Concat(open, []byte(","), encode(name), []byte("]")), 1
 	}
-	c.entries[list] = &entry{done: e.done, body: encode(names)}
+	c.entries[list] = extended
+}
+
+// names is nil unless addName has made this body of a list. The caller must not change it.
+func (c *cache) names(list target, body []byte) map[string]int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[list]; e != nil && e.names != nil && bytes.Equal(e.body, body) {
+		return e.names
+	}
+	return nil
 }

@@ -269,14 +269,23 @@ func (c *Client) Names(ctx context.Context, parent andyx.Path, kind andyx.Kind) 
 	return c.readNames(ctx, c.cached, parent, kind)
 }
 
-func (c *Client) readNames(ctx context.Context, get getter, parent andyx.Path, kind andyx.Kind) (map[string]int, error) {
+func (c *Client) readNames(ctx context.Context, get getter, parent andyx.Path, kind andyx.Kind) (counts map[string]int, _ error) {
+	list := target{parent, listRoute(kind)}
+	err := read(ctx, c, get, list, &counts, func(body []byte, into *map[string]int) error {
+		if *into = c.cache.names(list, body); *into != nil {
+			return nil
+		}
+		return countNames(body, into)
+	})
+	return counts, err
+}
+
+func countNames(body []byte, into *map[string]int) error {
 	var listed []listedName
-	if err := read(ctx, c, get, target{parent, listRoute(kind)}, &listed, decodeList); err != nil {
-		return nil, err
-	}
-	counts := make(map[string]int, len(listed))
+	err := decodeList(body, &listed)
+	*into = make(map[string]int, len(listed))
 	for _, name := range listed {
-		counts[string(name)]++
+		(*into)[string(name)]++
 	}
-	return counts, nil
+	return err
 }

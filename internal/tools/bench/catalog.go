@@ -81,7 +81,7 @@ func benchCatalog(ctx context.Context, binary string, rounds int) error {
 			samples[w] = append(samples[w], s)
 		}
 	}
-	printRow(catalogTopics, "no-change plan of a catalog, beside a plain for_each", summarise(samples[catalog]), summarise(samples[plain]))
+	printRounds(catalogTopics, "no-change plan of a catalog, beside a plain for_each", samples[catalog], samples[plain])
 	return nil
 }
 

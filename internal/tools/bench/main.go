@@ -100,6 +100,20 @@ type benchmark struct {
 }
 
 func printRow(topics int, command string, ours, baseline sample) {
-	fmt.Printf("| %d | %s | %.2f s | %.2f s | %.2f | %d | %.2f s | %.0f MiB |\n", topics, command, ours.Wall.Seconds(),
-		baseline.Wall.Seconds(), ours.Wall.Seconds()/baseline.Wall.Seconds(), ours.Requests, ours.CPU.Seconds(), ours.PeakMiB)
+	printRounds(topics, command, []sample{ours}, []sample{baseline})
+}
+
+// printRounds shows the medians, and the range of the ratios within each round.
+func printRounds(topics int, command string, ourRounds, baselineRounds []sample) {
+	ours, baseline := summarise(ourRounds), summarise(baselineRounds)
+	ratio := fmt.Sprintf("%.2f", ours.Wall.Seconds()/baseline.Wall.Seconds())
+	var ratios []float64
+	for i := range ourRounds {
+		ratios = append(ratios, ourRounds[i].Wall.Seconds()/baselineRounds[i].Wall.Seconds())
+	}
+	if len(ratios) > 1 {
+		ratio += fmt.Sprintf(" (%.2f to %.2f)", slices.Min(ratios), slices.Max(ratios))
+	}
+	fmt.Printf("| %d | %s | %.2f s | %.2f s | %s | %d | %.2f s | %.0f MiB |\n", topics, command, ours.Wall.Seconds(),
+		baseline.Wall.Seconds(), ratio, ours.Requests, ours.CPU.Seconds(), ours.PeakMiB)
 }

@@ -47,7 +47,7 @@ func benchTerraform(ctx context.Context, binary string, rounds int) error {
 			}
 		}
 		for i, command := range commands {
-			printRow(size, command.name, summarise(samples[binary][i]), summarise(samples[""][i]))
+			printRounds(size, command.name, samples[binary][i], samples[""][i])
 		}
 	}
 	return nil
