@@ -12,7 +12,7 @@ import (
 )
 
 // version is the one place that holds the version. GNUmakefile reads it here, and a release build sets it from the tag.
-var version = "0.4.0"
+var version = "0.5.0"
 
 func main() {
 	if len(os.Args) > 1 || !provider.StartedByCLI() {

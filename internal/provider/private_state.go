@@ -27,6 +27,9 @@ const (
 	explainedKey = "explained"
 )
 
+// markLength is short, because each resource holds a mark, and the CLI writes the whole state again after each change.
+const markLength = 7
+
 // privateState fails only for a key that is reserved, or a value that is not JSON.
 type privateState interface {
 	GetKey(context.Context, string) ([]byte, diag.Diagnostics)

@@ -146,7 +146,7 @@ func withEnv(option client.Option, doc string) string {
 
 // Configure starts a run. Tests reuse one process, so all that a run learns of the node is kept in it.
 func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
-	data := &providerData{mark: []byte(strconv.Quote(rand.Text())), now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
+	data := &providerData{mark: []byte(strconv.Quote(rand.Text()[:markLength])), now: p.Now, open: &p.open, gate: review.NewGate(nil, p.Now)}
 	p.run.Store(data)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData, resp.ListResourceData = data, data, data, data
 	if !req.Config.Raw.IsFullyKnown() {
