@@ -123,6 +123,8 @@ func TestJSONIsReadAsProgramsWriteIt(t *testing.T) {
 		"c/b.JSON": `{"tenants":{"t":null,"u":{"active":false}}}`,
 	}.write(t)
 	wantEntries(t, plain, "t", `t/a description="😀 \\ud83d\\/"`, "u active=false")
+	files{"c/a.json": `{"products": {"prod/${env}": null}}`}.write(t)
+	wantFaults(t, plain, "line 1: the id \"prod/${env}\" holds a template's placeholder")
 }
 
 var faulty = map[string]string{
@@ -143,9 +145,14 @@ var faulty = map[string]string{
 	"products:\n  prod/${env}:":                                     "line 2: the id \"prod/${env}\" holds a template's placeholder",
 	"products:\n  prod/$ENV:":                                       "line 2: the id",
 	"products:\n  prod/{{ env }}:":                                  "line 2: the id",
+	"tenants:\n  prod:\n  topics:":                                  `line 3: the id "topics" is the name of a section`,
+	"products:\n  “a/b”:":                                           "line 2: the id \"“a/b”\" holds a curly quote",
+	"products:\n  a/b\u200b:":                                       "invisible character",
+	"products:\n  -a/b:":                                            "starts with a dash",
+	"tenants:\n  a: {active: !!null true}":                          `the tag "!!null"`,
 	"tenants:\n  {{ env }}:":                                        "line 2: this key is a map",
 	"tenants:\n  a: {<<: 1}":                                        "line 2: << takes a map",
-	"tenants:\n  a: &a {<<: *a}":                                    "line 2: once this alias is expanded",
+	"tenants:\n  a: &a {<<: *a}":                                    "line 2: the alias *a is inside its own anchor",
 	"tenants:\n  a:\n  b: *gone\n  c:":                              "line 3: this is not valid YAML (unknown anchor",
 	"tenants:\n  a:\n  b:\n c:\n  d:":                               "line 4: this is not valid YAML",
 	"tenants:\n  a:\n\tb:\n  c:":                                    "line 3: this is not valid YAML",

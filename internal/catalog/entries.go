@@ -1,7 +1,7 @@
 package catalog
 
 import (
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,17 +17,20 @@ type file struct {
 	*reader
 	name    string
 	entries map[andyx.Path]*Entry
+	endless bool // an alias leads back to itself
 }
 
 func (f *file) line(line int) position   { return position{f.name, line} }
 func (f *file) at(n *yaml.Node) position { return f.line(n.Line) }
+
+func (f *file) isJSON() bool { return strings.EqualFold(filepath.Ext(f.name), ".json") }
 
 // SchemaKey is how a JSON file names its schema for an editor.
 const SchemaKey = "$schema"
 
 func (f *file) read(data []byte) {
 	documents := f.documents(data)
-	if f.expand(&yaml.Node{Content: documents}); f.size > MaxBytes {
+	if f.expand(&yaml.Node{Content: documents}); f.size > MaxBytes || f.endless {
 		return
 	}
 	for _, document := range documents {
@@ -69,16 +72,12 @@ func (f *file) unknownKey(p pair, owner string, known []string) {
 	f.fail(p.at, "%s has the unknown key %s; %s", owner, andyx.Quote(p.key), advice)
 }
 
-// placeholder finds the forms of Terraform, shells, Jinja, Helm and ERB, and those of a manual.
-var placeholder = regexp.MustCompile(`\$[\pL_{(]|\{.*\}|<.+>|%\w+%`)
-
 func (f *file) entry(kind andyx.Kind, p pair) {
 	path, err := andyx.ParsePath(kind, norm.NFC.String(p.key)) // as Terraform holds it
 	e := &Entry{Path: path, at: p.at}
 	switch first := f.entries[path]; {
-	case !p.quoted && strings.ContainsAny(p.key, "${<%") && placeholder.MatchString(p.key):
-		f.fail(p.at, "the id %s holds a template's placeholder, which nothing fills in; use tenant_names or overrides, "+
-			"or put the id in quotes if that is its real name", andyx.Quote(p.key))
+	case !p.quoted && NeedsQuotes(p.key) || f.isJSON() && hasPlaceholder(p.key): // in JSON, quotes are no choice
+		f.fail(p.at, "the id %s %s, or put it in quotes in a YAML file if that is its real name", andyx.Quote(p.key), slipIn(p.key))
 	case err != nil:
 		f.fail(p.at, "in %s, %s", Section(kind), err)
 	case first != nil:

@@ -34,7 +34,7 @@ func (r *reader) directory(name string) map[andyx.Path]*Entry {
 			r.unreadable(name, err)
 			continue
 		}
-		(&file{r, name, entries}).read(data)
+		(&file{reader: r, name: name, entries: entries}).read(data)
 	}
 	return entries
 }

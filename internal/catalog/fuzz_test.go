@@ -18,7 +18,7 @@ func FuzzAFileIsRefusedOrReadAsTheLibraryDecodesIt(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		read := file{newReader(), "a.yaml", map[andyx.Path]*Entry{}}
+		read := file{reader: newReader(), name: "a.yaml", entries: map[andyx.Path]*Entry{}}
 		read.read(data)
 		for fault := range read.all {
 			if fault.line < 1 {

@@ -20,7 +20,7 @@ func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!
 
 func isQuoted(n *yaml.Node) bool { return n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 }
 
-var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!timestamp", "!!map", "!!seq", "!!merge"}
+var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!timestamp", "!!map", "!!seq", "!!merge"}
 
 // checkTag refuses a tag such as !include, whose argument would be taken for the value.
 func (f *file) checkTag(n *yaml.Node) {
@@ -70,6 +70,7 @@ func (f *file) merged(merge *pair) (pairs []pair) {
 		sources = merge.value.Content
 	}
 	for _, source := range sources {
+		f.checkTag(source)
 		if source = resolved(source); source.Kind == yaml.MappingNode {
 			pairs = append(pairs, f.pairs(source)...)
 		} else {

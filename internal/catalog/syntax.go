@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"regexp"
 	"sort"
 	"strconv"
@@ -27,16 +26,16 @@ func (f *file) documents(data []byte) []*yaml.Node {
 		return nil
 	}
 	if at := indexNotText(data); at >= 0 {
-		f.fail(f.line(1+bytes.Count(data[:at], []byte("\n"))), "the byte %#x is a control character, or is not UTF-8; save the file as UTF-8 text", data[at])
+		f.fail(f.line(1+bytes.Count(data[:at], []byte("\n"))), "the byte %#x starts a control character, or is not UTF-8; remove it, or save the file as UTF-8", data[at])
 		return nil
 	}
-	if strings.EqualFold(filepath.Ext(f.name), ".json") {
+	if f.isJSON() {
 		data = jsonEscape.ReplaceAllFunc(data, yamlEscape)
 	}
 	documents, err := parse(data)
 	if err != nil {
-		f.fail(f.line(lineOf(err, data)), "this is not valid YAML (%s); check the indentation, the colons, the quotes and the braces here and just above, "+
-			"and indent with spaces", errorPrefix.ReplaceAllString(err.Error(), ""))
+		f.fail(f.line(lineOf(err, data)), "this is not valid YAML (%s); look here and above for a missing colon, space, quote or brace, "+
+			"indent with spaces and no tabs, and put text with punctuation in quotes", errorPrefix.ReplaceAllString(err.Error(), ""))
 		return nil
 	}
 	return documents
@@ -106,7 +105,8 @@ func (f *file) expand(document *yaml.Node) {
 		if n.Kind == yaml.AliasNode {
 			size, complete := anchored[n.Alias]
 			if !complete {
-				size = MaxBytes + 1 // it is inside its own anchor
+				f.fail(f.at(n), "the alias *%s is inside its own anchor, so it never ends; name another anchor", n.Value)
+				f.endless = true
 			}
 			f.grow(size, f.at(n), "once this alias is expanded, ")
 			return size

@@ -53,7 +53,11 @@ func catalogEntry(o andyx.Object) string {
 	if body.Content == nil {
 		body = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
 	}
-	text, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{yamlText(o.Path.ID()), body}}) // it holds only valid nodes
+	id := yamlText(o.Path.ID())
+	if catalog.NeedsQuotes(id.Value) {
+		id.Style = yaml.DoubleQuotedStyle
+	}
+	text, _ := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{id, body}}) // it holds only valid nodes
 	return string(text)
 }
 

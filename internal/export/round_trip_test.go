@@ -18,7 +18,7 @@ import (
 // awkwardText is made of pieces that mean something to YAML or to a template.
 var awkwardText = rapid.Custom(func(t *rapid.T) string {
 	piece := rapid.OneOf(rapid.StringN(1, 3, -1), rapid.SampledFrom([]string{
-		"a", "no", "null", "~", "1.10", "007", "2026-01-02", "<<", "${x}", "$x", "{{", "}", "[", "#", " ", "- ", ": ", "*", "&", "!", "?", "|", "'", `"`, `\`,
+		"a", "topics", "active", "\u200b", "no", "null", "~", "1.10", "007", "2026-01-02", "<<", "${x}", "$x", "{{", "}", "[", "#", " ", "- ", ": ", "*", "&", "!", "?", "|", "'", `"`, `\`,
 		"\n", "\t", "\u0085", "\u2028", "\ufeff", "---", strings.Repeat("long ", 20),
 	}))
 	return norm.NFC.String(strings.Join(rapid.SliceOfN(piece, 1, 3).Draw(t, "pieces"), ""))

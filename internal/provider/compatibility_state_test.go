@@ -13,7 +13,7 @@ import (
 
 // The fixtures are never rewritten: each release gets a directory of its own. state-v0 is from 0.1.0.
 func TestTheStateOfEveryReleaseOpensWholeAndPlansClean(t *testing.T) {
-	for _, dir := range []string{"testdata/state-v0", "testdata/state-0.2.0", "testdata/state-0.3.0", "testdata/state-0.4.0"} {
+	for _, dir := range []string{"testdata/state-v0", "testdata/state-0.2.0", "testdata/state-0.3.0", "testdata/state-0.4.0", "testdata/state-0.5.0"} {
 		t.Run(dir+" from Terraform 1.5.7", func(t *testing.T) { checkStateFixture(t, dir, "without-identity.json") })
 		t.Run(dir+" from Terraform 1.15.5", func(t *testing.T) {
 			acctest.Needs(t, acctest.Identity)

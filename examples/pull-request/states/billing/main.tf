@@ -15,7 +15,6 @@ resource "andyx_token" "invoicing" {
   roles         = ["produce"]
   valid_for     = "30d"
   rotate_before = "10d"
-  keep_previous = true
 }
 
 output "invoicing_token" {
