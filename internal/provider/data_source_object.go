@@ -40,8 +40,7 @@ func (d *objectDataSource) Schema(_ context.Context, _ datasource.SchemaRequest,
 		Attributes:          effectiveAttributes(),
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: fmt.Sprintf("Reads a %s's own settings and its effective settings. If `id` refers to a resource, "+
-			"a plan reports the settings that apply after that plan. It is an error if the object does not exist.", d.kind),
+		MarkdownDescription: fmt.Sprintf("Reads an existing %s's own and effective settings. For a resource's `id`, they are the planned ones.", d.kind),
 		Attributes: attributes,
 	}
 }

@@ -19,8 +19,7 @@ import (
 const driftedName andyx.Setting = "drifted_arguments"
 
 var driftedAttribute = schema.MapAttribute{
-	MarkdownDescription: "What Terraform last applied, for each TTL or access flag that was then changed outside it. Null if there is none. " +
-		"A harm that undoes such a change needs `reverts_drift = true` in its `accept` block.",
+	MarkdownDescription: "The last applied value of each TTL or access flag that was changed outside Terraform, or null.",
 	Computed: true, ElementType: types.StringType, PlanModifiers: []planmodifier.Map{mapplanmodifier.UseStateForUnknown()},
 }
 

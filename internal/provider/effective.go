@@ -54,8 +54,7 @@ func effectiveAttributes() map[string]schema.Attribute {
 				"source_id":        reportedString("Id of the level whose retention applies." + orNull),
 				// As a nested attribute, it could have no mock value that both Terraform and OpenTofu accept.
 				"overridden": schema.ListAttribute{
-					MarkdownDescription: "The retentions of higher levels, which do not apply. The nearest comes first. Each has the `source_id` of " +
-						"its level, and its `soft_ttl` and `hard_ttl`, which can be null.",
+					MarkdownDescription: "The retentions of higher levels, which do not apply. The nearest comes first. A TTL can be null.",
 					Computed: true,
 					ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{
 						"source_id": types.StringType, "soft_ttl": types.StringType, "hard_ttl": types.StringType,

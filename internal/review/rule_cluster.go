@@ -19,7 +19,7 @@ var peerOffline = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "The plan changes an object while another node of the cluster is disconnected. That node never gets the change.",
 		Example: "Authorization is turned on during a node's maintenance, so that node's topics stay open.",
-		Fix:     "Wait until the node is connected. Or repair that node before the next change: apply with `ANDYX_ALLOW_OTHER_NODE=true` against it, and then against the usual node. Without a policy file, this fails the provider's plan unless `warn_only` is set, or only tokens change.",
+		Fix:     "Wait until the node is connected. Or accept the finding, and [repair that node](node-limits.md#clusters) before the next change.",
 	},
 }
 
@@ -72,7 +72,7 @@ var notReplicated = &finding.Rule{
 	Doc: finding.Doc{
 		Meaning: "A tenant loses a TTL, or its `active` changes, on a v3.0.x node that has peers. The peers never get that change.",
 		Example: "A tenant's `retention` is removed. The peers go on deleting by the old TTL.",
-		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and apply with `ANDYX_ALLOW_OTHER_NODE=true` against each peer, and then against the usual node. Without a policy file, this fails the provider's plan unless `warn_only` is set.",
+		Fix:     "Lengthen the TTL instead of removing it. Or accept the finding, and [repair each peer](node-limits.md#clusters).",
 	},
 }
 

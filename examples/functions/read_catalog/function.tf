@@ -1,12 +1,5 @@
-variable "directory" {
-  type    = string
-  default = "catalog"
-}
+variable "directory" { default = "catalog" }
 
-locals {
-  catalog = provider::andyx::read_catalog(var.directory, null, { prod = "staging" })
-}
-
-output "topic_ids" {
-  value = keys(local.catalog.topics)
+output "topics" {
+  value = provider::andyx::read_catalog(var.directory, null, null).topics
 }
