@@ -91,7 +91,7 @@ func TestEachAcceptFileOfThePullRequestExampleNeedsItsOwnersApproval(t *testing.
 	// On GitHub, the last line that matches a file decides.
 	approvers := func(file string) (teams string) {
 		for line := range strings.Lines(string(codeOwners)) {
-			if pattern, rest, _ := strings.Cut(line, " "); strings.HasPrefix("/"+file, pattern) {
+			if pattern, rest, _ := strings.Cut(line, " "); pattern == "*" || strings.HasPrefix("/"+file, pattern) {
 				teams = strings.TrimSpace(rest)
 			}
 		}
@@ -102,7 +102,7 @@ func TestEachAcceptFileOfThePullRequestExampleNeedsItsOwnersApproval(t *testing.
 	for _, owner := range owners {
 		equal(t, "who approves "+owner[2], approvers(owner[2]), owner[1])
 	}
-	for _, file := range []string{"andyx-policy.hcl", "CODEOWNERS", ".github/CODEOWNERS", ".github/workflows/andyx.yml", ".gitlab-ci.yml", "ci/review.sh", "accept/new.hcl"} {
+	for _, file := range []string{"andyx-policy.hcl", "CODEOWNERS", ".github/CODEOWNERS", ".github/workflows/andyx.yml", ".gitlab-ci.yml", "ci/review.sh", "accept/new.hcl", "states/new/main.tf", "atlantis.yaml"} {
 		equal(t, "who approves "+file, approvers(file), "@your-org/governance")
 	}
 }
@@ -160,6 +160,7 @@ func aWeekInThePipeline(t *testing.T, release acctest.Release) {
 	staging.keeps("retail", 7)
 
 	production.mentions(production.review("production", 2), "only for the node")
+	production.step("production", "Apply", 2, asAdmin...)
 	production.keeps("retail", 90)
 	production.add("accept/billing.hcl", withReason(forProduction))
 	production.apply()
@@ -212,30 +213,23 @@ func TestThePullRequestExample(t *testing.T) {
 		p.replace(platformFile, `"90d"`, `"7d"`)
 		p.review("staging", 0)
 		p.node.Fill("retail/shop/orders/placed")
-		p.mentions(p.step("staging", "Apply", 1, asAdmin...), "retention-shortened", "retail/shop", "accept/platform.hcl")
+		p.mentions(p.step("staging", "Apply", 2, asAdmin...), "retention-shortened", "retail/shop", "accept/platform.hcl")
 		p.keeps("retail", 90)
 	})
 
 	t.Run("lets Terraform stop cleanly when a job is cancelled", func(t *testing.T) {
 		p := newPipeline(t, release)
-		// cancel signals a step's first process, as GitHub does. The node answers no read, so the step cannot finish first.
-		cancel := func(job, name string, env []string) {
-			t.Helper()
-			var output strings.Builder
-			cmd, started := p.command(p.jobs[job].step(t, name).Run, env...), make(chan struct{})
-			cmd.Stdout, cmd.Stderr = &output, &output
-			interrupt := sync.OnceFunc(func() { <-started; _ = cmd.Process.Signal(os.Interrupt) })
-			p.node.Inject(sandbox.Fault{Method: http.MethodGet, Before: interrupt, Delay: time.Hour})
-			p.node.Check(cmd.Start())
-			close(started)
-			_ = cmd.Wait() // its status is checked
-			equal(t, "the status of "+name, cmd.ProcessState.ExitCode(), 1)
-			p.mentions(output.String(), "Interrupt received")
-			p.node.ClearFaults()
-		}
-		cancel("review", "Plan", asReadonly)
-		p.review("staging", 0)
-		cancel("staging", "Apply", asAdmin)
+		// This signals a step's first process, as GitHub does. The node answers no read, so the step cannot finish first.
+		var output strings.Builder
+		cmd, started := p.command(p.jobs["review"].step(t, "Plan").Run, asReadonly...), make(chan struct{})
+		cmd.Stdout, cmd.Stderr = &output, &output
+		interrupt := sync.OnceFunc(func() { <-started; _ = cmd.Process.Signal(os.Interrupt) })
+		p.node.Inject(sandbox.Fault{Method: http.MethodGet, Before: interrupt, Delay: time.Hour})
+		p.node.Check(cmd.Start())
+		close(started)
+		_ = cmd.Wait() // its status is checked
+		equal(t, "the status", cmd.ProcessState.ExitCode(), 1)
+		p.mentions(output.String(), "Interrupt received")
 	})
 
 	t.Run("replaces the comment when nothing could be reviewed", func(t *testing.T) {

@@ -125,8 +125,11 @@ func (c *Change) changes() andyx.Changes { return andyx.Diff(c.Kind, c.before, c
 func (c *Change) written() []andyx.Setting {
 	settings := slices.Concat(c.changes().Settings(), c.Unknown)
 	if !c.stays() {
-		// Once an old object has been deleted, the new one starts from the defaults.
-		settings = slices.Concat(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.after).Settings(), []andyx.Setting{andyx.SettingName})
+		settings = append(settings, andyx.SettingName)
+	}
+	// These can be deleted first, and the apply then finds that the new object starts from the defaults.
+	if c.replacesInPlace() || c.Recreates != No || c.creates() && c.Kind.IsLeaf() {
+		settings = append(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.after).Settings()...)
 	}
 	return settings
 }

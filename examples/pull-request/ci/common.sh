@@ -3,9 +3,9 @@
 set -euo pipefail
 umask 077 # plans and states hold token secrets
 
-source ci/config.sh
 environment=${1:?Name an environment, such as staging.}
 shift
+source ci/config.sh
 plan=$environment.tfplan
 export TF_VAR_environment=$environment TF_DATA_DIR=.terraform/$environment TF_INPUT=0
 

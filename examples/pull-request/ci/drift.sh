@@ -10,7 +10,7 @@ for state in "${states[@]}"; do
   in_state "$state" state pull >"$state/$pulled"
   # drift only notes an empty state beside others, and that team's settings would go unchecked.
   if ! grep -q '"type": *"andyx_' "$state/$pulled"; then
-    echo "The state of $state holds no Andy X resource in $environment. Check its backend." >&2
+    echo "The state of $state holds no Andy X resource in $environment. Check its backend, or leave it out in ci/config.sh." >&2
     exit 1
   fi
 done
