@@ -41,7 +41,7 @@ func (d *objectDataSource) Schema(_ context.Context, _ datasource.SchemaRequest,
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: fmt.Sprintf("Reads an existing %s's own and effective settings. For a resource's `id`, they are the planned ones.", d.kind),
-		Attributes: attributes,
+		Attributes:          attributes,
 	}
 }
 

@@ -20,7 +20,7 @@ const driftedName andyx.Setting = "drifted_arguments"
 
 var driftedAttribute = schema.MapAttribute{
 	MarkdownDescription: "The last applied value of each TTL or access flag that was changed outside Terraform, or null.",
-	Computed: true, ElementType: types.StringType, PlanModifiers: []planmodifier.Map{mapplanmodifier.UseStateForUnknown()},
+	Computed:            true, ElementType: types.StringType, PlanModifiers: []planmodifier.Map{mapplanmodifier.UseStateForUnknown()},
 }
 
 func (m objectModel) drift() review.Drift {

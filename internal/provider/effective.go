@@ -55,7 +55,7 @@ func effectiveAttributes() map[string]schema.Attribute {
 				// As a nested attribute, it could have no mock value that both Terraform and OpenTofu accept.
 				"overridden": schema.ListAttribute{
 					MarkdownDescription: "The retentions of higher levels, which do not apply. The nearest comes first. A TTL can be null.",
-					Computed: true,
+					Computed:            true,
 					ElementType: types.ObjectType{AttrTypes: map[string]attr.Type{
 						"source_id": types.StringType, "soft_ttl": types.StringType, "hard_ttl": types.StringType,
 					}},
