@@ -275,3 +275,8 @@ func TestWhereTheNodeDeletesADestroyPassesOnlyWithAllThatItHolds(t *testing.T) {
 		t.Errorf("%s fails", verdicts[0].Summary)
 	}
 }
+
+func TestAnOmittedPositionIsReportedAlsoWhileTheNameIsUnknown(t *testing.T) {
+	verdicts := Review(t, Objects{}.Node(), "", With(Create("t/p/c/x/s", ""), Unnamed)).Verdicts
+	Expect(t, verdicts, "client-mismatch t/p/c/x", "A new subscription will refuse")
+}

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,15 +20,18 @@ var clientMismatch = &finding.Rule{
 
 func findClientMismatch(p *pass) (findings []finding.Finding) {
 	for _, c := range p.objects {
-		if !c.isNew || c.Recreates == Yes {
+		subject, name, object := c.subject(), c.To.Name(), c.To.String()
+		if c.UnknownID != "" && c.Action == Create { // the apply would find it, once the id is known
+			subject.Path, name, object = c.Parent, c.Name, "a new "+c.Kind.String()
+		} else if !c.isNew || c.Recreates == Yes {
 			continue
 		}
-		if strings.ContainsFunc(c.To.Name(), func(r rune) bool { return r > unicode.MaxASCII }) {
-			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("The .NET client cannot connect to %s", c.To), "That client sends names in HTTP headers, "+
+		if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+			findings = append(findings, finding.New(subject, "The .NET client cannot connect to "+object, "That client sends names in HTTP headers, "+
 				"which take only ASCII. A name cannot be changed later, so choose one with only ASCII characters.").Concerning(andyx.SettingName))
 		}
 		if c.Kind == andyx.Subscription && c.Patch[andyx.SettingPosition] == nil && !slices.Contains(c.Unknown, andyx.SettingPosition) {
-			findings = append(findings, finding.New(c.subject(), fmt.Sprintf("%s will refuse a .NET consumer with default settings", c.To),
+			findings = append(findings, finding.New(subject, object+" will refuse a .NET consumer with default settings",
 				`It leaves out initial_position, so it gets "earliest", which cannot be changed later. The node refuses a consumer `+
 					`that asks for another position, and the .NET client asks for Latest by default. Set initial_position = "latest". `+
 					`Or set initial_position = "earliest", and set the consumer's InitialPosition to Earliest.`).Concerning(andyx.SettingPosition))
