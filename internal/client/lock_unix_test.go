@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -34,11 +35,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv("LOCK_HOLDER_IS_NOBODY") != "" {
 		err = syscall.Setuid(65534)
 	}
-	if lock := newWriteLock(endpoint); err == nil {
+	lock := newWriteLock(endpoint)
+	if err == nil {
 		err = errors.Join(lock.acquire(context.Background()), lock.activity.setPending(true))
 	}
 	fmt.Println(err)
 	_, _ = io.Copy(io.Discard, os.Stdin)
+	runtime.KeepAlive(lock) // or the garbage collector closes its file
 }
 
 func holdLock(t *testing.T, endpoint *url.URL, env ...string) (pid int, kill func()) {
