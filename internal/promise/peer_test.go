@@ -54,7 +54,7 @@ func (p *peer) receive(id string, isToken bool, before, after world) {
 		own, missed := p.changed(id, w[id], before[id], after[id])
 		w[id] = own
 		for other := range before {
-			if missed && kindOf(other) == topic && p.history[0].world.has(other) { // a finding lists no topic that is new
+			if missed && kindOf(other) == topic && p.history[0].has(other) { // a finding lists no topic that is new
 				p.missed = append(p.missed, harm{rule: notReplicated, id: other})
 			}
 		}
