@@ -280,3 +280,9 @@ func TestAnOmittedPositionIsReportedAlsoWhileTheNameIsUnknown(t *testing.T) {
 	verdicts := Review(t, Objects{}.Node(), "", With(Create("t/p/c/x/s", ""), Unnamed)).Verdicts
 	Expect(t, verdicts, "client-mismatch t/p/c/x", "A new subscription will refuse")
 }
+
+func TestABlockForAPeerThatIsDownNamesTheSettingsOfAnObjectWithAnUnknownName(t *testing.T) {
+	node := Objects{}.Node()
+	node.NodeInfo.Peers, node.NodeInfo.OfflinePeers = []string{"second"}, []string{"second"}
+	Holds(t, BlocksOf(Review(t, node, "", With(Create("t/n", "auth"), Unnamed)).Verdicts...), `accept "peer-offline" "t"`, `"authorization_enabled"`)
+}

@@ -127,9 +127,9 @@ func (c *Change) written() []andyx.Setting {
 	if !c.stays() {
 		settings = append(settings, andyx.SettingName)
 	}
-	// These can be deleted first, and the apply then finds that the new object starts from the defaults.
-	if c.replacesInPlace() || c.Recreates != No || c.creates() && c.Kind.IsLeaf() {
-		settings = append(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.after).Settings()...)
+	// For these, the apply can find that there is no object, so that the new one starts from the defaults.
+	if c.replacesInPlace() || c.Recreates != No || c.UnknownID != "" || c.creates() && c.Kind.IsLeaf() {
+		settings = append(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.Patch.Apply(c.after)).Settings()...)
 	}
 	return settings
 }
