@@ -147,8 +147,8 @@ func TestOnlyAHarmThatComesFromUndoingAChangeByHandIsSaidToUndoOne(t *testing.T)
 
 	n.SetTTLs("prod", acctest.TTLs{acctest.Hard: 30 * 1440})
 	cli.Apply("-refresh-only").OK()
-	if stored := cli.ReadFile("terraform.tfstate"); !strings.Contains(stored, `"drifted_arguments": null`) {
-		t.Errorf("the node has the applied value again, and the state is\n%s", stored)
+	if stored := cli.State()["andyx_tenant.prod"].Attributes["drifted_arguments"]; string(stored) != "null" {
+		t.Errorf("the node has the applied value again, and the state has %s", stored)
 	}
 }
 
