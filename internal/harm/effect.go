@@ -52,16 +52,17 @@ func (l Lineage) Possible(cause *Change, check Check) []Effect {
 		if !mix.HasUnknown() {
 			continue
 		}
-		before := l.Before().Chain()
 		var harms []Harm
+		start := mix.atStart()
 		for _, g := range mix.guesses() {
+			before := start.assuming(g)
 			found := check(before, mix.assuming(g))
 			if !l.isCreatedBy(cause) {
 				found = uncovered(found, check(before, mix.Without(cause).assuming(g)))
 			}
 			harms = append(harms, found...)
 		}
-		effects = append(effects, Effect{mix, uncovered(harms, mix.certainHarms(before, check))})
+		effects = append(effects, Effect{mix, uncovered(harms, mix.certainHarms(l.Before().Chain(), check))})
 	}
 	return worstEffects(effects)
 }

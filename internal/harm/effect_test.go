@@ -190,6 +190,30 @@ func notCovered(harms, by []harm.Harm) (missed []harm.Harm) {
 	return missed
 }
 
+func TestTheHarmOfARunIsFoundWhateverItsUnseenLevelsHave(t *testing.T) {
+	for name, s := range subjects {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for _, r := range runs(s.known[:4], nil, s.created[0]) {
+				if len(r.changed()) == len(paths) {
+					continue
+				}
+				lineage := r.lineageOfChanges()
+				var found []harm.Harm
+				for _, i := range r.changed() {
+					cause := lineage[i].Changes[0]
+					for _, e := range slices.Concat(lineage.Certain(cause, s.check), lineage.Possible(cause, s.check)) {
+						found = append(found, e.Harms...)
+					}
+				}
+				if missed := notCovered(s.harmsOf(r, r.mixes()...), found); missed != nil {
+					t.Fatalf("%v:\nwithout the levels that stay, no change has the harm %+v", r, missed)
+				}
+			}
+		})
+	}
+}
+
 func TestAtEndFindsTheHarmThatIsLeftAtTheEnd(t *testing.T) {
 	for _, s := range []subject{subjects["DeletesSooner"], subjects["Opens"], subjects["LocksOut"], subjects["DropsToken"]} {
 		for _, r := range runs(s.known[:3], nil, 0) {

@@ -12,6 +12,9 @@ type Level struct {
 	Before andyx.Settings
 	// New says that the run creates the level. It has no old settings, and Before holds the defaults.
 	New bool
+	// Unseen says that its settings could not be read. Before holds the defaults, and its change stands for all other
+	// settings that it may have had from the start.
+	Unseen bool
 	// Changes has one entry for each resource that writes to the level. It is empty for a level that stays as it is.
 	Changes []*Change
 }
@@ -84,6 +87,16 @@ func (m Mix) with(level int, change *Change) Mix {
 func (m Mix) Without(change *Change) Mix {
 	if level := slices.Index(m.changes, change); level >= 0 {
 		return m.with(level, nil)
+	}
+	return m
+}
+
+// atStart is the node from which the run has come to this mix.
+func (m Mix) atStart() Mix {
+	for i, level := range m.lineage {
+		if !level.Unseen {
+			m = m.with(i, nil)
+		}
 	}
 	return m
 }

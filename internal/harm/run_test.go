@@ -82,6 +82,18 @@ func (r run) lineage() harm.Lineage {
 	return lineage
 }
 
+// lineageOfChanges is lineage for a caller that sees no level but those that change.
+func (r run) lineageOfChanges() harm.Lineage {
+	lineage := r.lineage()
+	for i, l := range lineage {
+		if l.Changes == nil {
+			anything := changeOf(level{}, level{anyTTL, anyTTL, anyFlag, anyFlag})
+			lineage[i] = harm.Level{Path: l.Path, Before: anything.After, Unseen: true, Changes: []*harm.Change{anything}}
+		}
+	}
+	return lineage
+}
+
 func changeOf(old, next level) *harm.Change {
 	c := &harm.Change{}
 	if next.soft == anyTTL {

@@ -124,15 +124,11 @@ func (f *facts) level(path andyx.Path) harm.Level {
 	stored := lookUp(f, f.stored, path)
 	level := harm.Level{Path: path, Before: stored.Settings}
 	// A missing level may be created by a change that is not known yet. It, and one that is not seen, can have any settings.
-	level.New = !f.offline && !stored.Path.IsObject()
-	if level.New || f.isUnseen(path) {
+	level.New, level.Unseen = !f.offline && !stored.Path.IsObject(), f.offline && !f.seen[path] && !f.created[path]
+	if level.New || level.Unseen {
 		level.Changes = []*harm.Change{{After: level.Before, Unknown: inheritedSettings(path.Kind())}}
 	}
 	return level
-}
-
-func (f *facts) isUnseen(level andyx.Path) bool {
-	return f.offline && !f.seen[level] && !f.created[level]
 }
 
 // inheritors lists, in order, a level and those below it, the new ones too.

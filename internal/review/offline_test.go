@@ -26,6 +26,7 @@ func reviewOffline(t *testing.T, prior Objects, policyText string, changes ...*r
 
 func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 	tenant, product := Objects{"t": "hard=90d"}, Objects{"t/p": "hard=30d"}
+	aroundProduct := Objects{"t": "hard=1d", "t/p/c": ""}
 	adopts := func(c *review.Change) { c.Adopts = review.Yes }
 	adopting := With(Create("t/n", "hard=1h"), adopts)
 	for name, c := range map[string]struct {
@@ -43,6 +44,8 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
 			Says{`No plan holds tenant "t"`}},
+		"an unseen parent that may keep messages longer": {aroundProduct, aroundProduct.Updates(Objects{"t/p/c": "hard=5d"}),
+			"unknown-until-apply t/p/c", true, Says{"a level that no plan holds"}},
 		"a destroyed topic": {Objects{"t/p/c/x": ""}, []*review.Change{Destroy("t/p/c/x")}, "destroyed t/p/c/x", true, nil},
 		"a destroyed level, which goes only if it is empty": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", false, nil},
 	} {

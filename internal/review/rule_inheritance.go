@@ -62,7 +62,7 @@ func (p *pass) findHarm(rule *inheritance.Rule) (findings []finding.Finding) {
 		f, found := rule.Find(p.policy, finding.Object(c.Resource, c.target), p.inheritors(c.target), func(lineage harm.Lineage, check harm.Check) []harm.Effect {
 			effects := lineage.Certain(c.level, check)
 			if len(effects) > 0 {
-				advice = append(advice, p.orderAdvice(lineage, rule.Aspect, check, effects), p.noteUnseen(lineage))
+				advice = append(advice, p.orderAdvice(lineage, rule.Aspect, check, effects), noteUnseen(lineage))
 				advice = append(advice, p.otherPlans(c, rule.Aspect, effects)...)
 			}
 			return p.markReverts(lineage, check, effects)
@@ -92,9 +92,9 @@ func (p *pass) orderAdvice(lineage harm.Lineage, aspect finding.Aspect, check ha
 	return ""
 }
 
-func (p *pass) noteUnseen(lineage harm.Lineage) string {
+func noteUnseen(lineage harm.Lineage) string {
 	for _, level := range lineage {
-		if p.isUnseen(level.Path) {
+		if level.Unseen {
 			return fmt.Sprintf("No plan holds %s, so an offline review takes it to have no retention, and authorization off.", level.Path)
 		}
 	}
