@@ -121,15 +121,25 @@ func (c *Change) writes() bool {
 
 func (c *Change) changes() andyx.Changes { return andyx.Diff(c.Kind, c.before, c.after) }
 
+// changesIfNew is what the apply finds to change if there is no object, so that the new one starts from the defaults.
+func (c *Change) changesIfNew() andyx.Changes {
+	return andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.Patch.Apply(andyx.Defaults(c.Kind)))
+}
+
+// mayTurnOutNew reports whether the apply can find no object, although the plan does not see a free name: it deletes the
+// old one first, or the id is not known.
+func (c *Change) mayTurnOutNew() bool {
+	return c.replacesInPlace() || c.Recreates != No || c.creates() && c.Kind.IsLeaf() || c.UnknownID != ""
+}
+
 // written lists the settings that the change writes, or may. The name stands for an object that comes or goes.
 func (c *Change) written() []andyx.Setting {
 	settings := slices.Concat(c.changes().Settings(), c.Unknown)
 	if !c.stays() {
 		settings = append(settings, andyx.SettingName)
 	}
-	// For these, the apply can find that there is no object, so that the new one starts from the defaults.
-	if c.replacesInPlace() || c.Recreates != No || c.UnknownID != "" || c.creates() && c.Kind.IsLeaf() {
-		settings = append(settings, andyx.Diff(c.Kind, andyx.Defaults(c.Kind), c.Patch.Apply(c.after)).Settings()...)
+	if c.mayTurnOutNew() {
+		settings = append(settings, c.changesIfNew().Settings()...)
 	}
 	return settings
 }

@@ -14,7 +14,7 @@ import (
 func (r *reader) resolve(ctx context.Context, changes []*Change) error {
 	for _, c := range changes {
 		c.onNode = onNode{target: c.To, before: c.Prior, after: c.Prior}
-		if c.To.IsObject() {
+		if c.Action == Update || c.Action == Replace {
 			c.after = c.Patch.Apply(c.Prior)
 		}
 	}

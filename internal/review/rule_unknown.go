@@ -193,8 +193,7 @@ func (p *pass) underLimits(parent andyx.Path, match func(policy.Require) bool) (
 
 // unknownArguments finds the arguments that, for some value, break a rule about the node's version.
 func (p *pass) unknownArguments(c *Change) []finding.Finding {
-	mayBeSame := c.Action == Replace && c.UnknownID != ""
-	exists := c.target.IsObject() && !c.isNew || mayBeSame
+	exists := c.target.IsObject() && !c.isNew || c.Action == Replace && c.UnknownID != ""
 	var risky []andyx.Setting
 	add := func(rule *finding.Rule, applies bool, settings ...andyx.Setting) {
 		if applies && p.matters(rule) {
@@ -208,10 +207,10 @@ func (p *pass) unknownArguments(c *Change) []finding.Finding {
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers(), andyx.SettingActive)
 	add(notReplicated, c.Kind == andyx.Tenant && p.keepsFromPeers() && c.before.Retention.IsSet(), andyx.SettingRetention)
 	unknown := slices.DeleteFunc(slices.Clone(c.Unknown), func(s andyx.Setting) bool { return !slices.Contains(risky, s) })
-	if mayBeSame {
-		for _, change := range andyx.Diff(c.Kind, c.Prior, c.Patch.Apply(c.Prior)).Among(p.limits.Fixed[c.Kind]) {
-			unknown = append(unknown, change.Setting)
-		}
+	if c.UnknownID != "" { // what a known value does depends on whether the apply finds the old object, or none
+		ifSame := c.changes().Among(p.limits.Fixed[c.Kind])
+		ifNew := c.changesIfNew().Among(slices.Concat(p.limits.Inert, []andyx.Setting{andyx.SettingActive})).Among(risky)
+		unknown = slices.Concat(unknown, ifSame.Settings(), ifNew.Settings())
 	}
 	if len(unknown) == 0 {
 		return nil
