@@ -21,11 +21,11 @@ var extensions = []string{".yaml", ".yml", ".json"}
 // directory reads the entries of all files at any depth.
 func (r *reader) directory(name string) map[andyx.Path]*Entry {
 	entries := map[andyx.Path]*Entry{}
-	names := r.list(filepath.Clean(name))
 	if name == "" {
 		r.fail(position{}, "the name of the directory is empty; correct the module's directory")
+		return entries
 	}
-	for _, name := range names {
+	for _, name := range r.list(filepath.Clean(name)) {
 		if r.size > MaxBytes {
 			break
 		}
