@@ -62,9 +62,9 @@ type Effect struct {
 	Unlisted bool         // it may hold further topics, which could not be listed
 	// Before is the node before the run. After is the node at some moment of it, which need not be the end: a sweep or
 	// a client can come between two writes.
-	Before, After andyx.Chain
-	AfterUnknown  bool
-	Harms         []harm.Harm // without a rule or a scope
+	Before, After               andyx.Chain
+	BeforeUnknown, AfterUnknown bool
+	Harms                       []harm.Harm // without a rule or a scope
 }
 
 // Scopes is where the effect does its harm: on its topics, or else on the level itself.
@@ -102,7 +102,11 @@ func ForEffects(level Subject, aspect Aspect, inheritors []Inheritor, judge func
 		}
 		f.Topics = append(f.Topics, in.Topics...)
 		for _, e := range effects {
-			f.Effects = append(f.Effects, Effect{in.Path(), in.Topics, in.Unlisted, in.Lineage.Before().Chain(), e.Mix.Chain(), aspect.IsUnknown(e.Mix), e.Harms})
+			f.Effects = append(f.Effects, Effect{
+				Path: in.Path(), Topics: in.Topics, Unlisted: in.Unlisted, Harms: e.Harms,
+				Before: in.Lineage.Before().Chain(), BeforeUnknown: aspect.IsUnknown(e.Mix.Start()),
+				After: e.Mix.Chain(), AfterUnknown: aspect.IsUnknown(e.Mix),
+			})
 		}
 	}
 	if f.Effects == nil {

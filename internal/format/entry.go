@@ -94,10 +94,14 @@ type table struct {
 // tables groups the rows, in the order of their first component.
 func (e entry) tables() (tables []table) {
 	sides := func(r row) [2]string {
-		if r.AfterUnknown {
-			return [2]string{e.Aspect.Describe(r.Before), "not known until apply"}
+		before, after := e.Aspect.Describe(r.Before), e.Aspect.Describe(r.After)
+		if r.BeforeUnknown {
+			before = "not known"
 		}
-		return [2]string{e.Aspect.Describe(r.Before), e.Aspect.Describe(r.After)}
+		if r.AfterUnknown {
+			after = "not known until apply"
+		}
+		return [2]string{before, after}
 	}
 	for _, rows := range group.By(e.rows, sides) {
 		texts := sides(rows[0])

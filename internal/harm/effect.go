@@ -26,17 +26,16 @@ func (l Lineage) AtEnd(cause *Change, check Check) []Effect {
 	for _, e := range l.inEachMix(cause, check) {
 		own = append(own, e.Harms...)
 	}
-	harms := l.After().certainHarms(l.Before().Chain(), check)
+	harms := l.After().certainHarms(check)
 	harms = slices.DeleteFunc(harms, func(h Harm) bool { return !slices.Contains(own, h) })
 	return worstEffects([]Effect{{l.After(), harms}})
 }
 
 func (l Lineage) inEachMix(cause *Change, check Check) (effects []Effect) {
-	before := l.Before().Chain()
 	for _, mix := range l.Mixes(cause) {
-		harms := mix.certainHarms(before, check)
+		harms := mix.certainHarms(check)
 		if len(harms) > 0 && !l.isCreatedBy(cause) {
-			harms = uncovered(harms, mix.Without(cause).certainHarms(before, check))
+			harms = uncovered(harms, mix.Without(cause).certainHarms(check))
 		}
 		if len(harms) > 0 {
 			effects = append(effects, Effect{mix, harms})
@@ -53,7 +52,7 @@ func (l Lineage) Possible(cause *Change, check Check) []Effect {
 			continue
 		}
 		var harms []Harm
-		start := mix.atStart()
+		start := mix.Start()
 		for _, g := range mix.guesses() {
 			before := start.assuming(g)
 			found := check(before, mix.assuming(g))
@@ -62,7 +61,7 @@ func (l Lineage) Possible(cause *Change, check Check) []Effect {
 			}
 			harms = append(harms, found...)
 		}
-		effects = append(effects, Effect{mix, uncovered(harms, mix.certainHarms(l.Before().Chain(), check))})
+		effects = append(effects, Effect{mix, uncovered(harms, mix.certainHarms(check))})
 	}
 	return worstEffects(effects)
 }
@@ -73,17 +72,25 @@ func (l Lineage) isCreatedBy(cause *Change) bool {
 	return last.New && slices.Contains(last.Changes, cause)
 }
 
-// certainHarms is the harm that every outcome does, at least.
-func (m Mix) certainHarms(before andyx.Chain, check Check) []Harm {
+// certainHarms is the harm that every outcome does at least, if the unseen levels were at their worst before.
+func (m Mix) certainHarms(check Check) (harms []Harm) {
+	outcomes := m.Outcomes()
+	for _, before := range m.Start().worstCases() {
+		harms = append(harms, commonHarms(before, outcomes, check)...)
+	}
+	return Worst(harms)
+}
+
+func commonHarms(before andyx.Chain, outcomes []andyx.Chain, check Check) []Harm {
 	var byOutcome [][]Harm
-	for _, after := range m.Outcomes() {
+	for _, after := range outcomes {
 		byOutcome = append(byOutcome, check(before, after))
 	}
 	harms := slices.Concat(byOutcome...)
 	for _, found := range byOutcome {
 		harms = slices.DeleteFunc(harms, func(h Harm) bool { return !h.CoveredBy(found) })
 	}
-	return Worst(harms)
+	return harms
 }
 
 // uncovered drops the harms that one of the others covers.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/group"
 	"terraform-provider-andyx/internal/harm"
 )
 
@@ -194,24 +195,32 @@ func TestTheHarmOfARunIsFoundWhateverItsUnseenLevelsHave(t *testing.T) {
 	for name, s := range subjects {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			find := group.Memoize(s.findWithUnseenLevels)
 			for _, r := range runs(s.known[:4], nil, s.created[0]) {
-				if len(r.changed()) == len(paths) {
-					continue
-				}
-				lineage := r.lineageOfChanges()
-				var found []harm.Harm
-				for _, i := range r.changed() {
-					cause := lineage[i].Changes[0]
-					for _, e := range slices.Concat(lineage.Certain(cause, s.check), lineage.Possible(cause, s.check)) {
-						found = append(found, e.Harms...)
-					}
-				}
+				found := find(r.onlyChanges())
 				if missed := notCovered(s.harmsOf(r, r.mixes()...), found); missed != nil {
 					t.Fatalf("%v:\nwithout the levels that stay, no change has the harm %+v", r, missed)
 				}
 			}
 		})
 	}
+}
+
+// findWithUnseenLevels is for a caller that sees no level but those that change.
+func (s subject) findWithUnseenLevels(r run) (found []harm.Harm) {
+	lineage := r.lineage()
+	for i, l := range lineage {
+		if l.Changes == nil {
+			lineage[i].Unseen, lineage[i].Changes = true, []*harm.Change{changeOf(level{}, level{anyTTL, anyTTL, anyFlag, anyFlag})}
+		}
+	}
+	for _, i := range r.changed() {
+		cause := lineage[i].Changes[0]
+		for _, e := range slices.Concat(lineage.Certain(cause, s.check), lineage.Possible(cause, s.check)) {
+			found = append(found, e.Harms...)
+		}
+	}
+	return found
 }
 
 func TestAtEndFindsTheHarmThatIsLeftAtTheEnd(t *testing.T) {

@@ -91,14 +91,15 @@ func (m Mix) Without(change *Change) Mix {
 	return m
 }
 
-// atStart is the node from which the run has come to this mix.
-func (m Mix) atStart() Mix {
+// Start is the mix from which the run has come to this one. Only an unseen level keeps its change.
+func (m Mix) Start() Mix {
+	start := m.lineage.Before()
 	for i, level := range m.lineage {
-		if !level.Unseen {
-			m = m.with(i, nil)
+		if level.Unseen {
+			start.changes[i] = m.changes[i]
 		}
 	}
-	return m
+	return start
 }
 
 // Changes lists the changes that are in place.

@@ -82,16 +82,14 @@ func (r run) lineage() harm.Lineage {
 	return lineage
 }
 
-// lineageOfChanges is lineage for a caller that sees no level but those that change.
-func (r run) lineageOfChanges() harm.Lineage {
-	lineage := r.lineage()
-	for i, l := range lineage {
-		if l.Changes == nil {
-			anything := changeOf(level{}, level{anyTTL, anyTTL, anyFlag, anyFlag})
-			lineage[i] = harm.Level{Path: l.Path, Before: anything.After, Unseen: true, Changes: []*harm.Change{anything}}
+// onlyChanges has the defaults on each level that stays as it is.
+func (r run) onlyChanges() run {
+	for i := range paths {
+		if !slices.Contains(r.changed(), i) {
+			r.before[i], r.after[i] = level{}, level{}
 		}
 	}
-	return lineage
+	return r
 }
 
 func changeOf(old, next level) *harm.Change {

@@ -14,6 +14,20 @@ func (m Mix) Outcomes() []andyx.Chain {
 	return outcomes
 }
 
+// worstCases lists what a start can have been, so that known settings do the most harm: the unknown levels had no
+// retention, kept messages longest, or deleted them soonest.
+func (m Mix) worstCases() []andyx.Chain {
+	chains := []andyx.Chain{m.Chain()}
+	if !m.HasUnknown() {
+		return chains
+	}
+	for _, retention := range []andyx.Retention{{Soft: andyx.Keep(andyx.MaxTTL)}, {Hard: andyx.Keep(andyx.Minute)}} {
+		values := &andyx.Settings{Retention: retention, Active: true}
+		chains = append(chains, m.assuming(guess{own: values, others: values}))
+	}
+	return chains
+}
+
 // guess gives a value to all that is unknown: one set of values for one level, and another for the rest.
 type guess struct {
 	level       int

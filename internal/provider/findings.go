@@ -23,7 +23,9 @@ func (d *providerData) review(ctx context.Context, c *review.Change, explained b
 	verdicts := review.CheckProtection(c)
 	skipped := c.Action == review.Delete && d.client != nil && d.client.JustCreated(c.From) // no delete will be sent
 	if len(verdicts) == 0 && !skipped && !diags.HasError() && d.canCheck(c.Action, diags) {
-		c.Adopts = review.AnswerOf(d.client.Adopts())
+		if d.client.Adopts() {
+			c.Adopts = review.Yes
+		}
 		var err error
 		verdicts, err = d.gate.Check(ctx, c)
 		diags.Append(checkFailure(cmp.Or(c.To, c.From), err))

@@ -31,14 +31,6 @@ const (
 	Maybe
 )
 
-// AnswerOf is Yes or No.
-func AnswerOf(fact bool) Answer {
-	if fact {
-		return Yes
-	}
-	return No
-}
-
 // Change is what a plan does to one object.
 type Change struct {
 	finding.Resource
@@ -67,7 +59,7 @@ type Change struct {
 	ProtectedBefore, ProtectedAfter bool // deletion_protection
 
 	// Adopts says that adopt_existing is on; each rule takes Maybe at its worst.
-	// With AdoptsByDefault, the provider's block leaves that to the environment.
+	// With AdoptsByDefault, the provider's block lets the environment turn it on.
 	Adopts          Answer
 	AdoptsByDefault bool
 	CreatesFirst    bool // create_before_destroy applies, which a provider is not told

@@ -50,8 +50,11 @@ func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 		if err != nil {
 			return nil, err
 		}
+		refreshed := plan.hasRefreshed()
 		for _, object := range objects {
-			prior.Put(object.Value)
+			if prior.imply(object.Value.Path); refreshed(object.Value.Path) {
+				prior.Put(object.Value)
+			}
 		}
 		for _, c := range plan.Tokens {
 			for _, id := range c.Prior.IDs() { // nothing says when the previous one expires
@@ -71,4 +74,15 @@ func priorState(plans []*Plan, rules *policy.Policy) (*Memory, error) {
 		}
 	}
 	return prior, nil
+}
+
+// hasRefreshed tells which objects of the prior state the plan has read. What -target leaves out is as old as the state.
+func (plan *Plan) hasRefreshed() func(andyx.Path) bool {
+	// Only Terraform 1.8 and later say that a plan is incomplete. One with -refresh-only has no change at all.
+	isPartial := plan.Incomplete || len(plan.Unplanned) > 0 && len(plan.Objects)+len(plan.Tokens) > 0
+	planned := map[andyx.Path]bool{}
+	for _, c := range plan.Objects {
+		planned[c.From] = true
+	}
+	return func(p andyx.Path) bool { return !isPartial || planned[p] }
 }

@@ -43,9 +43,9 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 		"an adopted level of which only a child is seen": {Objects{"t/n/c": ""}, []*review.Change{With(Create("t/n", ""), adopts)},
 			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
-			Says{`No plan holds tenant "t"`}},
+			Says{`No plan has read tenant "t"`, "!-target"}},
 		"an unseen parent that may keep messages longer": {aroundProduct, aroundProduct.Updates(Objects{"t/p/c": "hard=5d"}),
-			"unknown-until-apply t/p/c", true, Says{"a level that no plan holds"}},
+			"retention-shortened t/p/c", true, Says{`No plan has read product "t/p"`}},
 		"a destroyed topic": {Objects{"t/p/c/x": ""}, []*review.Change{Destroy("t/p/c/x")}, "destroyed t/p/c/x", true, nil},
 		"a destroyed level, which goes only if it is empty": {product, []*review.Change{Destroy("t/p")}, "destroyed t/p", false, nil},
 	} {
@@ -92,5 +92,36 @@ func TestAnOfflineRevocationAsksTheOwnersOfUnseenTopics(t *testing.T) {
 	}
 	if v := result.Verdicts[0]; !v.Fails || !slices.Equal(v.Asked, []string{"billing"}) {
 		t.Errorf("%s fails: %t, and asks %v", v.Rule.Name, v.Fails, v.Asked)
+	}
+}
+
+func TestAnOfflineBlockForAKnownTTLAcceptsNoShorterOne(t *testing.T) {
+	prior := Objects{"t": "hard=1d", "t/p/c": ""}
+	blocks := BlocksOf(reviewOffline(t, prior, "", prior.Updates(Objects{"t/p/c": "hard=120d"})...)...)
+	if !policy.AnyFails(reviewOffline(t, prior, blocks, prior.Updates(Objects{"t/p/c": "hard=2d"})...)) {
+		t.Errorf("2d passes with:\n%s", blocks)
+	}
+}
+
+func TestAnOfflineReviewDoesNotBelieveWhatATargetLeftOut(t *testing.T) {
+	prior := Objects{"t": "hard=90d", "t/p": "hard=30d"}
+	tenant := []finding.Subject{finding.Object(finding.Resource{}, At("t"))}
+	for name, c := range map[string]struct {
+		plan review.Plan
+		want string
+	}{
+		"a whole plan":               {review.Plan{}, ""},
+		"an incomplete one":          {review.Plan{Incomplete: true}, "unknown-until-apply t/p"},
+		"one that does not say that": {review.Plan{Unplanned: tenant}, "unknown-until-apply t/p"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.plan.Objects = prior.Updates(Objects{"t/p": ""})
+			c.plan.Prior = func() ([]tfstate.Stored[andyx.Object], error) { return prior.Stored(finding.Resource{}), nil }
+			result, err := review.PlansOffline(t.Context(), Options(t, `fail_on = ["danger"]`), []*review.Plan{&c.plan})
+			if err != nil {
+				t.Fatal(err)
+			}
+			Expect(t, slices.DeleteFunc(result.Verdicts, func(v policy.Verdict) bool { return !v.Fails }), c.want)
+		})
 	}
 }

@@ -106,8 +106,8 @@ func readPlans(ctx context.Context, r *reader, o Options, plans []*Plan) (*pass,
 		}
 	}
 	for _, c := range p.objects {
-		if c.AdoptsByDefault {
-			c.Adopts = AnswerOf(o.Adopts)
+		if c.AdoptsByDefault && o.Adopts {
+			c.Adopts = Yes
 		}
 	}
 	slices.SortStableFunc(p.objects, func(a, b *Change) int { return cmp.Compare(a.Kind, b.Kind) })

@@ -95,7 +95,8 @@ func (p *pass) orderAdvice(lineage harm.Lineage, aspect finding.Aspect, check ha
 func noteUnseen(lineage harm.Lineage) string {
 	for _, level := range lineage {
 		if level.Unseen {
-			return fmt.Sprintf("No plan holds %s, so an offline review takes it to have no retention, and authorization off.", level.Path)
+			return fmt.Sprintf("No plan has read %s, so an offline review takes its settings at their worst. Add a plan that holds it, "+
+				"or review against the node.", level.Path)
 		}
 	}
 	return ""

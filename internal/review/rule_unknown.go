@@ -68,11 +68,12 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	}
 	rules := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Aspect != aspect || !p.matters(rule.Rule) })
 	possible := func(lineage harm.Lineage, check harm.Check) []harm.Effect { return lineage.Possible(c.level, check) }
-	var others []string
+	var details []string
 	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) ([]harm.Effect, bool) {
 		for _, rule := range rules {
 			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
-				others = append(others, p.otherPlans(c, aspect, effects[:1])...)
+				details = append(details, p.explainUnknown(in.Lineage)...)
+				details = append(details, p.otherPlans(c, aspect, effects[:1])...)
 				h := harm.Harm{Setting: aspect.Settings()[0], RevertsDrift: p.revertsAny(effects[0].Mix, aspect.Settings())}
 				return []harm.Effect{{Mix: effects[0].Mix, Harms: []harm.Harm{h}}}, true
 			}
@@ -82,22 +83,27 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	if !found {
 		return nil
 	}
-	if p.offline {
-		others = append(others, "It may also depend on a level that no plan holds, which an offline review cannot see.")
-	}
 	summary := fmt.Sprintf("The %s of the topics in %s is not known until apply", name, c.target)
 	if len(f.Topics) == 0 {
 		summary = fmt.Sprintf("The %s of %s is not known until apply", name, c.target)
 	}
-	detail := unknownDetail
-	for _, level := range p.lineage(c.target) {
-		if level.New && !p.created[level.Path] {
-			detail = fmt.Sprintf("It depends on %s, which is not on the node. Unless this run creates that, the apply will fail.", level.Path)
-			break
+	f.Describe(summary, group.Distinct(details)...)
+	return []finding.Finding{f}
+}
+
+// explainUnknown says why the settings of a lineage are not known, and how to make them known.
+func (p *pass) explainUnknown(lineage harm.Lineage) (texts []string) {
+	for _, level := range lineage {
+		switch {
+		case level.New && !p.created[level.Path]:
+			return append(texts, fmt.Sprintf("It depends on %s, which is not on the node. Unless this run creates that, the apply will fail.", level.Path))
+		case level.Unseen:
+			texts = append(texts, noteUnseen(lineage))
+		case slices.ContainsFunc(level.Changes, func(c *harm.Change) bool { return len(c.Unknown) > 0 }):
+			texts = append(texts, unknownDetail)
 		}
 	}
-	f.Describe(summary, append([]string{detail}, group.Distinct(others)...)...)
-	return []finding.Finding{f}
+	return texts
 }
 
 // unknownAdoption finds a create that may take over an object, although it is not known which, or whether there is one.

@@ -111,8 +111,10 @@ func (c *configuration) adoption(provider string, values variables) (adopts revi
 		}
 	}
 	switch text := strings.Trim(string(value), `"`); {
-	case argument == nil || text == "null":
+	case argument == nil:
 		return review.No, true
+	case text == "null":
+		return otherwise, true
 	case text == "true" || text == "1":
 		return review.Yes, false
 	}

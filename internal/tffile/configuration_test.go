@@ -97,8 +97,9 @@ func TestAdoptExistingIsReadFromARootVariable(t *testing.T) {
 	cli := acctest.NewCLI(t, acctest.Sandbox(t, sandbox.Recorded))
 	for expression, want := range map[string]review.Answer{
 		"true": review.Yes, "false": review.No, "var.on": review.Yes, "var.off": review.Maybe, "!var.off": review.Maybe, "local.on": review.Maybe,
+		"null": review.No, "coalesce(var.unset, true)": review.Maybe,
 	} {
-		cli.Configure(`variable "on" { default = true }`, `variable "off" { default = false }`, `locals { on = true }`,
+		cli.Configure(`variable "on" { default = true }`, `variable "off" { default = false }`, `variable "unset" { default = null }`, `locals { on = true }`,
 			`provider "andyx" { adopt_existing = `+expression+` }`, block("product", "p", `tenant_id = "default"`, `name = "p"`))
 		equal(t, expression, planned(t, cli).Objects[0].Adopts, want)
 	}
