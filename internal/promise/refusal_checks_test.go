@@ -114,14 +114,25 @@ func changedAround(id string, reviewed, found world) bool {
 	return false
 }
 
-// checkErrorsCameTrue holds review to its word that an apply will fail. That can depend on the order where a
-// literal id names a parent that is new, or that the node deletes.
+// checkErrorsCameTrue holds review to its word that an apply will fail, or will lose a token that stays declared. That can
+// depend on the order where a literal id names a parent that is new, or that the node deletes.
 func (r *run) checkErrorsCameTrue(refused []refusal) {
 	byOrder := slices.ContainsFunc(r.resources, func(child *resource) bool {
 		writes := child.before == nil || child.kind == token || child.mayBeDestroyed()
 		return child.literal && (child.parent.before == nil || r.node.deletes && writes)
 	})
-	if len(refused) == 0 && !byOrder && !r.offline && r.review.has(func(f finding) bool { return f.Severity == "error" }) {
+	isFalse := func(f finding) bool {
+		lostToken := f.Rule == "missing-parent" && r.wentWithItsLevel(f.ID)
+		return f.Severity == "error" && !lostToken
+	}
+	if len(refused) == 0 && !byOrder && !r.offline && r.review.has(isFalse) {
 		r.t.Fatalf("review has an error, and every apply succeeded: %s", r.review)
 	}
+}
+
+// wentWithItsLevel reports whether the node has deleted the level of a token that is still declared.
+func (r *run) wentWithItsLevel(id string) bool {
+	return slices.ContainsFunc(r.oldTokens(), func(old *resource) bool {
+		return old.after != nil && old.importID() == id && !survivors(r.node.moments()).has(old.oldID())
+	})
 }
