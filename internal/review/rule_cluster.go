@@ -2,7 +2,6 @@ package review
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"terraform-provider-andyx/internal/andyx"
@@ -23,41 +22,26 @@ var peerOffline = &finding.Rule{
 	},
 }
 
-func needCluster(p *pass) needs {
-	return needs{cluster: slices.ContainsFunc(p.objects, (*Change).writes) || slices.ContainsFunc(p.tokens, (*TokenChange).writes)}
-}
+func needCluster(p *pass) needs { return needs{cluster: len(p.writes()) > 0} }
 
 // findPeerOffline has one finding for all the changes in a tenant.
 func findPeerOffline(p *pass) (findings []finding.Finding) {
-	type missed struct {
-		tenant   finding.Subject
-		settings []andyx.Setting
+	writes := p.writes()
+	if len(writes) == 0 || len(p.info().OfflinePeers) == 0 {
+		return nil
 	}
-	var all []missed
-	add := func(resource finding.Resource, settings []andyx.Setting, places ...andyx.Path) {
-		for _, place := range places {
-			if place.IsObject() && len(p.info().OfflinePeers) > 0 {
-				all = append(all, missed{finding.Object(resource, place.Lineage()[0]), settings})
-			}
+	var missed []write
+	for _, w := range writes {
+		for _, place := range p.placesIn(w.place) {
+			missed = append(missed, write{w.Resource, place.Lineage()[0], w.settings})
 		}
 	}
-	for _, c := range p.writing() {
-		add(c.Resource, c.written(), c.To, c.From)
-		if c.UnknownID != "" {
-			add(c.Resource, c.written(), p.placesIn(c.Parent)...)
-		}
-	}
-	for _, c := range p.tokens {
-		if c.writes() {
-			add(c.Resource, []andyx.Setting{andyx.SettingScope}, c.Planned.Scope, c.Prior.Scope)
-		}
-	}
-	for _, inTenant := range group.By(all, func(m missed) andyx.Path { return m.tenant.Path }) {
+	for _, inTenant := range group.By(missed, func(w write) andyx.Path { return w.place }) {
 		var settings []andyx.Setting
-		for _, m := range inTenant {
-			settings = append(settings, m.settings...)
+		for _, w := range inTenant {
+			settings = append(settings, w.settings...)
 		}
-		tenant, peers := inTenant[0].tenant, p.info().OfflinePeers
+		tenant, peers := finding.Object(inTenant[0].Resource, inTenant[0].place), p.info().OfflinePeers
 		findings = append(findings, finding.New(tenant,
 			fmt.Sprintf("The changes in %s will never reach %s of the cluster: %s", tenant.Path, andyx.Count(len(peers), "node"), andyx.QuoteAll(peers)),
 			"A node that is disconnected does not get the changes that are made meanwhile, even after it reconnects. So new "+

@@ -3,6 +3,7 @@ package review_test
 import (
 	"testing"
 
+	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/review"
 	. "terraform-provider-andyx/internal/reviewtest"
 )
@@ -51,4 +52,11 @@ func TestAnOfflinePeerIsFoundForBothTenantsOfAMove(t *testing.T) {
 	Expect(t, Review(t, cluster, "", ReplaceTopic("u/p/c/x")).Verdicts, "peer-offline t, peer-offline u, renamed t/p/c/x")
 	moved := With(HeldChange(review.Replace), func(c *review.TokenChange) { c.Planned.Scope = At("u/p") })
 	Expect(t, ReviewTokens(t, cluster, "", []*review.TokenChange{moved}).Verdicts, "peer-offline t, peer-offline u")
+}
+
+func TestAnOfflinePeerIsFoundInEveryTenantForATokenWhoseScopeIsUnknown(t *testing.T) {
+	cluster := Objects{"u/p/c": ""}.Node()
+	cluster.NodeInfo.OfflinePeers = []string{"second"}
+	anywhere := With(HeldChange(review.Create), func(c *review.TokenChange) { c.Planned.TokenID = andyx.TokenID{} })
+	Expect(t, ReviewTokens(t, cluster, "", []*review.TokenChange{anywhere}).Verdicts, "peer-offline t, peer-offline u")
 }

@@ -26,7 +26,7 @@ const unknownDetail = "It depends on a value that the plan does not have. To rev
 
 // needPlaces is for placesIn.
 func needPlaces(p *pass) (n needs) {
-	if slices.ContainsFunc(p.objects, func(c *Change) bool { return c.UnknownID != "" }) {
+	if slices.ContainsFunc(p.writes(), func(w write) bool { return !w.place.IsObject() }) {
 		n.children = []andyx.Path{{}}
 	}
 	return n

@@ -1,0 +1,38 @@
+package review
+
+import (
+	"cmp"
+
+	"terraform-provider-andyx/internal/andyx"
+	"terraform-provider-andyx/internal/finding"
+)
+
+// write is one side of a change to an object or a token: the new one, or the old one.
+type write struct {
+	finding.Resource
+	place    andyx.Path // as far as it is known: the zero path is anywhere on the node
+	settings []andyx.Setting
+}
+
+// writes lists where the apply sends something to the node.
+func (p *pass) writes() (all []write) {
+	for _, c := range p.writing() {
+		all = append(all, sides(c.Resource, c.Action, c.From, cmp.Or(c.To, c.Parent), c.written())...)
+	}
+	for _, c := range p.tokens {
+		if c.writes() {
+			all = append(all, sides(c.Resource, c.Action, c.Prior.Scope, c.Planned.Scope, []andyx.Setting{andyx.SettingScope})...)
+		}
+	}
+	return all
+}
+
+func sides(resource finding.Resource, action Action, from, to andyx.Path, settings []andyx.Setting) (writes []write) {
+	if action != Delete {
+		writes = append(writes, write{resource, to, settings})
+	}
+	if from.IsObject() {
+		writes = append(writes, write{resource, from, settings})
+	}
+	return writes
+}
