@@ -178,7 +178,7 @@ func (g *generator) drawStrangers() {
 		case r.before != nil && r.after.name != r.before.name && path.Dir(r.newID()) == r.parent.oldID() && g.mayBeTaken(r) && g.oneIn(3):
 			g.occupy(r.parent, r.after.name)
 		case r.before == nil && r.literal && r.parent.before != nil && g.oneIn(8):
-			r.parent = &resource{kind: r.parent.kind, team: nobody, parent: r.parent.parent, before: &block{name: "misspelt"}}
+			r.parent = &resource{kind: r.parent.kind, team: nobody, parent: r.parent.parent, before: &block{name: r.parent.before.name + "misspelt"}}
 		}
 	}
 }
