@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"terraform-provider-andyx/internal/sandbox"
 )
 
 func TestATokenWhoseScopeIsUnknownDoesNotPassAnOfflinePeer(t *testing.T) {
@@ -17,9 +19,7 @@ resource "andyx_token" "app" {
   roles     = ["produce"]
   valid_for = "30d"
 }`))
-	text := printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`)
-	blocks := strings.Join(regexp.MustCompile(`(?s)accept ".*?\}`).FindAllString(text, -1), "\n")
-	policy := writeFile(t, strings.ReplaceAll(blocks, `= ""`, `= "The peer is repaired next."`))
+	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
 	printed(t, 0, "review --policy "+policy+" "+plan)
 
 	cli.Setenv("ANDYX_POLICY_FILE", policy)
@@ -32,4 +32,28 @@ resource "andyx_token" "app" {
 	if keys := n.ActiveKeys("prod"); len(keys) != 0 {
 		t.Errorf("the tenant still has the tokens %q", keys)
 	}
+}
+
+// The old producer has a description that its block leaves out, so the new one does not get it.
+func TestTheGateAndReviewNameTheSameSettingsOfAReplacedProducer(t *testing.T) {
+	n := startNodeLike(t, sandbox.Documented)
+	n.Fill("prod/p/c/t")
+	producer := func(argument string) string {
+		return "resource \"andyx_producer\" \"app\" {\n topic_id = \"prod/p/c/t\"\n name = \"app\"\n " + argument + "\n}\n"
+	}
+	cli := team(t, n, producer("access_mode = \"multiple\"\n description = \"old\""))
+	n.SetPeer("second", false)
+	plan, _ := saveHarmfulPlan(cli.Configure(producer(`access_mode = "single"`)))
+	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
+	printed(t, 0, "review --policy "+policy+" "+plan)
+
+	cli.Setenv("ANDYX_POLICY_FILE", policy)
+	cli.Apply().OK()
+	cli.Plan().Empty()
+}
+
+// acceptAll writes a policy file with every block that a command has printed.
+func acceptAll(t *testing.T, text string) string {
+	blocks := strings.Join(regexp.MustCompile(`(?s)accept ".*?\}`).FindAllString(text, -1), "\n")
+	return writeFile(t, strings.ReplaceAll(blocks, `= ""`, `= "The peer is repaired next."`))
 }

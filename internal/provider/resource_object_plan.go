@@ -49,7 +49,6 @@ func (r *objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		r.planCreate(ctx, req, resp, c)
 		r.planOmitted(ctx, resp, c)
 	} else {
-		r.planReplacement(ctx, resp, c)
 		explained := r.isExplained(ctx, c)
 		resp.Diagnostics.Append(setFlag(ctx, resp.Private, explainedKey, explained)...)
 		r.review(ctx, c, explained, &resp.Diagnostics)
@@ -84,8 +83,11 @@ func (r *objectResource) describePlan(ctx context.Context, req resource.ModifyPl
 	case c.Action == review.Create:
 	case c.To == c.From:
 		c.Action = review.Update
+		r.planReplacement(ctx, resp, c)
 	default:
 		c.Action = review.Replace
+	}
+	if c.Action == review.Replace {
 		// This call's plan still has the old object's values for the create-only arguments that are left out.
 		for setting := range c.Patch {
 			if configured[setting] == nil && setting.Among(r.kind.CreateOnly()) {
@@ -155,7 +157,7 @@ func (r *objectResource) startingPoint(ctx context.Context, c *review.Change) (_
 // version says whether the change is an error or a replacement, and an apply may not turn one into the other.
 func (r *objectResource) planReplacement(ctx context.Context, resp *resource.ModifyPlanResponse, c *review.Change) {
 	changes := c.Patch.Apply(c.Prior) != c.Prior || len(c.Unknown) > 0
-	if c.To != c.From || !r.kind.IsLeaf() || !changes || !r.connected(&resp.Diagnostics) {
+	if !r.kind.IsLeaf() || !changes || !r.connected(&resp.Diagnostics) {
 		return
 	}
 	version, err := r.client.Version(ctx)
