@@ -22,16 +22,15 @@ var peerOffline = &finding.Rule{
 	},
 }
 
-func needCluster(p *pass) needs { return needs{cluster: len(p.writes()) > 0} }
+func needCluster(p *pass) needs { return needs{cluster: p.writesAny()} }
 
 // findPeerOffline has one finding for all the changes in a tenant.
 func findPeerOffline(p *pass) (findings []finding.Finding) {
-	writes := p.writes()
-	if len(writes) == 0 || len(p.info().OfflinePeers) == 0 {
+	if !p.writesAny() || len(p.info().OfflinePeers) == 0 {
 		return nil
 	}
 	var missed []write
-	for _, w := range writes {
+	for _, w := range p.writes() {
 		for _, place := range p.placesIn(w.place) {
 			missed = append(missed, write{w.Resource, place.Lineage()[0], w.settings})
 		}

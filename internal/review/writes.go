@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
@@ -12,6 +13,10 @@ type write struct {
 	finding.Resource
 	place    andyx.Path // as far as it is known: the zero path is anywhere on the node
 	settings []andyx.Setting
+}
+
+func (p *pass) writesAny() bool {
+	return slices.ContainsFunc(p.objects, (*Change).writes) || slices.ContainsFunc(p.tokens, (*TokenChange).writes)
 }
 
 // writes lists where the apply sends something to the node.
