@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -70,8 +69,8 @@ func TestAPrintedBlockForStagingDoesNotPassProduction(t *testing.T) {
 		return n, cli, plan
 	}
 	staging, onStaging, plan := shortening()
-	block := regexp.MustCompile(`(?s)accept ".*?\}`).FindString(printed(t, 2, "review "+plan, fmt.Sprintf("= %q", staging.Fingerprint())))
-	policy := writeFile(t, strings.Replace(block, `= ""`, `= "Staging only."`, 1))
+	text := printed(t, 2, "review "+plan, fmt.Sprintf("= %q", staging.Fingerprint()))
+	policy := writeFile(t, acceptBlocks(text, "Staging only.")[0])
 	printed(t, 0, "review --policy "+policy+" "+plan, "Staging only.")
 	onStaging.Setenv("ANDYX_POLICY_FILE", policy)
 	onStaging.Apply("saved").OK()

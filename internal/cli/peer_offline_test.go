@@ -2,6 +2,7 @@ package cli
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -54,6 +55,13 @@ func TestTheGateAndReviewNameTheSameSettingsOfAReplacedProducer(t *testing.T) {
 
 // acceptAll writes a policy file with every block that a command has printed.
 func acceptAll(t *testing.T, text string) string {
-	blocks := strings.Join(regexp.MustCompile(`(?s)accept ".*?\}`).FindAllString(text, -1), "\n")
-	return writeFile(t, strings.ReplaceAll(blocks, `= ""`, `= "The peer is repaired next."`))
+	return writeFile(t, strings.Join(acceptBlocks(text, "The peer is repaired next."), "\n"))
+}
+
+// acceptBlocks is the blocks that a command has printed, each with this reason.
+func acceptBlocks(text, reason string) (blocks []string) {
+	for _, block := range regexp.MustCompile(`(?s)accept ".*?\}`).FindAllString(text, -1) {
+		blocks = append(blocks, strings.Replace(block, `= ""`, "= "+strconv.Quote(reason), 1))
+	}
+	return blocks
 }
