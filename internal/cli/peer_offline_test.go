@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"terraform-provider-andyx/internal/harness"
 	"terraform-provider-andyx/internal/sandbox"
 )
 
@@ -51,6 +52,50 @@ func TestTheGateAndReviewNameTheSameSettingsOfAReplacedProducer(t *testing.T) {
 	cli.Setenv("ANDYX_POLICY_FILE", policy)
 	cli.Apply().OK()
 	cli.Plan().Empty()
+}
+
+// The plan cannot see the topic, so it cannot know that the apply resets its description.
+func TestThePeerOfflineBlockCoversWhatAnAdoptionWithAnUnknownIDOverwrites(t *testing.T) {
+	n := startNode(t)
+	n.Fill("prod/p/c")
+	team(t, n, `
+resource "andyx_topic" "old" {
+  component_id = "prod/p/c"
+  name         = "t"
+  description  = "old"
+}`)
+	n.Check(n.Holds(harness.Route("prod/p/c/t"), `{"description": "old"}`))
+	cli := team(t, n, "")
+	n.SetPeer("second", false)
+	cli.Setenv("ANDYX_ADOPT_EXISTING", "true")
+	t.Setenv("ANDYX_ADOPT_EXISTING", "true")
+	plan, _ := saveHarmfulPlan(cli.Configure(`
+resource "terraform_data" "parent" { input = "prod/p/c" }
+resource "andyx_topic" "t" {
+  component_id = terraform_data.parent.output
+  name         = "t"
+}`))
+	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
+	printed(t, 0, "review --policy "+policy+" "+plan)
+
+	cli.Setenv("ANDYX_POLICY_FILE", policy)
+	cli.Apply("saved").OK()
+	n.Check(n.Holds(harness.Route("prod/p/c/t"), `{"description": null}`))
+	cli.Plan().Empty()
+}
+
+// No block can name the tenant, so the apply stops even if every peer-offline finding is accepted.
+func TestReviewSaysThatATenantWithAnUnknownNameMayStopAtAnOfflinePeer(t *testing.T) {
+	n := startNode(t)
+	cli := team(t, n, tenantHCL(""))
+	cli.Configure(tenantHCL(""), `
+resource "terraform_data" "name" { input = "new" }
+resource "andyx_tenant" "new" { name = terraform_data.name.output }`)
+	plan, _ := savePlan(cli)
+	n.SetPeer("second", true)
+	printed(t, 0, "review "+plan)
+	n.SetPeer("second", false)
+	printed(t, 2, "review "+plan, "unknown-until-apply", "The apply may stop at this tenant", "-target")
 }
 
 // acceptAll writes a policy file with every block that a command has printed.

@@ -48,6 +48,7 @@ func findUnknown(p *pass) (findings []finding.Finding) {
 		findings = append(findings, p.unknownEffects(c, finding.Access, "authorization")...)
 		findings = append(findings, p.unknownAdoption(c)...)
 		findings = append(findings, p.unknownPlace(c, limited)...)
+		findings = append(findings, p.unknownTenant(c)...)
 		findings = append(findings, p.unknownArguments(c)...)
 	}
 	for _, c := range p.tokens {
@@ -184,6 +185,17 @@ func (p *pass) unknownPlace(c *Change, limited map[andyx.Path][]andyx.Path) []fi
 	if f.Harms == nil {
 		return nil
 	}
+	return []finding.Finding{f.Concerning(andyx.SettingName)}
+}
+
+// unknownTenant finds a tenant that no peer-offline finding can name, because it may be a new one.
+func (p *pass) unknownTenant(c *Change) []finding.Finding {
+	if c.UnknownID == "" || c.Kind != andyx.Tenant || len(p.info().OfflinePeers) == 0 {
+		return nil
+	}
+	f := finding.New(c.subject(), "The apply may stop at this tenant, because a node of the cluster is disconnected",
+		"The apply needs a peer-offline block for the tenant's name. "+unknownDetail)
+	f.Harms = p.anywhereIn(c.Parent, c.Kind)
 	return []finding.Finding{f.Concerning(andyx.SettingName)}
 }
 

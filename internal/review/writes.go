@@ -22,7 +22,8 @@ func (p *pass) writesAny() bool {
 // writes lists where the apply sends something to the node.
 func (p *pass) writes() (all []write) {
 	for _, c := range p.writing() {
-		all = append(all, sides(c.Resource, c.Action, c.From, cmp.Or(c.To, c.Parent), c.written())...)
+		settings := slices.Concat(c.written(), c.mayOverwrite())
+		all = append(all, sides(c.Resource, c.Action, c.From, cmp.Or(c.To, c.Parent), settings)...)
 	}
 	for _, c := range p.tokens {
 		if c.writes() {
@@ -30,6 +31,14 @@ func (p *pass) writes() (all []write) {
 		}
 	}
 	return all
+}
+
+// mayOverwrite lists the settings of an object that the apply may adopt, and that the plan cannot read.
+func (c *Change) mayOverwrite() []andyx.Setting {
+	if c.UnknownID == "" || c.Adopts == No {
+		return nil
+	}
+	return c.Kind.Settings()
 }
 
 func sides(resource finding.Resource, action Action, from, to andyx.Path, settings []andyx.Setting) (writes []write) {
