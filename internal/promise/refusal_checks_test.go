@@ -38,7 +38,8 @@ func (r *run) checkStrictPlans() {
 	}
 	for _, team := range r.teams {
 		for _, stop := range newStandIn(r.t, r.scenario, team).planUnder(providerBlock{policyFile: r.policyFile}) {
-			if stop.standing != tainted || stop.rule() != "already-exists" { // Terraform does not tell a provider of a taint
+			missesTaint := stop.standing == tainted && stop.rule() == "already-exists" // Terraform does not tell a provider of it
+			if !missesTaint && !r.lostRaceWithParent(stop) {
 				r.t.Fatalf("the gate stopped the plan of %s, which review had passed: %s\n%s\n%s", stop.address(), stop.summary, stop.detail, r.review)
 			}
 		}
@@ -64,7 +65,7 @@ func (r *run) mayRefuse(stop refusal, found world) bool {
 	if r.meetsUnknown(stop.resource) && slices.ContainsFunc(r.foretold.blocks, func(b acceptBlock) bool { return b.rule() == unknownRule }) {
 		return true
 	}
-	if r.racesWithChild(stop) || r.racesWithParent(stop) {
+	if r.racesWithChild(stop) || r.lostRaceWithParent(stop) {
 		return true
 	}
 	switch rule := stop.rule(); {
@@ -87,13 +88,29 @@ func (r *run) racesWithChild(stop refusal) bool {
 	})
 }
 
+// lostRaceWithParent reports whether a resource came before a new level above it, which the promise leaves out. The node
+// then lacks its parent, or the gate does not know what it inherits.
+func (r *run) lostRaceWithParent(stop refusal) bool {
+	switch stop.rule() {
+	case "":
+		return r.racesWithParent(stop.resource)
+	case unknownRule:
+		for level := stop.resource; level != nil; level = level.parent {
+			if r.racesWithParent(level) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // racesWithParent reports whether a resource does not refer to its new parent, but to something else. A plan does not
 // show whether that orders the two.
-func (r *run) racesWithParent(stop refusal) bool {
-	if !stop.literal || stop.after == nil || stop.after.unknown == "" || stop.rule() != "" {
+func (r *run) racesWithParent(child *resource) bool {
+	if !child.literal || child.after == nil || child.after.unknown == "" {
 		return false
 	}
-	return stop.parent.before == nil || r.node.deletes && stop.parent.mayBeDestroyed()
+	return child.parent.before == nil || r.node.deletes && child.parent.mayBeDestroyed()
 }
 
 // meetsUnknown reports whether an unknown value lies above or below a resource.
