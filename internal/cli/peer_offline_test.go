@@ -21,10 +21,7 @@ resource "andyx_token" "app" {
   roles     = ["produce"]
   valid_for = "30d"
 }`))
-	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
-	printed(t, 0, "review --policy "+policy+" "+plan)
-
-	cli.Setenv("ANDYX_POLICY_FILE", policy)
+	cli.Setenv("ANDYX_POLICY_FILE", acceptOfflinePeer(t, plan))
 	cli.Apply("saved").OK()
 	if keys := n.ActiveKeys("prod"); len(keys) != 1 {
 		t.Errorf("the tenant has the tokens %q, want one", keys)
@@ -46,10 +43,7 @@ func TestTheGateAndReviewNameTheSameSettingsOfAReplacedProducer(t *testing.T) {
 	cli := team(t, n, producer("access_mode = \"multiple\"\n description = \"old\""))
 	n.SetPeer("second", false)
 	plan, _ := saveHarmfulPlan(cli.Configure(producer(`access_mode = "single"`)))
-	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
-	printed(t, 0, "review --policy "+policy+" "+plan)
-
-	cli.Setenv("ANDYX_POLICY_FILE", policy)
+	cli.Setenv("ANDYX_POLICY_FILE", acceptOfflinePeer(t, plan))
 	cli.Apply().OK()
 	cli.Plan().Empty()
 }
@@ -75,10 +69,7 @@ resource "andyx_topic" "t" {
   component_id = terraform_data.parent.output
   name         = "t"
 }`))
-	policy := acceptAll(t, printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`))
-	printed(t, 0, "review --policy "+policy+" "+plan)
-
-	cli.Setenv("ANDYX_POLICY_FILE", policy)
+	cli.Setenv("ANDYX_POLICY_FILE", acceptOfflinePeer(t, plan))
 	cli.Apply("saved").OK()
 	n.Check(n.Holds(harness.Route("prod/p/c/t"), `{"description": null}`))
 	cli.Plan().Empty()
@@ -98,9 +89,13 @@ resource "andyx_tenant" "new" { name = terraform_data.name.output }`)
 	printed(t, 2, "review "+plan, "unknown-until-apply", "The apply may stop at this tenant", "-target")
 }
 
-// acceptAll writes a policy file with every block that a command has printed.
-func acceptAll(t *testing.T, text string) string {
-	return writeFile(t, strings.Join(acceptBlocks(text, "The peer is repaired next."), "\n"))
+// acceptOfflinePeer wants review to fail a plan for "prod", and to pass it with the printed blocks. It returns their file.
+func acceptOfflinePeer(t *testing.T, plan string) (policy string) {
+	t.Helper()
+	text := printed(t, 2, "review "+plan, `accept "peer-offline" "prod"`)
+	policy = writeFile(t, strings.Join(acceptBlocks(text, "The peer is repaired next."), "\n"))
+	printed(t, 0, "review --policy "+policy+" "+plan)
+	return policy
 }
 
 // acceptBlocks is the blocks that a command has printed, each with this reason.
