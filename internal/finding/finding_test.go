@@ -2,6 +2,7 @@ package finding_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +36,28 @@ func TestAFindingsHarmsLieWhereItsEffectIs(t *testing.T) {
 				got = append(got, fmt.Sprint(h.Scope.ID(), " ", h.ShortTTL))
 			}
 			if strings.Join(got, ", ") != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestEachArgumentOfAFindingIsAHarmOfItsOwnInEachScope(t *testing.T) {
+	for name, c := range map[string]struct {
+		harms []harm.Harm
+		want  []string
+	}{
+		"without harms": {nil, []string{"t active", "t name"}},
+		"in two scopes": {[]harm.Harm{{Scope: At("t/p")}, {Scope: At("t/q")}}, []string{"t/p active", "t/p name", "t/q active", "t/q name"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := finding.Finding{Rule: &finding.Rule{}, Subject: finding.Object(finding.Resource{}, At("t")), Harms: c.harms}
+			f = f.Concerning(andyx.SettingActive, andyx.SettingName, andyx.SettingActive)
+			var got []string
+			for _, h := range f.ScopedHarms() {
+				got = append(got, fmt.Sprint(h.Scope.ID(), " ", h.Setting))
+			}
+			if !slices.Equal(got, c.want) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
