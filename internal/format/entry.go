@@ -91,17 +91,19 @@ type table struct {
 	rows          []row
 }
 
+// unchanged reports whether the same is known to apply before and after.
+func (t table) unchanged() bool { return t.before == t.after && !t.rows[0].AfterUnknown }
+
 // tables groups the rows, in the order of their first component.
 func (e entry) tables() (tables []table) {
+	describe := func(chain andyx.Chain, unknown bool) string {
+		if unknown {
+			return "not known"
+		}
+		return e.Aspect.Describe(chain)
+	}
 	sides := func(r row) [2]string {
-		before, after := e.Aspect.Describe(r.Before), e.Aspect.Describe(r.After)
-		if r.BeforeUnknown {
-			before = "not known"
-		}
-		if r.AfterUnknown {
-			after = "not known until apply"
-		}
-		return [2]string{before, after}
+		return [2]string{describe(r.Before, r.BeforeUnknown), describe(r.After, r.AfterUnknown)}
 	}
 	for _, rows := range group.By(e.rows, sides) {
 		texts := sides(rows[0])
@@ -123,7 +125,7 @@ func (e entry) plainDetail() prose.Text {
 	text := e.describeClients().And(e.Detail).Then(e.recorded(), e.describeClientOwners())
 	for _, t := range e.tables() {
 		title := fmt.Sprintf("Before: %s. After: %s.", t.before, t.after)
-		if t.before == t.after {
+		if t.unchanged() {
 			title = fmt.Sprintf("Effective value: %s.", t.after)
 		}
 		var lines []string

@@ -60,3 +60,18 @@ func TestNoCountOfTopicsIsGivenAsZeroForALevelThatMayHoldSome(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoUnknownValuesAreNotShownAsOneThatStays(t *testing.T) {
+	kept := andyx.Chain{{Path: at("t")}}
+	for want, effect := range map[string]finding.Effect{
+		"Effective value: kept for ever.":          {},
+		"Before: kept for ever. After: not known.": {AfterUnknown: true},
+		"Before: not known. After: kept for ever.": {BeforeUnknown: true},
+		"Before: not known. After: not known.":     {BeforeUnknown: true, AfterUnknown: true},
+	} {
+		effect.Path, effect.Before, effect.After = at("t"), kept, kept
+		if got := (entry{rows: []row{{Effect: effect}}}).plainDetail()[0].Sentences; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -155,7 +155,7 @@ func (o *output) writeEntry(w io.Writer, e entry) {
 			fmt.Fprintf(w, "%sAnd %d more groups of components with other values; --verbose shows all.\n", indent, len(tables)-i)
 			break
 		}
-		if t.before != t.after {
+		if !t.unchanged() {
 			fmt.Fprintf(w, "%s%s: %s\n", indent, o.before, t.before)
 		}
 		fmt.Fprintf(w, "%s%-*s %s\n", indent, len(o.before)+1, o.after+":", o.paint(t.after, color.Bold))

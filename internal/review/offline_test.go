@@ -43,7 +43,14 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 		"an adopted level of which only a child is seen": {Objects{"t/n/c": ""}, []*review.Change{With(Create("t/n", ""), adopts)},
 			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
-			Says{`No plan has read tenant "t"`, "!-target"}},
+			Says{
+				`An offline review cannot see the retention of product "t/p"`, `No plan has read tenant "t"`, "After: not known.",
+				"can still refuse", "!-target", "!until apply",
+			}},
+		"an unknown value where every level is seen": {
+			tenant, []*review.Change{Unknown(tenant.Updates(Objects{"t": "hard=91d"})[0], andyx.SettingHardTTL)}, "unknown-until-apply t", true,
+			Says{`The retention of tenant "t" is not known until apply`, "-target", "!offline"},
+		},
 		"an unseen parent that may keep messages longer": {aroundProduct, aroundProduct.Updates(Objects{"t/p/c": "hard=5d"}),
 			"retention-shortened t/p/c", true, Says{`No plan has read product "t/p"`}},
 		"a destroyed topic": {Objects{"t/p/c/x": ""}, []*review.Change{Destroy("t/p/c/x")}, "destroyed t/p/c/x", true, nil},

@@ -70,9 +70,11 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	rules := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Aspect != aspect || !p.matters(rule.Rule) })
 	possible := func(lineage harm.Lineage, check harm.Check) []harm.Effect { return lineage.Possible(c.level, check) }
 	var details []string
+	unseen := false
 	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) ([]harm.Effect, bool) {
 		for _, rule := range rules {
 			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
+				unseen = unseen || noteUnseen(in.Lineage) != ""
 				details = append(details, p.explainUnknown(in.Lineage)...)
 				details = append(details, p.otherPlans(c, aspect, effects[:1])...)
 				h := harm.Harm{Setting: aspect.Settings()[0], RevertsDrift: p.revertsAny(effects[0].Mix, aspect.Settings())}
@@ -84,9 +86,14 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	if !found {
 		return nil
 	}
-	summary := fmt.Sprintf("The %s of the topics in %s is not known until apply", name, c.target)
+	what := fmt.Sprintf("the %s of the topics in %s", name, c.target)
 	if len(f.Topics) == 0 {
-		summary = fmt.Sprintf("The %s of %s is not known until apply", name, c.target)
+		what = fmt.Sprintf("the %s of %s", name, c.target)
+	}
+	summary := what + " is not known until apply"
+	if unseen {
+		summary = "An offline review cannot see " + what
+		details = append(details, "The provider reads the node, so it can still refuse the change after you accept this finding.")
 	}
 	f.Describe(summary, group.Distinct(details)...)
 	return []finding.Finding{f}

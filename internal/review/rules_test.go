@@ -94,5 +94,5 @@ func TestAnUnknownValueIsFoundWhereItDecides(t *testing.T) {
 	node := Objects{"t/p": "hard=7d", "t/p/c": "hard=30d"}
 	changes := node.Updates(Objects{"t/p": "hard=7d", "t/p/c": ""})
 	Unknown(changes[0], andyx.SettingRetention)
-	Expect(t, NewGate(t, node.Node(), "").Plan(t, changes...), "retention-shortened t/p/c, unknown-until-apply t/p/c", `After: hard 7d, from "t/p"`, "After: not known until apply")
+	Expect(t, NewGate(t, node.Node(), "").Plan(t, changes...), "retention-shortened t/p/c, unknown-until-apply t/p/c", `After: hard 7d, from "t/p"`, "After: not known.")
 }
