@@ -2,10 +2,13 @@ package format
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"terraform-provider-andyx/internal/andyx"
 	"terraform-provider-andyx/internal/finding"
+	"terraform-provider-andyx/internal/harm"
+	"terraform-provider-andyx/internal/policy"
 	"terraform-provider-andyx/internal/prose"
 )
 
@@ -69,9 +72,15 @@ func TestTwoUnknownValuesAreNotShownAsOneThatStays(t *testing.T) {
 		"Before: not known. After: kept for ever.": {BeforeUnknown: true},
 		"Before: not known. After: not known.":     {BeforeUnknown: true, AfterUnknown: true},
 	} {
-		effect.Path, effect.Before, effect.After = at("t"), kept, kept
-		if got := (entry{rows: []row{{Effect: effect}}}).plainDetail()[0].Sentences; got != want {
+		effect.Path, effect.Before, effect.After, effect.Harms = at("t"), kept, kept, []harm.Harm{{}}
+		e := entry{rows: []row{{Effect: effect}}}
+		if got := e.plainDetail()[0].Sentences; got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+		e.Rule, e.Policy, e.Open = &finding.Rule{}, &policy.Policy{}, effect.Harms
+		o := &output{wording: reviewWording, Style: Style{Format: Text, Width: 80}, policy: e.Policy, entries: []entry{e}}
+		if text := string(o.render()); !strings.Contains(text, "After:") || strings.Contains(text, "Before:") != strings.Contains(want, "Before:") {
+			t.Errorf("the text does not agree with %q:\n%s", want, text)
 		}
 	}
 }

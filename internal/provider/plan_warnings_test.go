@@ -132,7 +132,7 @@ func TestAPlanSaysWhatItCannotKnow(t *testing.T) {
 		andyx.Product:   "retention = { hard_ttl = terraform_data.later.output.ttl }",
 		andyx.Component: "authorization_enabled = terraform_data.later.output.on",
 	}.hcl(n)).ReadOnlyPlan().WarningCount(2).
-		Warns("retention of the topics in component", "not known until apply", "Before: hard 30d").
+		Warns("retention of the topics in component", "not known in the plan", "Before: hard 30d").
 		Warns("authorization of the topics in component")
 	cli.Apply().OK()
 	cli.Plan().Empty()

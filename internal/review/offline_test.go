@@ -44,12 +44,16 @@ func TestAnOfflineReviewTakesWhatItCannotSeeAtItsWorst(t *testing.T) {
 			"already-exists t/n, unknown-until-apply t/n", true, Says{"overwrites its settings"}},
 		"an unseen parent": {product, product.Updates(Objects{"t/p": ""}), "hard-ttl-lost t/p, unknown-until-apply t/p", true,
 			Says{
-				`An offline review cannot see the retention of product "t/p"`, `No plan has read tenant "t"`, "After: not known.",
-				"can still refuse", "!-target", "!until apply",
+				`The retention of product "t/p" is not known in the plan`, `No plan has read tenant "t"`, "After: not known.",
+				"can break the rule retention-shortened", "can still refuse", "!-target", "!until apply",
 			}},
 		"an unknown value where every level is seen": {
 			tenant, []*review.Change{Unknown(tenant.Updates(Objects{"t": "hard=91d"})[0], andyx.SettingHardTTL)}, "unknown-until-apply t", true,
-			Says{`The retention of tenant "t" is not known until apply`, "-target", "!offline"},
+			Says{`The retention of tenant "t" is not known in the plan`, "-target", "!offline"},
+		},
+		"an unknown value below an unseen parent": {
+			product, []*review.Change{Unknown(product.Updates(Objects{"t/p": "hard=31d"})[0], andyx.SettingHardTTL)}, "unknown-until-apply t/p", true,
+			Says{`No plan has read tenant "t"`, "-target"},
 		},
 		"an unseen parent that may keep messages longer": {aroundProduct, aroundProduct.Updates(Objects{"t/p/c": "hard=5d"}),
 			"retention-shortened t/p/c", true, Says{`No plan has read product "t/p"`}},

@@ -16,9 +16,9 @@ import (
 var unknownUntilApply = &finding.Rule{
 	Name: "unknown-until-apply", Severity: finding.Danger, Arguments: []finding.Argument{finding.Settings},
 	Doc: finding.Doc{
-		Meaning: "A value, name or parent is not known in the plan, and could harm an existing topic or stop the apply. In the provider's plan this is only a warning, because the apply checks the real value.",
+		Meaning: "A value, name or parent is not known in the plan, and could harm an existing topic or stop the apply. Offline, that includes the settings of a level that no plan holds. In the provider's plan this is only a warning, because the apply checks the real value.",
 		Example: "`hard_ttl` comes from a resource that the same plan creates.",
-		Fix:     "First apply what the value depends on, with `-target`. Or accept the finding, and apply with the policy.",
+		Fix:     "First apply what the value depends on, with `-target`. For a level that no plan holds, add its plan or review against the node. Or accept the finding, and apply with the policy.",
 	},
 }
 
@@ -70,11 +70,10 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	rules := slices.DeleteFunc(inheritance.All(), func(rule *inheritance.Rule) bool { return rule.Aspect != aspect || !p.matters(rule.Rule) })
 	possible := func(lineage harm.Lineage, check harm.Check) []harm.Effect { return lineage.Possible(c.level, check) }
 	var details []string
-	unseen := false
 	f, found := finding.ForEffects(finding.Object(c.Resource, c.target), aspect, p.inheritors(c.target), func(in finding.Inheritor) ([]harm.Effect, bool) {
 		for _, rule := range rules {
 			if effects := rule.Effects(p.policy, in, possible); len(effects) > 0 {
-				unseen = unseen || noteUnseen(in.Lineage) != ""
+				details = append(details, fmt.Sprintf("With the real values, this change can break the rule %s.", rule.Name))
 				details = append(details, p.explainUnknown(in.Lineage)...)
 				details = append(details, p.otherPlans(c, aspect, effects[:1])...)
 				h := harm.Harm{Setting: aspect.Settings()[0], RevertsDrift: p.revertsAny(effects[0].Mix, aspect.Settings())}
@@ -86,14 +85,9 @@ func (p *pass) unknownEffects(c *Change, aspect finding.Aspect, name string) []f
 	if !found {
 		return nil
 	}
-	what := fmt.Sprintf("the %s of the topics in %s", name, c.target)
+	summary := fmt.Sprintf("The %s of the topics in %s is not known in the plan", name, c.target)
 	if len(f.Topics) == 0 {
-		what = fmt.Sprintf("the %s of %s", name, c.target)
-	}
-	summary := what + " is not known until apply"
-	if unseen {
-		summary = "An offline review cannot see " + what
-		details = append(details, "The provider reads the node, so it can still refuse the change after you accept this finding.")
+		summary = fmt.Sprintf("The %s of %s is not known in the plan", name, c.target)
 	}
 	f.Describe(summary, group.Distinct(details)...)
 	return []finding.Finding{f}
@@ -106,7 +100,7 @@ func (p *pass) explainUnknown(lineage harm.Lineage) (texts []string) {
 		case level.New && !p.created[level.Path]:
 			return append(texts, fmt.Sprintf("It depends on %s, which is not on the node. Unless this run creates that, the apply will fail.", level.Path))
 		case level.Unseen:
-			texts = append(texts, noteUnseen(lineage))
+			texts = append(texts, noteUnseen(lineage)+" The provider reads the node, so it can still refuse the change after you accept this finding.")
 		case slices.ContainsFunc(level.Changes, func(c *harm.Change) bool { return len(c.Unknown) > 0 }):
 			texts = append(texts, unknownDetail)
 		}
