@@ -121,7 +121,7 @@ func (p *pass) unknownAdoption(c *Change) []finding.Finding {
 	case p.offline && c.creates():
 		f.Describe(fmt.Sprintf("An offline review cannot see whether this resource adopts %s", c.To),
 			"With adopt_existing, it takes over one that exists, and overwrites its settings. Review this plan against the node.")
-	case c.Kind.IsLeaf() && c.creates() && !c.isNew && len(c.Unknown) > 0:
+	case c.Kind.IsLeaf() && c.creates() && !c.isNew && c.Recreates == No && len(c.Unknown) > 0:
 		f.Describe(fmt.Sprintf("It is not known until apply whether adopting %s deletes it", c.To), unknownDetail)
 	case c.UnknownID == "":
 		return nil

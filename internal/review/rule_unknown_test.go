@@ -179,3 +179,22 @@ func TestABlockForAPeerThatIsDownNamesWhatAnUnknownIDMayChange(t *testing.T) {
 		Holds(t, BlocksOf(Review(t, node, "", With(c, Unnamed)).Verdicts...), `accept "peer-offline" "t"`, setting)
 	}
 }
+
+func TestAnUnknownArgumentPutsOnlyAnAdoptionInDoubt(t *testing.T) {
+	const id = "t/p/c/x/s"
+	for name, c := range map[string]struct {
+		recreates review.Answer
+		want      string
+		says      Says
+	}{
+		"an adoption":                    {review.No, "already-exists " + id + ", unknown-until-apply " + id, Says{"whether adopting"}},
+		"a resource that may be tainted": {review.Maybe, "already-exists " + id, Says{"If this resource is tainted"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			node := Objects{id: ""}.Node()
+			node.NodeVersion = "v3.1.0"
+			change := With(Unknown(Create(id, ""), andyx.SettingType), func(change *review.Change) { change.Adopts, change.Recreates = review.Yes, c.recreates })
+			Expect(t, NewGate(t, node, "").Plan(t, change), c.want, c.says...)
+		})
+	}
+}
